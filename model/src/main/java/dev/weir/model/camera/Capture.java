@@ -1,0 +1,12 @@
+package dev.weir.model.camera;
+
+import java.time.Instant;
+
+/**
+ * Which camera took a frame, and when.
+ *
+ * @param time in whole milliseconds
+ * @param statedTime the time as the input gave it, in ISO form and before any zone was assumed. A frame's identity
+ *     uses this, so that a change of {@code camera.timezone} does not make old frames new.
+ */
+public record Capture(String camera, Instant time, TimeSource timeSource, String statedTime) {}

@@ -1,0 +1,10 @@
+package dev.weir.model.granule;
+
+import dev.weir.model.workflow.CollectionId;
+
+/** Names one revision of a granule. */
+public record GranuleKey(String collection, String version, String granuleId, int revision) {
+    public CollectionId collectionId() {
+        return new CollectionId(collection, version);
+    }
+}

@@ -1,0 +1,5 @@
+/** Input that Weir refuses, and why. */
+@NullMarked
+package dev.weir.model.reject;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,12 @@
+package dev.weir.model.workflow;
+
+import java.io.Serializable;
+import java.net.URI;
+import java.time.Duration;
+
+/**
+ * A watched folder.
+ *
+ * @param settle how long a file that does not look whole must stay unchanged before it is read all the same
+ */
+public record FolderSpec(URI folder, Duration settle) implements Serializable {}

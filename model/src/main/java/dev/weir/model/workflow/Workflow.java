@@ -1,0 +1,46 @@
+package dev.weir.model.workflow;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What one job runs.
+ *
+ * @param catalog Iceberg catalog properties; they may hold secrets
+ * @param tiers fastest first, never empty
+ */
+public record Workflow(
+        String site,
+        Map<String, String> catalog,
+        SpoolSpec spool,
+        List<LinkSpec> links,
+        List<TierSpec> tiers,
+        List<CollectionSpec> collections)
+        implements Serializable {
+
+    public Workflow {
+        checkArgument(!tiers.isEmpty(), "a workflow needs a tier");
+        catalog = Map.copyOf(catalog);
+        links = List.copyOf(links);
+        tiers = List.copyOf(tiers);
+        collections = List.copyOf(collections);
+    }
+
+    /** The tier that users read from, and that takes every derived blob. */
+    public TierSpec firstTier() {
+        return tiers.get(0);
+    }
+
+    public Optional<TierSpec> tier(String name) {
+        return tiers.stream().filter(tier -> tier.name().equals(name)).findFirst();
+    }
+
+    @Override
+    public String toString() {
+        return "Workflow[site=" + site + "]";
+    }
+}
