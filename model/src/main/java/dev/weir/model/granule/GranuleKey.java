@@ -7,4 +7,9 @@ public record GranuleKey(String collection, String version, String granuleId, in
     public CollectionId collectionId() {
         return new CollectionId(collection, version);
     }
+
+    /** One string that no other key shares. */
+    public String flat() {
+        return collectionId().flat() + "/" + revision + "/" + granuleId;
+    }
 }

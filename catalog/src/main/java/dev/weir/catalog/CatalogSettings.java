@@ -1,0 +1,56 @@
+package dev.weir.catalog;
+
+import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.CatalogUtil;
+import dev.weir.catalog.file.DurableFileIO;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import java.io.Serializable;
+import java.util.TreeSet;
+
+/** The Iceberg properties of a catalog, with Weir's defaults filled in. They may hold secrets. */
+public record CatalogSettings(Map<String, String> properties) implements Serializable {
+    /** The catalog's name; a JDBC catalog shows its tables only to clients that use the same one. */
+    public static final String NAME = "weir";
+
+    private static final String SQLITE = "jdbc:sqlite:";
+
+    /** With no properties, the catalog is a SQLite file and a warehouse folder in the home. */
+    public static CatalogSettings of(Map<String, String> configured, Path home) {
+        Map<String, String> properties = new HashMap<>(configured);
+        if (!properties.containsKey(CatalogProperties.CATALOG_IMPL)) {
+            properties.putIfAbsent(CatalogUtil.ICEBERG_CATALOG_TYPE, CatalogUtil.ICEBERG_CATALOG_TYPE_JDBC);
+        }
+        if (CatalogUtil.ICEBERG_CATALOG_TYPE_JDBC.equals(properties.get(CatalogUtil.ICEBERG_CATALOG_TYPE))) {
+            String uri = properties.getOrDefault(
+                    CatalogProperties.URI, SQLITE + home.resolve("catalog.db").toUri());
+            // The job and the commands use the file at the same time.
+            boolean bareSqlite = uri.startsWith(SQLITE) && !uri.contains("?");
+            properties.put(CatalogProperties.URI, bareSqlite ? uri + "?journal_mode=WAL&busy_timeout=30000" : uri);
+            properties.putIfAbsent("jdbc.schema-version", "V1");
+            properties.putIfAbsent(
+                    CatalogProperties.WAREHOUSE_LOCATION, DurableFileIO.locationOf(home.resolve("warehouse")));
+        }
+        properties.putIfAbsent(CatalogProperties.FILE_IO_IMPL, DurableFileIO.class.getName());
+        // The default logs a long report of every scan and commit.
+        properties.putIfAbsent(CatalogProperties.METRICS_REPORTER_IMPL, NoReports.class.getName());
+        return new CatalogSettings(Map.copyOf(properties));
+    }
+
+    public @Nullable String warehouse() {
+        return properties.get(CatalogProperties.WAREHOUSE_LOCATION);
+    }
+
+    @Override
+    public String toString() {
+        return "CatalogSettings[" + new TreeSet<>(properties.keySet()) + "]";
+    }
+
+    /** Discards Iceberg's scan and commit reports. */
+    public static final class NoReports implements org.apache.iceberg.metrics.MetricsReporter {
+        @Override
+        public void report(org.apache.iceberg.metrics.MetricsReport report) {}
+    }
+}

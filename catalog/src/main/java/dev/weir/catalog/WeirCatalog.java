@@ -1,0 +1,130 @@
+package dev.weir.catalog;
+
+import org.apache.iceberg.CatalogUtil;
+import java.io.Closeable;
+import org.apache.iceberg.io.CloseableIterable;
+import dev.weir.catalog.file.DurableFileIO;
+import java.time.Duration;
+import org.apache.iceberg.expressions.Expressions;
+import java.nio.file.Files;
+import java.util.HashSet;
+import java.io.IOException;
+import java.util.Map;
+import org.apache.iceberg.PartitionSpec;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.iceberg.catalog.SupportsNamespaces;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import java.io.UncheckedIOException;
+import dev.weir.model.catalog.UnrecoverableException;
+import dev.weir.catalog.table.WeirTable;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.data.IcebergGenerics;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+
+/** An open Iceberg catalog with Weir's tables in it. */
+public final class WeirCatalog implements Closeable {
+    private static final String FORMAT = "weir.format-version";
+    private static final int FORMAT_VERSION = 1;
+    private static final Map<String, String> TABLE_PROPERTIES = Map.of(
+            TableProperties.FORMAT_VERSION, "2",
+            FORMAT, String.valueOf(FORMAT_VERSION),
+            // Every commit rewrites the list of snapshots, and a busy job commits every few seconds.
+            TableProperties.MAX_SNAPSHOT_AGE_MS, String.valueOf(Duration.ofMinutes(10).toMillis()),
+            TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true",
+            TableProperties.METADATA_PREVIOUS_VERSIONS_MAX, "20",
+            TableProperties.MANIFEST_MIN_MERGE_COUNT, "20",
+            TableProperties.COMMIT_NUM_RETRIES, "20",
+            TableProperties.COMMIT_MIN_RETRY_WAIT_MS, "20",
+            TableProperties.COMMIT_MAX_RETRY_WAIT_MS, "2000",
+            // Readers and compaction hold one row group in memory.
+            TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES, String.valueOf(8 << 20));
+
+    private final Catalog catalog;
+    private final CatalogSettings settings;
+
+    private WeirCatalog(Catalog catalog, CatalogSettings settings) {
+        this.catalog = catalog;
+        this.settings = settings;
+    }
+
+    public static WeirCatalog open(CatalogSettings settings) {
+        // DriverManager looks for drivers once, in the class loader of whichever job came first.
+        java.util.ServiceLoader.load(java.sql.Driver.class, WeirCatalog.class.getClassLoader())
+                .forEach(driver -> {});
+        return new WeirCatalog(
+                CatalogUtil.buildIcebergCatalog(CatalogSettings.NAME, settings.properties(), null), settings);
+    }
+
+    public boolean hasTables() {
+        return Stream.of(WeirTable.values()).allMatch(table -> catalog.tableExists(table.identifier()));
+    }
+
+    /** Creates the namespace and the tables that are missing. */
+    public void createTables() {
+        if (catalog instanceof SupportsNamespaces namespaces && !namespaces.namespaceExists(WeirTable.NAMESPACE)) {
+            namespaces.createNamespace(WeirTable.NAMESPACE);
+        }
+        for (WeirTable table : WeirTable.values()) {
+            if (!catalog.tableExists(table.identifier())) {
+                PartitionSpec byDay =
+                        PartitionSpec.builderFor(table.schema()).day("written_at").build();
+                catalog.createTable(table.identifier(), table.schema(), byDay, TABLE_PROPERTIES);
+            }
+        }
+    }
+
+    /** The table as it is now. An instance serves one thread. */
+    public Table load(WeirTable which) {
+        Table table = catalog.loadTable(which.identifier());
+        String format = table.properties().get(FORMAT);
+        if (format == null || Integer.parseInt(format) > FORMAT_VERSION) {
+            throw new UnrecoverableException("The table " + which.identifier() + " was made by "
+                    + (format == null ? "another program." : "a newer version of Weir."));
+        }
+        return table;
+    }
+
+    /**
+     * Iceberg's paths are absolute, so a copy of a home would write into the original's warehouse and delete from it.
+     */
+    public void checkNotMoved() {
+        String warehouse = settings.warehouse();
+        if (warehouse == null || !warehouse.startsWith("file:")) {
+            return;
+        }
+        Path expected = DurableFileIO.pathOf(warehouse);
+        Path actual = DurableFileIO.pathOf(load(WeirTable.GRANULES).location());
+        try {
+            if (Files.exists(expected) && actual.toRealPath().startsWith(expected.toRealPath())) {
+                return;
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        throw new UnrecoverableException("The catalog's tables lie in " + actual.getParent() + ", not in its warehouse "
+                + expected + ". If this home is a copy, use the original.");
+    }
+
+    /** Those of {@code spoolKeys} that a granule names. */
+    public Set<String> catalogedSpoolKeys(Set<String> spoolKeys) throws IOException {
+        Set<String> found = new HashSet<>();
+        try (CloseableIterable<Record> rows = IcebergGenerics.read(load(WeirTable.GRANULES))
+                .select("spool_key")
+                .where(Expressions.in("spool_key", spoolKeys))
+                .build()) {
+            rows.forEach(row -> found.add((String) row.getField("spool_key")));
+        }
+        return found;
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (catalog instanceof Closeable closeable) {
+            closeable.close();
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package dev.weir.catalog.commit;
+
+import dev.weir.model.catalog.CatalogRow;
+import dev.weir.catalog.CatalogSettings;
+import dev.weir.model.catalog.CatalogWriter;
+import java.time.Clock;
+import org.apache.iceberg.DataFile;
+import dev.weir.catalog.file.DataFiles;
+import dev.weir.model.granule.Detection;
+import java.util.EnumMap;
+import java.util.function.Function;
+import dev.weir.catalog.table.GranuleRows;
+import java.io.IOException;
+import java.time.Instant;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.catalog.table.LedgerRows;
+import java.util.List;
+import com.google.common.collect.Lists;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.weir.model.reject.Reject;
+import dev.weir.catalog.table.RejectRows;
+import dev.weir.model.granule.RoutedGranule;
+import org.apache.iceberg.Table;
+import dev.weir.catalog.WeirCatalog;
+import dev.weir.catalog.table.WeirTable;
+import org.apache.iceberg.data.Record;
+
+/** Commits the job's rows. If a commit's outcome is unknown the job restarts, and the read-back settles it. */
+public final class IcebergWriter implements CatalogWriter {
+    private final WeirCatalog catalog;
+    private final String site;
+    private final String token;
+    private final Clock clock;
+    private final Map<WeirTable, Table> tables = new EnumMap<>(WeirTable.class);
+
+    public IcebergWriter(CatalogSettings settings, String site, String token, Clock clock) {
+        this.catalog = WeirCatalog.open(settings);
+        this.site = site;
+        this.token = token;
+        this.clock = clock;
+    }
+
+    /** Adds a user's requests to the ledger. It needs no token, and no job needs to be running. */
+    public static void request(WeirCatalog catalog, List<LedgerEvent> events, String site, Instant now)
+            throws IOException {
+        appendEvents(catalog.load(WeirTable.LEDGER), events, site, now);
+    }
+
+    @Override
+    public void commit(List<CatalogRow> rows) throws IOException {
+        Instant now = clock.instant();
+        List<RoutedGranule> granules = present(rows, CatalogRow::granule);
+        if (!granules.isEmpty()) {
+            commitGranules(granules, rows.stream().flatMap(row -> row.detections().stream()).toList(), now);
+        }
+        List<Reject> rejects = present(rows, CatalogRow::reject);
+        if (!rejects.isEmpty()) {
+            Table table = table(WeirTable.REJECTS);
+            append(table, write(table, rejects, reject -> RejectRows.write(table.schema(), reject, site, now), now));
+        }
+        List<LedgerEvent> events = present(rows, CatalogRow::event);
+        if (!events.isEmpty()) {
+            appendEvents(table(WeirTable.LEDGER), events, site, now);
+        }
+    }
+
+    @Override
+    public void maintain(Instant readThrough) throws IOException {
+        for (WeirTable which : WeirTable.values()) {
+            Table table = table(which);
+            table.refresh();
+            Compaction.run(table, clock.instant());
+            SnapshotExpiry.run(table, readThrough);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        catalog.close();
+    }
+
+    private void commitGranules(List<RoutedGranule> rows, List<Detection> seen, Instant now) throws IOException {
+        Table granules = table(WeirTable.GRANULES);
+        DataFile granuleFile = write(granules, rows, row -> GranuleRows.write(granules.schema(), row, now), now);
+        if (seen.isEmpty()) {
+            append(granules, granuleFile);
+            return;
+        }
+        Table detections = table(WeirTable.DETECTIONS);
+        DataFile detectionFile =
+                write(detections, seen, row -> GranuleRows.write(detections.schema(), row, site, now), now);
+        LinkedCommit.begin(granules, granuleFile, detections, detectionFile);
+        LinkedCommit.finish(granules, detections);
+    }
+
+    private Table table(WeirTable which) {
+        return tables.computeIfAbsent(which, table -> WriterFence.guard(catalog.load(table), token));
+    }
+
+    private static void appendEvents(Table ledger, List<LedgerEvent> events, String site, Instant now)
+            throws IOException {
+        append(ledger, write(ledger, events, event -> LedgerRows.write(ledger.schema(), event, site, now), now));
+    }
+
+    private static <T> DataFile write(Table table, List<T> rows, Function<T, Record> toRecord, Instant now)
+            throws IOException {
+        return DataFiles.write(table, DataFiles.partitionOf(table, now), Lists.transform(rows, toRecord::apply));
+    }
+
+    private static void append(Table table, DataFile file) {
+        table.newAppend().appendFile(file).commit();
+    }
+
+    private static <T> List<T> present(List<CatalogRow> rows, Function<CatalogRow, @Nullable T> part) {
+        return rows.stream().map(part).filter(Objects::nonNull).toList();
+    }
+}

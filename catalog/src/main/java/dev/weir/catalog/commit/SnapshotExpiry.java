@@ -1,0 +1,32 @@
+package dev.weir.catalog.commit;
+
+import java.time.Instant;
+import com.google.common.collect.Lists;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.util.SnapshotUtil;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.util.PropertyUtil;
+
+/** Expires snapshots, and the files that only they name. */
+final class SnapshotExpiry {
+    private SnapshotExpiry() {}
+
+    /**
+     * Keeps the chain from the newest checkpoint's position on, so that a restart reads only what is new, and before it
+     * the table's {@code history.expire.max-snapshot-age-ms} for queries that are under way.
+     */
+    static void run(Table table, Instant readThrough) {
+        long grace = PropertyUtil.propertyAsLong(
+                table.properties(), TableProperties.MAX_SNAPSHOT_AGE_MS, TableProperties.MAX_SNAPSHOT_AGE_MS_DEFAULT);
+        long horizon = readThrough.toEpochMilli() - grace;
+        // A snapshot is in use until the next one replaces it, so the newest one before the horizon stays too.
+        long[] old = Lists.newArrayList(SnapshotUtil.currentAncestors(table)).stream()
+                .mapToLong(Snapshot::timestampMillis)
+                .filter(time -> time < horizon)
+                .toArray();
+        if (old.length > 1) {
+            table.expireSnapshots().expireOlderThan(old[0]).commit();
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package dev.weir.catalog.commit;
+
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.LocationProvider;
+import java.util.Map;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import java.util.UUID;
+import dev.weir.model.catalog.UnrecoverableException;
+import dev.weir.catalog.WeirCatalog;
+import dev.weir.catalog.table.WeirTable;
+import org.apache.iceberg.encryption.EncryptionManager;
+
+/**
+ * Lets only the newest run commit. A run dedupes against what it has read back, which is sound only if no earlier run,
+ * such as one on a machine that was given up for dead, can add a row afterwards.
+ */
+public final class WriterFence {
+    private static final String WRITER = "weir.writer";
+
+    private WriterFence() {}
+
+    /** Shuts out all earlier runs, finishes the commit that one may have left half done, and returns the new token. */
+    public static String takeOver(WeirCatalog catalog) {
+        String token = UUID.randomUUID().toString();
+        for (WeirTable which : WeirTable.values()) {
+            catalog.load(which).updateProperties().set(WRITER, token).commit();
+        }
+        LinkedCommit.finish(
+                guard(catalog.load(WeirTable.GRANULES), token), guard(catalog.load(WeirTable.DETECTIONS), token));
+        return token;
+    }
+
+    /** Throws if a later run has taken the table over. */
+    public static void check(Map<String, String> tableProperties, String token) {
+        if (!token.equals(tableProperties.get(WRITER))) {
+            throw new UnrecoverableException("Another Weir job has taken over this catalog; only one can write to it.");
+        }
+    }
+
+    /** The same table, on which a commit succeeds only while {@code token} is the newest. */
+    static Table guard(Table table, String token) {
+        BaseTable base = (BaseTable) table;
+        return new BaseTable(new Guarded(base.operations(), token), table.name(), base.reporter());
+    }
+
+    /** The catalog swaps metadata only if it still is {@code base}, so the check and the commit are one step. */
+    private record Guarded(TableOperations operations, String token) implements TableOperations {
+        @Override
+        public void commit(TableMetadata base, TableMetadata metadata) {
+            check(base.properties(), token);
+            operations.commit(base, metadata);
+        }
+
+        @Override
+        public TableMetadata current() {
+            return operations.current();
+        }
+
+        @Override
+        public TableMetadata refresh() {
+            return operations.refresh();
+        }
+
+        @Override
+        public FileIO io() {
+            return operations.io();
+        }
+
+        @Override
+        public EncryptionManager encryption() {
+            return operations.encryption();
+        }
+
+        @Override
+        public String metadataFileLocation(String fileName) {
+            return operations.metadataFileLocation(fileName);
+        }
+
+        @Override
+        public LocationProvider locationProvider() {
+            return operations.locationProvider();
+        }
+
+        @Override
+        public TableOperations temp(TableMetadata uncommitted) {
+            return operations.temp(uncommitted);
+        }
+    }
+}

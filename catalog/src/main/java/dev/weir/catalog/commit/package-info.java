@@ -1,0 +1,5 @@
+/** Writing to the catalog, by one run at a time. */
+@NullMarked
+package dev.weir.catalog.commit;
+
+import org.jspecify.annotations.NullMarked;

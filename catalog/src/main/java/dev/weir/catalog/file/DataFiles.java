@@ -1,0 +1,94 @@
+package dev.weir.catalog.file;
+
+import java.util.ArrayList;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.io.FileAppender;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.FileScanTask;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import java.util.UUID;
+import dev.weir.model.catalog.UnrecoverableException;
+import org.apache.iceberg.StructLike;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.data.parquet.GenericParquetReaders;
+import org.apache.iceberg.data.parquet.GenericParquetWriter;
+import org.apache.iceberg.inmemory.InMemoryOutputFile;
+import org.apache.iceberg.util.DateTimeUtil;
+
+/** Reads and writes the tables' Parquet files. */
+public final class DataFiles {
+    private DataFiles() {}
+
+    /** The partition of rows written at {@code time}. */
+    public static StructLike partitionOf(Table table, Instant time) {
+        org.apache.iceberg.PartitionData day =
+                new org.apache.iceberg.PartitionData(table.spec().partitionType());
+        day.set(0, DateTimeUtil.daysFromInstant(time));
+        return day;
+    }
+
+    /** Writes one file, which belongs to no snapshot yet. */
+    public static DataFile write(Table table, StructLike partition, Iterable<Record> records) throws IOException {
+        String name = FileFormat.PARQUET.addExtension(UUID.randomUUID().toString());
+        String location = table.locationProvider().newDataLocation(table.spec(), partition, name);
+        DataWriter<Record> writer = Parquet.writeData(table.io().newOutputFile(location))
+                .forTable(table)
+                .withPartition(partition)
+                .createWriterFunc(GenericParquetWriter::create)
+                .build();
+        try (writer) {
+            writer.write(records);
+        }
+        return writer.toDataFile();
+    }
+
+    public static CloseableIterable<Record> read(Table table, DataFile file) {
+        Schema schema = table.schema();
+        return Parquet.read(table.io().newInputFile(file))
+                .project(schema)
+                .createReaderFunc(type -> GenericParquetReaders.buildReader(schema, type))
+                .build();
+    }
+
+    /** The files of a snapshot. Weir's tables have no delete files, so these alone hold its rows. */
+    public static List<DataFile> of(Table table, @Nullable Snapshot snapshot) throws IOException {
+        List<DataFile> files = new ArrayList<>();
+        if (snapshot == null) {
+            return files;
+        }
+        try (CloseableIterable<FileScanTask> tasks =
+                table.newScan().useSnapshot(snapshot.snapshotId()).planFiles()) {
+            for (FileScanTask task : tasks) {
+                if (!task.deletes().isEmpty()) {
+                    throw new UnrecoverableException("Another program has added delete files to " + table.name()
+                            + ". Weir's tables must have none: rewrite its data files with that program.");
+                }
+                files.add(task.file());
+            }
+        }
+        return files;
+    }
+
+    /** A Parquet file that stands alone. */
+    public static byte[] encode(Schema schema, Iterable<Record> records) throws IOException {
+        InMemoryOutputFile file = new InMemoryOutputFile();
+        try (FileAppender<Record> appender = Parquet.write(file)
+                .schema(schema)
+                .set(TableProperties.PARQUET_COMPRESSION, "zstd")
+                .createWriterFunc(GenericParquetWriter::create)
+                .build()) {
+            appender.addAll(records);
+        }
+        return file.toByteArray();
+    }
+}

@@ -1,0 +1,155 @@
+package dev.weir.catalog.file;
+
+import java.util.ArrayList;
+import java.io.BufferedOutputStream;
+import java.nio.channels.Channels;
+import com.google.common.io.CountingOutputStream;
+import java.nio.channels.FileChannel;
+import org.apache.iceberg.io.FileIO;
+import java.nio.file.Files;
+import java.io.IOException;
+import org.apache.iceberg.io.InputFile;
+import java.util.List;
+import java.util.Map;
+import com.google.common.io.MoreFiles;
+import org.apache.iceberg.io.OutputFile;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import org.apache.iceberg.io.PositionOutputStream;
+import java.nio.file.StandardOpenOption;
+import java.io.UncheckedIOException;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+
+/**
+ * Iceberg's files on a local disk. Unlike Hadoop's local file system it syncs each file as it closes: the spool is
+ * freed on the word of a commit, which must therefore survive a power cut.
+ */
+public final class DurableFileIO implements FileIO {
+    private static final long serialVersionUID = 1L;
+    private static final Pattern SCHEME = Pattern.compile("^file:(//)?");
+
+    /** Iceberg's locations are not percent-encoded. */
+    public static String locationOf(Path path) {
+        return "file://" + path.toAbsolutePath().normalize();
+    }
+
+    public static Path pathOf(String location) {
+        return Path.of(SCHEME.matcher(location).replaceFirst(""));
+    }
+
+    @Override
+    public InputFile newInputFile(String location) {
+        return new Input(location, org.apache.iceberg.Files.localInput(pathOf(location).toFile()));
+    }
+
+    @Override
+    public OutputFile newOutputFile(String location) {
+        return new Output(location);
+    }
+
+    @Override
+    public void deleteFile(String location) {
+        try {
+            Files.deleteIfExists(pathOf(location));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public Map<String, String> properties() {
+        return Map.of();
+    }
+
+    /** Keeps the scheme in its location, which ends up in metadata that other engines read. */
+    private record Input(String location, InputFile local) implements InputFile {
+        @Override
+        public long getLength() {
+            return local.getLength();
+        }
+
+        @Override
+        public org.apache.iceberg.io.SeekableInputStream newStream() {
+            return local.newStream();
+        }
+
+        @Override
+        public boolean exists() {
+            return local.exists();
+        }
+    }
+
+    private record Output(String location) implements OutputFile {
+        @Override
+        public PositionOutputStream create() {
+            if (Files.exists(pathOf(location))) {
+                throw new AlreadyExistsException("File already exists: %s", location);
+            }
+            return createOrOverwrite();
+        }
+
+        @Override
+        public PositionOutputStream createOrOverwrite() {
+            try {
+                return new SyncingStream(pathOf(location));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        @Override
+        public InputFile toInputFile() {
+            return new DurableFileIO().newInputFile(location);
+        }
+    }
+
+    private static final class SyncingStream extends PositionOutputStream {
+        private final List<Path> changedFolders = new ArrayList<>();
+        private final FileChannel channel;
+        private final CountingOutputStream out;
+
+        SyncingStream(Path file) throws IOException {
+            for (Path folder = file.getParent(); folder != null; folder = folder.getParent()) {
+                changedFolders.add(folder);
+                if (Files.isDirectory(folder)) {
+                    break;
+                }
+            }
+            MoreFiles.createParentDirectories(file);
+            channel = FileChannel.open(
+                    file, StandardOpenOption.CREATE, StandardOpenOption.TRUNCATE_EXISTING, StandardOpenOption.WRITE);
+            out = new CountingOutputStream(new BufferedOutputStream(Channels.newOutputStream(channel)));
+        }
+
+        @Override
+        public long getPos() {
+            return out.getCount();
+        }
+
+        @Override
+        public void write(int b) throws IOException {
+            out.write(b);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            out.write(bytes, offset, length);
+        }
+
+        @Override
+        public void close() throws IOException {
+            if (!channel.isOpen()) {
+                return;
+            }
+            try (channel) {
+                out.flush();
+                channel.force(true);
+            }
+            for (Path folder : changedFolders) {
+                try (FileChannel entries = FileChannel.open(folder)) {
+                    entries.force(true);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,126 @@
+package dev.weir.catalog.readback;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.time.Clock;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.time.Duration;
+import dev.weir.model.feed.Feed;
+import dev.weir.catalog.table.GranuleRows;
+import java.io.IOException;
+import java.time.Instant;
+import dev.weir.catalog.table.LedgerRows;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.weir.model.catalog.ReadBack;
+import dev.weir.model.feed.Reading;
+import dev.weir.catalog.table.RejectRows;
+import org.apache.iceberg.Table;
+import java.util.UUID;
+import dev.weir.model.catalog.UnrecoverableException;
+import dev.weir.catalog.WeirCatalog;
+import dev.weir.catalog.table.WeirTable;
+import dev.weir.catalog.commit.WriterFence;
+
+/**
+ * Delivers the rows of {@code granules}, {@code rejects} and {@code ledger}, and after each round says that it is
+ * complete. Iceberg's own Flink source delivers commits out of order and never says that it has caught up.
+ */
+public final class ReadBackFeed implements Feed<ReadBack> {
+    private static final int POSITION_VERSION = 1;
+    private static final Duration BUSY_POLL = Duration.ofMillis(200);
+    private static final Duration IDLE_POLL = Duration.ofSeconds(1);
+    private static final Duration BUSY_FOR = Duration.ofSeconds(15);
+
+    private final WeirCatalog catalog;
+    private final String token;
+    private final String policyId;
+    private final Clock clock;
+    private final TableTail granules;
+    private final TableTail rejects;
+    private final TableTail ledger;
+    private Instant lastNews;
+    private long rounds;
+    private long rows;
+
+    /**
+     * Takes ownership of {@code catalog}.
+     *
+     * @param policyId if it is not the one in {@code position}, all is read again, so that every granule gets a new look
+     */
+    public ReadBackFeed(WeirCatalog catalog, String token, String policyId, byte @Nullable [] position, Clock clock)
+            throws IOException {
+        this.catalog = catalog;
+        this.token = token;
+        this.policyId = policyId;
+        this.clock = clock;
+        this.lastNews = clock.instant();
+        DataInputStream in = position == null ? null : new DataInputStream(new ByteArrayInputStream(position));
+        if (in != null && in.readInt() != POSITION_VERSION) {
+            throw new UnrecoverableException("The job's state was written by a newer version of Weir.");
+        }
+        granules = tail(catalog.load(WeirTable.GRANULES), in);
+        rejects = tail(catalog.load(WeirTable.REJECTS), in);
+        ledger = tail(catalog.load(WeirTable.LEDGER), in);
+        if (in != null && !in.readUTF().equals(policyId)) {
+            granules.rewind();
+        }
+    }
+
+    @Override
+    public Duration poll(Output<ReadBack> out) throws IOException {
+        if (rounds == 0) {
+            out.emit(ReadBack.token(token));
+        }
+        Instant start = clock.instant();
+        // The ledger first: then every event that it holds is about a granule that this round holds too.
+        ledger.refresh();
+        rejects.refresh();
+        granules.refresh();
+        WriterFence.check(granules.properties(), token);
+
+        boolean news = granules.read(row -> emit(ReadBack.of(GranuleRows.read(row)), out));
+        news |= rejects.read(row -> emit(ReadBack.of(RejectRows.read(row)), out));
+        news |= ledger.read(row -> emit(ReadBack.of(LedgerRows.read(row)), out));
+        if (news || rounds == 0) {
+            lastNews = start;
+            out.position(position());
+            out.report(Reading.ROWS_READ_BACK, rows);
+        }
+        out.completeThrough(start);
+        out.report(Reading.READ_BACK_ROUNDS, ++rounds);
+        return Duration.between(lastNews, start).abs().compareTo(BUSY_FOR) < 0 ? BUSY_POLL : IDLE_POLL;
+    }
+
+    @Override
+    public void close() throws IOException {
+        catalog.close();
+    }
+
+    private void emit(ReadBack row, Output<ReadBack> out) {
+        out.emit(row);
+        if (++rows % 10_000 == 0) {
+            out.report(Reading.ROWS_READ_BACK, rows);
+        }
+    }
+
+    private byte[] position() throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        DataOutputStream out = new DataOutputStream(bytes);
+        out.writeInt(POSITION_VERSION);
+        for (TableTail tail : List.of(granules, rejects, ledger)) {
+            out.writeUTF(tail.position().table().toString());
+            out.writeLong(tail.position().sequenceNumber());
+            out.writeLong(tail.position().snapshotId());
+        }
+        out.writeUTF(policyId);
+        return bytes.toByteArray();
+    }
+
+    private static TableTail tail(Table table, @Nullable DataInputStream in) throws IOException {
+        return new TableTail(
+                table,
+                in == null ? null : new TableTail.Position(UUID.fromString(in.readUTF()), in.readLong(), in.readLong()));
+    }
+}

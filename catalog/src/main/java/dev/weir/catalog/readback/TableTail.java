@@ -1,0 +1,123 @@
+package dev.weir.catalog.readback;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import org.apache.iceberg.io.CloseableIterable;
+import java.util.Comparator;
+import java.util.function.Consumer;
+import org.apache.iceberg.DataFile;
+import dev.weir.catalog.file.DataFiles;
+import org.apache.iceberg.DataOperations;
+import java.util.Deque;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotChanges;
+import org.apache.iceberg.util.SnapshotUtil;
+import org.apache.iceberg.Table;
+import java.util.UUID;
+import dev.weir.model.catalog.UnrecoverableException;
+import org.apache.iceberg.data.Record;
+
+/** Follows one table's appends. */
+final class TableTail {
+    /** The newest snapshot read, or sequence number 0 before the first. */
+    record Position(UUID table, long sequenceNumber, long snapshotId) {}
+
+    private final Table table;
+    private Position position;
+
+    TableTail(Table table, @Nullable Position restored) {
+        this.table = table;
+        this.position = restored == null ? start(table) : restored;
+        if (!inHistory(position)) {
+            throw stateAheadOfCatalog();
+        }
+    }
+
+    Position position() {
+        return position;
+    }
+
+    Map<String, String> properties() {
+        return table.properties();
+    }
+
+    void rewind() {
+        position = start(table);
+    }
+
+    void refresh() {
+        table.refresh();
+    }
+
+    /** Reads up to the snapshot that was current at the last refresh, and says whether that was a new one. */
+    boolean read(Consumer<Record> reader) throws IOException {
+        Snapshot head = table.currentSnapshot();
+        if (head == null || head.snapshotId() == position.snapshotId()) {
+            return false;
+        }
+        if (!inHistory(position)) {
+            throw stateAheadOfCatalog();
+        }
+        for (DataFile file : unreadFiles(head)) {
+            try (CloseableIterable<Record> rows = DataFiles.read(table, file)) {
+                rows.forEach(reader);
+            }
+        }
+        position = new Position(table.uuid(), head.sequenceNumber(), head.snapshotId());
+        return true;
+    }
+
+    /**
+     * The appends since the position, oldest first. Where expiry has broken that chain, all of the table: whatever
+     * takes these rows is indifferent to repeats.
+     */
+    private List<DataFile> unreadFiles(Snapshot head) throws IOException {
+        Deque<Snapshot> chain = new ArrayDeque<>();
+        for (Snapshot snapshot : SnapshotUtil.ancestorsOf(head.snapshotId(), table::snapshot)) {
+            chain.push(snapshot);
+            if (Objects.equals(snapshot.parentId(), position.snapshotId())) {
+                return appendedBy(chain);
+            }
+        }
+        List<DataFile> files = DataFiles.of(table, head);
+        files.sort(Comparator.comparing(DataFile::dataSequenceNumber));
+        return files;
+    }
+
+    private List<DataFile> appendedBy(Deque<Snapshot> chain) {
+        List<DataFile> files = new ArrayList<>();
+        for (Snapshot snapshot : chain) {
+            if (DataOperations.APPEND.equals(snapshot.operation())) {
+                SnapshotChanges.builderFor(table).snapshot(snapshot).build().addedDataFiles().forEach(files::add);
+            }
+        }
+        return files;
+    }
+
+    /** Whether the table still holds all that was read: the position is an ancestor of its head, or an expired one. */
+    private boolean inHistory(Position read) {
+        if (!read.table().equals(table.uuid())) {
+            return false;
+        }
+        for (Snapshot snapshot : SnapshotUtil.currentAncestors(table)) {
+            if (snapshot.sequenceNumber() <= read.sequenceNumber()) {
+                return snapshot.snapshotId() == read.snapshotId();
+            }
+        }
+        return read.sequenceNumber() == 0 || table.currentSnapshot() != null;
+    }
+
+    private UnrecoverableException stateAheadOfCatalog() {
+        return new UnrecoverableException("The job's state knows rows that " + table.name() + " does not hold: the"
+                + " catalog was replaced or rolled back. Start without a checkpoint or savepoint to rebuild from it.");
+    }
+
+    private static Position start(Table table) {
+        return new Position(table.uuid(), 0, 0);
+    }
+}

@@ -1,0 +1,141 @@
+package dev.weir.catalog.table;
+
+import dev.weir.model.granule.Blob;
+import dev.weir.model.granule.BlobKind;
+import dev.weir.model.vision.DetectedObject;
+import dev.weir.model.granule.Detection;
+import dev.weir.model.granule.Footage;
+import dev.weir.model.granule.Granule;
+import dev.weir.model.granule.GranuleInput;
+import java.time.Instant;
+import java.util.Map;
+import dev.weir.model.granule.RoutedGranule;
+import dev.weir.model.granule.Routing;
+import org.apache.iceberg.Schema;
+import dev.weir.model.camera.TimeSource;
+import dev.weir.model.granule.Timeline;
+import java.util.TreeMap;
+import org.apache.iceberg.data.Record;
+
+/** Rows of {@code granules} and {@code detections}. */
+public final class GranuleRows {
+    private GranuleRows() {}
+
+    public static Record write(Schema schema, RoutedGranule routed, Instant now) {
+        Granule granule = routed.granule();
+        Timeline timeline = granule.timeline();
+        Row row = Row.create(schema, granule.site(), now)
+                .set(granule.key())
+                .set("begin_time", timeline.beginTime())
+                .set("end_time", timeline.endTime())
+                .set("produced_at", timeline.producedAt())
+                .set("published_at", timeline.publishedAt())
+                .set("received_at", timeline.receivedAt())
+                .set("processed_at", timeline.processedAt())
+                .set("priority", routed.routing().priority())
+                .set("routed_tier", routed.routing().tier())
+                .set("route", routed.routing().reason())
+                .set("size_bytes", granule.sizeBytes())
+                .set("spool_key", granule.spoolKey())
+                .setList("blobs", granule.blobs(), GranuleRows::writeBlob)
+                .setList("inputs", granule.inputs(), GranuleRows::writeInput);
+        Footage footage = granule.footage();
+        if (footage != null) {
+            row.set("camera", footage.camera())
+                    .set("frame_count", footage.frameCount())
+                    .set("counts", footage.counts())
+                    .set("human_percent", footage.humanPercent())
+                    .set("clock_suspect", footage.clockSuspect());
+        }
+        return row.record();
+    }
+
+    public static RoutedGranule read(Record record) {
+        Row row = new Row(record);
+        Timeline timeline = new Timeline(
+                row.optionalTime("begin_time"),
+                row.optionalTime("end_time"),
+                row.optionalTime("produced_at"),
+                row.optionalTime("published_at"),
+                row.time("received_at"),
+                row.time("processed_at"));
+        Granule granule = new Granule(
+                row.granuleKey(),
+                row.text("site"),
+                timeline,
+                row.optionalText("camera") == null ? null : readFootage(row),
+                row.list("blobs", GranuleRows::readBlob),
+                row.list("inputs", GranuleRows::readInput),
+                row.text("spool_key"));
+        return new RoutedGranule(
+                granule, new Routing(row.get("priority", Integer.class), row.text("routed_tier"), row.text("route")));
+    }
+
+    public static Record write(Schema schema, Detection detection, String site, Instant now) {
+        DetectedObject object = detection.object();
+        double width = round(object.width(), 10);
+        double height = round(object.height(), 10);
+        return Row.create(schema, site, now)
+                .set(detection.granule())
+                .set("camera", detection.camera())
+                .set("frame", detection.frame())
+                .set("frame_time", detection.frameTime())
+                .set("label", object.label())
+                .set("confidence", round(object.confidence(), 10_000))
+                .set("box_area", round(width * height, 100))
+                .set("x", round(object.x(), 10))
+                .set("y", round(object.y(), 10))
+                .set("width", width)
+                .set("height", height)
+                .record();
+    }
+
+    /** The further digits of a widened float are noise, which reads and compresses badly. */
+    private static double round(double value, double steps) {
+        return Math.round(value * steps) / steps;
+    }
+
+    private static void writeBlob(Blob blob, Row row) {
+        row.set("name", blob.name())
+                .set("kind", blob.kind())
+                .set("size_bytes", blob.sizeBytes())
+                .set("sha256", blob.sha256());
+    }
+
+    private static Blob readBlob(Row row) {
+        return new Blob(
+                row.text("name"),
+                row.constant("kind", BlobKind.class),
+                row.get("size_bytes", Long.class),
+                row.text("sha256"));
+    }
+
+    private static void writeInput(GranuleInput input, Row row) {
+        row.set("id", input.id())
+                .set("source", input.source())
+                .set("name", input.name())
+                .set("time", input.time())
+                .set("time_source", input.timeSource());
+    }
+
+    private static GranuleInput readInput(Row row) {
+        return new GranuleInput(
+                row.text("id"),
+                row.text("source"),
+                row.text("name"),
+                row.time("time"),
+                row.constant("time_source", TimeSource.class));
+    }
+
+    private static Footage readFootage(Row row) {
+        Map<String, Integer> counts = new TreeMap<>();
+        Map<?, ?> stored = row.get("counts", Map.class);
+        stored.forEach((label, count) -> counts.put((String) label, (Integer) count));
+        return new Footage(
+                row.text("camera"),
+                row.get("frame_count", Integer.class),
+                counts,
+                row.get("human_percent", Double.class),
+                row.get("clock_suspect", Boolean.class));
+    }
+}

@@ -1,0 +1,61 @@
+package dev.weir.catalog.table;
+
+import dev.weir.model.ledger.Copy;
+import dev.weir.model.ledger.EventType;
+import java.time.Instant;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.reject.Redrive;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.data.Record;
+
+/** Rows of {@code ledger}. */
+public final class LedgerRows {
+    private LedgerRows() {}
+
+    public static Record write(Schema schema, LedgerEvent event, String site, Instant now) {
+        Row row = Row.create(schema, site, now)
+                .set("event_id", event.eventId())
+                .set("event_time", event.eventTime())
+                .set("event", event.type())
+                .set("actor", event.actor())
+                .set("operation_id", event.operationId())
+                .set("uri", event.uri())
+                .set("started_at", event.startedAt())
+                .set("reason", event.reason());
+        if (event.granule() != null) {
+            row.set(event.granule());
+        }
+        Copy copy = event.copy();
+        if (copy != null) {
+            row.set("blob", copy.blob())
+                    .set("tier", copy.tier())
+                    .set("order_id", copy.orderId())
+                    .set("object_key", copy.objectKey());
+        }
+        Redrive redrive = event.redrive();
+        if (redrive != null) {
+            row.set(redrive.collection()).set("uri", redrive.source()).set("attempt", redrive.attempt());
+        }
+        return row.record();
+    }
+
+    public static LedgerEvent read(Record record) {
+        Row row = new Row(record);
+        EventType type = row.constant("event", EventType.class);
+        boolean redrive = type == EventType.REDRIVE_REQUESTED || type == EventType.REDRIVE_STARTED;
+        return new LedgerEvent(
+                row.text("event_id"),
+                row.time("event_time"),
+                type,
+                row.text("actor"),
+                row.optionalText("operation_id"),
+                row.optionalText("granule_id") == null ? null : row.granuleKey(),
+                row.optionalText("object_key") == null
+                        ? null
+                        : new Copy(row.text("blob"), row.text("tier"), row.text("order_id"), row.text("object_key")),
+                redrive ? null : row.optionalText("uri"),
+                row.optionalTime("started_at"),
+                redrive ? new Redrive(row.collection(), row.text("uri"), row.get("attempt", Integer.class)) : null,
+                row.optionalText("reason"));
+    }
+}

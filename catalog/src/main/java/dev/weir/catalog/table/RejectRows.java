@@ -1,0 +1,40 @@
+package dev.weir.catalog.table;
+
+import java.time.Instant;
+import dev.weir.model.reject.Reject;
+import dev.weir.model.reject.RejectCode;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.data.Record;
+
+/** Rows of {@code rejects}. */
+public final class RejectRows {
+    private RejectRows() {}
+
+    public static Record write(Schema schema, Reject reject, String site, Instant now) {
+        return Row.create(schema, site, now)
+                .set(reject.collection())
+                .set("source", reject.source())
+                .set("code", reject.code())
+                .set("message", reject.message())
+                .set("rejected_at", reject.rejectedAt())
+                .set("input_id", reject.inputId())
+                .set("attempt", reject.attempt())
+                .set("camera", reject.camera())
+                .set("input_time", reject.inputTime())
+                .record();
+    }
+
+    public static Reject read(Record record) {
+        Row row = new Row(record);
+        return new Reject(
+                row.collection(),
+                row.text("source"),
+                row.text("input_id"),
+                row.get("attempt", Integer.class),
+                row.optionalText("camera"),
+                row.optionalTime("input_time"),
+                row.constant("code", RejectCode.class),
+                row.text("message"),
+                row.time("rejected_at"));
+    }
+}

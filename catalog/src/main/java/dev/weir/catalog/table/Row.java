@@ -1,0 +1,114 @@
+package dev.weir.catalog.table;
+
+import java.util.ArrayList;
+import java.util.function.BiConsumer;
+import java.time.temporal.ChronoUnit;
+import dev.weir.model.workflow.CollectionId;
+import java.util.function.Function;
+import org.apache.iceberg.data.GenericRecord;
+import dev.weir.model.granule.GranuleKey;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import java.time.OffsetDateTime;
+import org.apache.iceberg.Schema;
+import dev.weir.model.catalog.UnrecoverableException;
+import java.time.ZoneOffset;
+import static java.util.Objects.requireNonNull;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.types.Types;
+
+/** An Iceberg record, read and written by column name in the model's types. Enums are stored in lower case. */
+final class Row {
+    private final Record record;
+
+    Row(Record record) {
+        this.record = record;
+    }
+
+    static Row create(Schema schema, String site, Instant writtenAt) {
+        return new Row(GenericRecord.create(schema)).set("site", site).set("written_at", writtenAt);
+    }
+
+    Record record() {
+        return record;
+    }
+
+    Row set(String column, @Nullable Object value) {
+        Object stored = value;
+        if (value instanceof Instant time) {
+            stored = time.truncatedTo(ChronoUnit.MICROS).atOffset(ZoneOffset.UTC);
+        } else if (value instanceof Enum<?> constant) {
+            stored = constant.name().toLowerCase(Locale.ROOT);
+        }
+        record.setField(column, stored);
+        return this;
+    }
+
+    Row set(CollectionId collection) {
+        return set("collection", collection.name()).set("version", collection.version());
+    }
+
+    Row set(GranuleKey key) {
+        return set(key.collectionId()).set("granule_id", key.granuleId()).set("revision", key.revision());
+    }
+
+    <T> Row setList(String column, List<T> items, BiConsumer<T, Row> fill) {
+        Types.StructType type =
+                record.struct().fieldType(column).asListType().elementType().asStructType();
+        List<Record> records = new ArrayList<>();
+        for (T item : items) {
+            Row element = new Row(GenericRecord.create(type));
+            fill.accept(item, element);
+            records.add(element.record);
+        }
+        return set(column, records);
+    }
+
+    <T> T get(String column, Class<T> type) {
+        return type.cast(requireNonNull(record.getField(column), column));
+    }
+
+    String text(String column) {
+        return get(column, String.class);
+    }
+
+    @Nullable String optionalText(String column) {
+        return (String) record.getField(column);
+    }
+
+    Instant time(String column) {
+        return get(column, OffsetDateTime.class).toInstant();
+    }
+
+    @Nullable Instant optionalTime(String column) {
+        return record.getField(column) == null ? null : time(column);
+    }
+
+    <E extends Enum<E>> E constant(String column, Class<E> type) {
+        String value = text(column);
+        try {
+            return Enum.valueOf(type, value.toUpperCase(Locale.ROOT));
+        } catch (IllegalArgumentException unknown) {
+            // To pass over an event could be to miss a hold.
+            throw new UnrecoverableException("The catalog holds the " + column + " '" + value
+                    + "', which this version of Weir does not know. Run the version that wrote it.");
+        }
+    }
+
+    <T> List<T> list(String column, Function<Row, T> read) {
+        List<?> elements = get(column, List.class);
+        return elements.stream()
+                .map(element -> read.apply(new Row((Record) element)))
+                .toList();
+    }
+
+    CollectionId collection() {
+        return new CollectionId(text("collection"), text("version"));
+    }
+
+    GranuleKey granuleKey() {
+        return new GranuleKey(text("collection"), text("version"), text("granule_id"), get("revision", Integer.class));
+    }
+}

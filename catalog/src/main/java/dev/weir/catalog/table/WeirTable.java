@@ -1,0 +1,147 @@
+package dev.weir.catalog.table;
+
+import java.util.Locale;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.catalog.TableIdentifier;
+import static org.apache.iceberg.types.Types.NestedField.optional;
+import static org.apache.iceberg.types.Types.NestedField.required;
+
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+
+/** The tables of the namespace {@code weir}. Columns are only ever added, since users' catalogs outlive a release. */
+public enum WeirTable {
+    GRANULES(new Schema(
+            required(1, "collection", text()),
+            required(2, "version", text()),
+            required(3, "granule_id", text()),
+            required(4, "revision", integer()),
+            required(5, "site", text()),
+            optional(6, "camera", text()),
+            optional(7, "begin_time", time()),
+            optional(8, "end_time", time()),
+            optional(9, "frame_count", integer()),
+            optional(10, "counts", Types.MapType.ofRequired(101, 102, text(), integer())),
+            optional(11, "human_percent", Types.DoubleType.get()),
+            optional(12, "clock_suspect", Types.BooleanType.get()),
+            required(13, "priority", integer()),
+            required(14, "routed_tier", text()),
+            required(15, "route", text()),
+            required(16, "size_bytes", Types.LongType.get()),
+            required(
+                    17,
+                    "blobs",
+                    listOf(
+                            103,
+                            required(104, "name", text()),
+                            required(105, "kind", text()),
+                            required(106, "size_bytes", Types.LongType.get()),
+                            required(107, "sha256", text()))),
+            required(
+                    18,
+                    "inputs",
+                    listOf(
+                            108,
+                            required(109, "id", text()),
+                            required(110, "source", text()),
+                            required(111, "name", text()),
+                            required(112, "time", time()),
+                            required(113, "time_source", text()))),
+            required(19, "spool_key", text()),
+            optional(20, "produced_at", time()),
+            optional(21, "published_at", time()),
+            required(22, "received_at", time()),
+            required(23, "processed_at", time()),
+            required(24, "written_at", time()))),
+
+    DETECTIONS(new Schema(
+            required(1, "collection", text()),
+            required(2, "version", text()),
+            required(3, "granule_id", text()),
+            required(4, "revision", integer()),
+            required(5, "site", text()),
+            required(6, "camera", text()),
+            required(7, "frame", text()),
+            required(8, "frame_time", time()),
+            required(9, "label", text()),
+            required(10, "confidence", Types.DoubleType.get()),
+            required(11, "box_area", Types.DoubleType.get()),
+            required(12, "x", Types.DoubleType.get()),
+            required(13, "y", Types.DoubleType.get()),
+            required(14, "width", Types.DoubleType.get()),
+            required(15, "height", Types.DoubleType.get()),
+            required(16, "written_at", time()))),
+
+    LEDGER(new Schema(
+            required(1, "event_id", text()),
+            required(2, "event_time", time()),
+            required(3, "event", text()),
+            optional(4, "collection", text()),
+            optional(5, "version", text()),
+            optional(6, "granule_id", text()),
+            optional(7, "revision", integer()),
+            required(8, "site", text()),
+            optional(9, "operation_id", text()),
+            optional(10, "blob", text()),
+            optional(11, "tier", text()),
+            optional(12, "order_id", text()),
+            optional(13, "object_key", text()),
+            optional(14, "uri", text()),
+            optional(15, "started_at", time()),
+            optional(16, "attempt", integer()),
+            required(17, "actor", text()),
+            optional(18, "reason", text()),
+            required(19, "written_at", time()))),
+
+    REJECTS(new Schema(
+            required(1, "collection", text()),
+            required(2, "version", text()),
+            required(3, "site", text()),
+            required(4, "source", text()),
+            required(5, "code", text()),
+            required(6, "message", text()),
+            required(7, "rejected_at", time()),
+            required(8, "input_id", text()),
+            required(9, "attempt", integer()),
+            optional(10, "camera", text()),
+            optional(11, "input_time", time()),
+            required(12, "written_at", time())));
+
+    public static final Namespace NAMESPACE = Namespace.of("weir");
+
+    @SuppressWarnings("ImmutableEnumChecker") // A schema caches its indexes and is otherwise immutable.
+    private final Schema schema;
+
+    WeirTable(Schema schema) {
+        this.schema = schema;
+    }
+
+    public Schema schema() {
+        return schema;
+    }
+
+    public String tableName() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    public TableIdentifier identifier() {
+        return TableIdentifier.of(NAMESPACE, tableName());
+    }
+
+    private static Type text() {
+        return Types.StringType.get();
+    }
+
+    private static Type integer() {
+        return Types.IntegerType.get();
+    }
+
+    private static Type time() {
+        return Types.TimestampType.withZone();
+    }
+
+    private static Type listOf(int elementId, Types.NestedField... fields) {
+        return Types.ListType.ofRequired(elementId, Types.StructType.of(fields));
+    }
+}

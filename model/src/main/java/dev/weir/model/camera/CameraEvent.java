@@ -1,0 +1,33 @@
+package dev.weir.model.camera;
+
+import dev.weir.model.workflow.CollectionId;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import dev.weir.model.reject.Reject;
+import static java.util.Objects.requireNonNullElse;
+
+/**
+ * What a camera source has to say: exactly one of a frame, the close of a window, or a file that it could not take.
+ * Only the source closes windows, because only it can tell a quiet camera from its own pause.
+ *
+ * @param camera empty where it is not known
+ */
+public record CameraEvent(
+        CollectionId collection,
+        String camera,
+        @Nullable Frame frame,
+        @Nullable Instant closedWindow,
+        @Nullable Reject reject) {
+
+    public static CameraEvent of(Frame frame) {
+        return new CameraEvent(frame.collection(), frame.capture().camera(), frame, null, null);
+    }
+
+    public static CameraEvent of(Reject reject) {
+        return new CameraEvent(reject.collection(), requireNonNullElse(reject.camera(), ""), null, null, reject);
+    }
+
+    public static CameraEvent closing(CollectionId collection, String camera, Instant window) {
+        return new CameraEvent(collection, camera, null, window, null);
+    }
+}

@@ -1,0 +1,27 @@
+package dev.weir.model.camera;
+
+import dev.weir.model.workflow.CollectionId;
+import java.time.format.DateTimeFormatter;
+import dev.weir.model.granule.GranuleKey;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import dev.weir.model.naming.Names;
+import java.time.ZoneOffset;
+
+/** The frames of one camera and window, oldest first. */
+public record Chunk(CollectionId collection, String camera, Instant window, List<Frame> frames) {
+    private static final DateTimeFormatter WINDOW =
+            DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+    public Chunk withFrames(List<Frame> kept) {
+        return new Chunk(collection, camera, window, kept);
+    }
+
+    /** The id covers the frames, because a replay or a late frame may cut the same window differently. */
+    public GranuleKey granuleKey() {
+        String frameIds = Names.hash(frames.stream().map(Frame::id).sorted().toArray());
+        String id = Names.slug(camera) + "_" + WINDOW.format(window) + "_" + frameIds.substring(0, 16);
+        return new GranuleKey(collection.name(), collection.version(), id, 1);
+    }
+}

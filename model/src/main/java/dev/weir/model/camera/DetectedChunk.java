@@ -1,0 +1,49 @@
+package dev.weir.model.camera;
+
+import java.util.Comparator;
+import dev.weir.model.vision.DetectedObject;
+import java.time.Duration;
+import dev.weir.model.granule.Footage;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** A chunk of readable frames, and all that the detector saw in them. */
+public record DetectedChunk(Chunk chunk, List<Sighting> sightings) {
+    private static final Instant EARLIEST_BELIEVABLE = Instant.parse("2001-01-01T00:00:00Z");
+    private static final Duration BELIEVABLE_LEAD = Duration.ofDays(1);
+
+    public Footage footage() {
+        Map<String, Integer> counts = new TreeMap<>();
+        sightings.forEach(sighting -> counts.merge(sighting.object().label(), 1, Integer::sum));
+        long withPeople = sightings.stream()
+                .filter(DetectedChunk::isPerson)
+                .mapToInt(Sighting::frame)
+                .distinct()
+                .count();
+        int frames = chunk.frames().size();
+        return new Footage(chunk.camera(), frames, counts, 100.0 * withPeople / frames, clockSuspect());
+    }
+
+    /** The frame with the clearest person, else with the clearest object, else the middle one. */
+    public Frame coverFrame() {
+        int index = sightings.stream()
+                .max(Comparator.comparing(DetectedChunk::isPerson)
+                        .thenComparingDouble(sighting -> sighting.object().confidence()))
+                .map(Sighting::frame)
+                .orElse(chunk.frames().size() / 2);
+        return chunk.frames().get(index);
+    }
+
+    /** Cameras without a clock battery boot in 1970 or 2000. */
+    private boolean clockSuspect() {
+        Frame first = chunk.frames().get(0);
+        Instant time = first.capture().time();
+        return time.isBefore(EARLIEST_BELIEVABLE) || time.isAfter(first.receivedAt().plus(BELIEVABLE_LEAD));
+    }
+
+    private static boolean isPerson(Sighting sighting) {
+        return sighting.object().label().equals(DetectedObject.PERSON);
+    }
+}

@@ -1,0 +1,22 @@
+package dev.weir.model.catalog;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.io.Serializable;
+
+/** The job's access to the catalog. Once another run has taken the catalog over, every commit fails. */
+public interface CatalogWriter extends Closeable {
+    /** A granule and its detections are committed together or not at all. */
+    void commit(List<CatalogRow> rows) throws IOException;
+
+    /** Compacts small files, and expires old snapshots that were read back before {@code readThrough}. */
+    void maintain(Instant readThrough) throws IOException;
+
+    /** Makes the writer on the machine that uses it. */
+    @FunctionalInterface
+    interface Opener extends Serializable {
+        CatalogWriter open(String writerToken);
+    }
+}

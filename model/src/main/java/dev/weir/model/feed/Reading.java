@@ -1,0 +1,37 @@
+package dev.weir.model.feed;
+
+import java.util.Locale;
+
+/** The job's own metrics. Each is a number summed over the job, but for {@link #TROUBLE}. */
+public enum Reading {
+    /** Sources that have looked through all their input at least once. */
+    SOURCES_READY,
+    /** Sources that wait for room in the spool. */
+    SOURCES_PAUSED,
+    FILES_PENDING,
+    FILES_HIDDEN,
+    FILES_TEMPORARY,
+    FILES_NOT_IMAGES,
+    FILES_LINKED,
+    FOLDERS_UNREADABLE,
+    FRAMES_IN_INBOX,
+    FRAMES_ADMITTED,
+    /** Frames that were dropped because the catalog has them already. */
+    FRAMES_KNOWN,
+    FRAMES_DETECTED,
+    GRANULES_CATALOGED,
+    INPUTS_REJECTED,
+    ROWS_COMMITTED,
+    ROWS_READ_BACK,
+    READ_BACK_ROUNDS,
+    ORDERS_OPEN,
+    BYTES_SENT,
+    BLOBS_STORED,
+    MAINTENANCE_RUNNING,
+    /** What keeps a source or a link from working, in words; empty when nothing does. */
+    TROUBLE;
+
+    public String metricName() {
+        return "weir_" + name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,7 @@
+package dev.weir.model.granule;
+
+import dev.weir.model.vision.DetectedObject;
+import java.time.Instant;
+
+/** A row of {@code detections}: an object in the frame that the primary blob holds under the name {@code frame}. */
+public record Detection(GranuleKey granule, String camera, String frame, Instant frameTime, DetectedObject object) {}

@@ -1,0 +1,16 @@
+package dev.weir.model.ledger;
+
+import dev.weir.model.naming.Names;
+
+/**
+ * A blob in a tier.
+ *
+ * @param orderId of the order that made it. It is part of {@code objectKey}, so that deleting one copy can never
+ *     remove a later one.
+ */
+public record Copy(String blob, String tier, String orderId, String objectKey) {
+    /** Tells it from the granule's other copies. */
+    public String id() {
+        return Names.hash(blob, tier, orderId);
+    }
+}

@@ -1,0 +1,29 @@
+package dev.weir.model.lifecycle;
+
+import dev.weir.model.granule.Blob;
+import dev.weir.model.granule.Granule;
+import dev.weir.model.granule.GranuleKey;
+import java.time.Instant;
+import java.util.List;
+import dev.weir.model.granule.RoutedGranule;
+import dev.weir.model.granule.Timeline;
+import static java.util.Objects.requireNonNullElse;
+
+/**
+ * The part of a {@code granules} row that the lifecycle keeps.
+ *
+ * @param age its place among granules of its priority: when it begins, else when it arrived
+ */
+public record GranuleFacts(GranuleKey key, Instant age, int priority, String tier, String spoolKey, List<Blob> blobs) {
+    public static GranuleFacts of(RoutedGranule row) {
+        Granule granule = row.granule();
+        Timeline timeline = granule.timeline();
+        return new GranuleFacts(
+                granule.key(),
+                requireNonNullElse(timeline.beginTime(), timeline.receivedAt()),
+                row.routing().priority(),
+                row.routing().tier(),
+                granule.spoolKey(),
+                granule.blobs());
+    }
+}

@@ -1,0 +1,80 @@
+package dev.weir.model.lifecycle;
+
+import dev.weir.model.granule.Blob;
+import dev.weir.model.granule.BlobKind;
+import dev.weir.model.ledger.Copy;
+import java.time.format.DateTimeFormatter;
+import dev.weir.model.granule.GranuleKey;
+import java.util.List;
+import java.util.Locale;
+import dev.weir.model.naming.Names;
+import java.util.Optional;
+import java.io.Serializable;
+import dev.weir.model.store.SpoolLayout;
+import dev.weir.model.workflow.TierSpec;
+import dev.weir.model.workflow.Workflow;
+import java.time.ZoneOffset;
+
+/** Decides what a granule needs now, from its state and the current workflow alone: at most one order a blob. */
+public final class Planner implements Serializable {
+    private static final long serialVersionUID = 1L;
+    private static final DateTimeFormatter HOUR =
+            DateTimeFormatter.ofPattern("uuuu/MM/dd/HH", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+    private final Workflow workflow;
+
+    public Planner(Workflow workflow) {
+        this.workflow = workflow;
+    }
+
+    /** Changes whenever a granule's orders might, so that all granules can be looked at again. */
+    public String policyId() {
+        return Names.hash(workflow.tiers().stream()
+                .map(tier -> Names.hash(tier.name(), tier.link()))
+                .toArray());
+    }
+
+    public List<Order> plan(GranuleState state) {
+        GranuleFacts facts = state.facts();
+        if (facts == null) {
+            return List.of();
+        }
+        return facts.blobs().stream()
+                .filter(blob -> !state.freed().contains(blob.name()))
+                .map(blob -> orderFor(blob, facts, state))
+                .toList();
+    }
+
+    /** Derived blobs go to the first tier, as do primary blobs whose own tier has left the workflow. */
+    public TierSpec tierFor(BlobKind kind, String routedTier) {
+        return kind == BlobKind.DERIVED
+                ? workflow.firstTier()
+                : workflow.tier(routedTier).orElse(workflow.firstTier());
+    }
+
+    private Order orderFor(Blob blob, GranuleFacts facts, GranuleState state) {
+        String spooled = SpoolLayout.blob(facts.spoolKey(), blob.name());
+        for (Copy copy : state.copiesOf(blob)) {
+            Optional<TierSpec> tier = workflow.tier(copy.tier());
+            if (tier.isPresent()) {
+                String link = tier.get().link();
+                return new Order(
+                        Effect.FREE_SPOOL, facts.key(), blob, spooled, copy, link, Order.HOUSEKEEPING, facts.age());
+            }
+        }
+        TierSpec tier = tierFor(blob.kind(), facts.tier());
+        long earlier =
+                state.made().stream().filter(copy -> copy.blob().equals(blob.name())).count();
+        String orderId = "ingest" + (earlier + 1);
+        Copy copy = new Copy(blob.name(), tier.name(), orderId, objectKey(facts, orderId, blob));
+        return new Order(Effect.STORE, facts.key(), blob, spooled, copy, tier.link(), facts.priority(), facts.age());
+    }
+
+    private static String objectKey(GranuleFacts facts, String orderId, Blob blob) {
+        GranuleKey key = facts.key();
+        String name = String.join(
+                ".", Names.segment(key.granuleId()), "r" + key.revision(), orderId, Names.segment(blob.name()));
+        return String.join(
+                "/", Names.segment(key.collection()), Names.segment(key.version()), HOUR.format(facts.age()), name);
+    }
+}

@@ -1,0 +1,5 @@
+/** The fold of a granule's events, and the orders that follow from it. */
+@NullMarked
+package dev.weir.model.lifecycle;
+
+import org.jspecify.annotations.NullMarked;

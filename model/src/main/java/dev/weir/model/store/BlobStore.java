@@ -1,0 +1,55 @@
+package dev.weir.model.store;
+
+import java.util.ArrayList;
+import java.io.Closeable;
+import java.util.function.Consumer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.nio.file.NoSuchFileException;
+import java.util.OptionalLong;
+import java.io.OutputStream;
+
+/** Objects under keys of {@code /}-separated segments. Safe for many threads. */
+public interface BlobStore extends Closeable {
+    /** The bytes of an object. */
+    @FunctionalInterface
+    interface Content {
+        void writeTo(OutputStream out) throws IOException;
+    }
+
+    /** An object in a listing. */
+    record Entry(String key, long sizeBytes) {}
+
+    /** The object is durable once this returns. Until then, and if {@code content} throws, the key is as it was. */
+    void put(String key, Content content) throws IOException;
+
+    /** Throws {@link NoSuchFileException} only if the store is there and the object is not. */
+    InputStream open(String key) throws IOException;
+
+    /** Empty only if the store is there and the object is not. */
+    OptionalLong size(String key) throws IOException;
+
+    /** The checksum of the object as the store holds it, in hex. */
+    String sha256(String key) throws IOException;
+
+    /** Does nothing if the object is not there. */
+    void delete(String key) throws IOException;
+
+    /** Visits the objects below {@code folder}, which ends with a slash, in no particular order. */
+    void list(String folder, Consumer<Entry> visitor) throws IOException;
+
+    /** How many more bytes it can take while leaving room for what shares its disk; may be negative. */
+    long roomBytes() throws IOException;
+
+    /** Throws, naming the cause, unless the store takes writes now. */
+    void check() throws IOException;
+
+    String uriOf(String key);
+
+    default List<Entry> list(String folder) throws IOException {
+        List<Entry> entries = new ArrayList<>();
+        list(folder, entries::add);
+        return entries;
+    }
+}

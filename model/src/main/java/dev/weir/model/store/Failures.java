@@ -1,0 +1,30 @@
+package dev.weir.model.store;
+
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+import com.google.common.base.Throwables;
+
+/** Words for what went wrong. */
+public final class Failures {
+    private Failures() {}
+
+    /** The innermost cause in one line. The file system's exceptions often hold a bare path, so add their kind. */
+    public static String describe(Throwable failure) {
+        Throwable cause = Throwables.getRootCause(failure);
+        String message = cause.getMessage();
+        if (message == null) {
+            return cause.getClass().getSimpleName();
+        }
+        if (cause instanceof NoSuchFileException missing && missing.getReason() == null) {
+            return message + ": no such file or folder";
+        }
+        if (cause instanceof AccessDeniedException) {
+            return message + ": permission denied";
+        }
+        if (cause instanceof FileAlreadyExistsException) {
+            return message + ": a file is in the way";
+        }
+        return message.lines().findFirst().orElse(message);
+    }
+}

@@ -1,0 +1,64 @@
+package dev.weir.model.store;
+
+import dev.weir.model.workflow.CollectionId;
+import dev.weir.model.camera.Frame;
+import dev.weir.model.granule.GranuleKey;
+import dev.weir.model.naming.Names;
+import dev.weir.model.reject.Redrive;
+import java.util.UUID;
+
+/** The keys of the spool. A spool outlives the release that wrote it, so these never change. */
+public final class SpoolLayout {
+    /** Frames that are accepted and not yet cataloged. */
+    public static final String INBOX = "inbox/";
+    /** Blobs that wait for their first tier. */
+    public static final String BLOBS = "blobs/";
+    /** One empty marker for each granule whose blobs are written while its frames are still in the inbox. */
+    public static final String PACKING = "packing/";
+    /** Requests that sources have yet to take up. */
+    public static final String REDRIVES = "redrives/";
+
+    private SpoolLayout() {}
+
+    public static String inbox(CollectionId collection) {
+        return INBOX + folder(collection);
+    }
+
+    public static String staged(Frame frame) {
+        return inbox(frame.collection()) + frame.id() + "." + frame.attempt();
+    }
+
+    /** Each packing has a key of its own, so that no blob is ever written twice. */
+    public static String newSpoolKey(GranuleKey granule) {
+        return Names.segment(granule.granuleId()) + "." + UUID.randomUUID().toString().substring(0, 8);
+    }
+
+    public static String blob(String spoolKey, String blobName) {
+        return BLOBS + spoolKey + "+" + Names.segment(blobName);
+    }
+
+    public static String spoolKeyOf(String blobKey) {
+        return blobKey.substring(BLOBS.length(), Math.max(BLOBS.length(), blobKey.indexOf('+')));
+    }
+
+    public static String packing(String spoolKey) {
+        return PACKING + spoolKey;
+    }
+
+    public static String redrives(CollectionId collection) {
+        return REDRIVES + folder(collection);
+    }
+
+    /** The object holds the source, in UTF-8. */
+    public static String redrive(Redrive redrive) {
+        return redrives(redrive.collection()) + redrive.id() + "." + redrive.attempt();
+    }
+
+    public static int attemptOf(String redriveKey) {
+        return Integer.parseInt(redriveKey.substring(redriveKey.lastIndexOf('.') + 1));
+    }
+
+    private static String folder(CollectionId collection) {
+        return Names.slug(collection.name()) + "~" + Names.hash(collection.flat()).substring(0, 12) + "/";
+    }
+}
