@@ -15,6 +15,8 @@ public final class SpoolLayout {
     public static final String BLOBS = "blobs/";
     /** One empty marker for each granule whose blobs are written while its frames are still in the inbox. */
     public static final String PACKING = "packing/";
+    /** Inbox entries that can no longer be read. */
+    public static final String DAMAGED = "damaged/";
     /** Requests that sources have yet to take up. */
     public static final String REDRIVES = "redrives/";
 

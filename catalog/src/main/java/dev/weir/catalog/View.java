@@ -1,0 +1,24 @@
+package dev.weir.catalog;
+
+import java.io.IOException;
+import java.util.Locale;
+import com.google.common.io.Resources;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** The views over the tables, in DuckDB's SQL. Each uses only the tables and the views before it. */
+public enum View {
+    BLOBS,
+    FRAMES,
+    COPIES,
+    LIVE_GRANULES,
+    BACKLOG,
+    OPEN_REJECTS;
+
+    public String viewName() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    public String query() throws IOException {
+        return Resources.toString(Resources.getResource(View.class, "views/" + viewName() + ".sql"), UTF_8);
+    }
+}

@@ -1,0 +1,177 @@
+package dev.weir.connectors.folder;
+
+import dev.weir.model.workflow.CameraSpec;
+import dev.weir.model.camera.Capture;
+import java.util.Collection;
+import java.util.Collections;
+import java.time.Duration;
+import java.util.HashMap;
+import java.time.Instant;
+import com.google.common.collect.Iterables;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.function.Predicate;
+import java.util.Set;
+import java.util.TreeMap;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+/**
+ * The pending files by camera and window: which to read next, and when a window is complete. Cameras take turns, a
+ * window at a time, so that a live camera never waits for another's backlog. Each closes on its own progress alone.
+ */
+final class Backlog {
+    /** How long a window stays open for stragglers once its camera has moved on. */
+    private static final Duration STRAGGLERS = Duration.ofSeconds(2);
+    /** A frame further ahead than this is a wrong clock, not the camera's progress. */
+    private static final Duration PROGRESS_HORIZON = Duration.ofHours(1);
+
+    private static final Duration MIN_QUIET = Duration.ofSeconds(5);
+
+    /** One camera's files for one window. */
+    static final class Window {
+        final String camera;
+        final Instant start;
+        private final Set<PendingFile> files = new LinkedHashSet<>();
+        private Instant lastNews = Instant.MIN;
+        private int emitted;
+
+        private Window(String camera, Instant start) {
+            this.camera = camera;
+            this.start = start;
+        }
+
+        /** Whether frames have gone out for it since it was last closed. */
+        boolean isOpen() {
+            return emitted > 0;
+        }
+
+        Optional<PendingFile> nextReady(Instant now) {
+            return files.stream().filter(file -> !file.readyAt.isAfter(now)).findFirst();
+        }
+    }
+
+    private final CameraSpec spec;
+    private final NavigableMap<String, NavigableMap<Instant, Window>> cameras = new TreeMap<>();
+    private final Map<Path, PendingFile> byPath = new HashMap<>();
+    private final Set<Window> open = new LinkedHashSet<>();
+    private @Nullable Window current;
+
+    Backlog(CameraSpec spec) {
+        this.spec = spec;
+    }
+
+    int size() {
+        return byPath.size();
+    }
+
+    @Nullable PendingFile at(Path path) {
+        return byPath.get(path);
+    }
+
+    Collection<PendingFile> files() {
+        return Collections.unmodifiableCollection(byPath.values());
+    }
+
+    void add(PendingFile file, Instant arrivedAt) {
+        Window window = windowOf(file.camera, file.time);
+        window.files.add(file);
+        window.lastNews = com.google.common.collect.Comparators.max(window.lastNews, arrivedAt);
+        byPath.put(file.version.path(), file);
+    }
+
+    void remove(PendingFile file) {
+        Window window = windowOf(file.camera, file.time);
+        window.files.remove(file);
+        byPath.remove(file.version.path());
+        dropIfIdle(window);
+    }
+
+    /** Notes that a frame has gone out, and says whether it is the first of its chunk. */
+    boolean emitted(Capture capture) {
+        Window window = windowOf(capture.camera(), capture.time());
+        open.add(window);
+        return window.emitted++ == 0;
+    }
+
+    /** The window to read from: the one begun, else the oldest with a ready file of the next camera in turn. */
+    Optional<Window> next(Instant now) {
+        if (current != null && current.nextReady(now).isPresent()) {
+            return Optional.of(current);
+        }
+        String last = current == null ? "" : current.camera;
+        for (var windows : Iterables.concat(
+                cameras.tailMap(last, false).values(), cameras.headMap(last, true).values())) {
+            for (Window window : windows.values()) {
+                if (window.nextReady(now).isPresent()) {
+                    current = window;
+                    return Optional.of(window);
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** The frames in each camera's newest open window: they wait for the camera, not for the detector. */
+    int framesAwaitingCameras() {
+        Map<String, Integer> newest = new HashMap<>();
+        open.forEach(window -> newest.put(window.camera, window.emitted));
+        return newest.values().stream().mapToInt(Integer::intValue).sum();
+    }
+
+    int framesInOpenWindows() {
+        return open.stream().mapToInt(window -> window.emitted).sum();
+    }
+
+    /**
+     * Closes the windows that have all their frames. A file that waits out a pause keeps its window open, so paused
+     * time never counts as quiet.
+     */
+    List<Window> closeComplete(Instant now, boolean noMoreInput) {
+        return close(window -> window.files.isEmpty() && (noMoreInput || isOver(window, now)));
+    }
+
+    /** Closes windows early, for a spool that only they fill; one with files left is cut only if nothing else helps. */
+    List<Window> closeForRoom() {
+        List<Window> whole = close(window -> window.files.isEmpty());
+        return whole.isEmpty() ? close(window -> true) : whole;
+    }
+
+    private boolean isOver(Window window, Instant now) {
+        Instant following = requireNonNull(cameras.get(window.camera)).higherKey(window.start);
+        boolean movedOn = following != null
+                && following.isBefore(window.start.plus(spec.chunk()).plus(PROGRESS_HORIZON));
+        Duration wait = movedOn ? STRAGGLERS : com.google.common.collect.Comparators.max(spec.chunk(), MIN_QUIET);
+        return Duration.between(window.lastNews, now).abs().compareTo(wait) >= 0;
+    }
+
+    private List<Window> close(Predicate<Window> due) {
+        List<Window> closed = open.stream().filter(due).toList();
+        for (Window window : closed) {
+            window.emitted = 0;
+            open.remove(window);
+            dropIfIdle(window);
+        }
+        return closed;
+    }
+
+    private Window windowOf(@Nullable String knownCamera, Instant time) {
+        String camera = requireNonNullElse(knownCamera, "");
+        return cameras.computeIfAbsent(camera, name -> new TreeMap<>())
+                .computeIfAbsent(spec.windowOf(time), start -> new Window(camera, start));
+    }
+
+    private void dropIfIdle(Window window) {
+        if (window.files.isEmpty() && !window.isOpen()) {
+            cameras.computeIfPresent(window.camera, (camera, windows) -> {
+                windows.remove(window.start);
+                return windows.isEmpty() ? null : windows;
+            });
+        }
+    }
+}

@@ -1,0 +1,126 @@
+package dev.weir.connectors.folder;
+
+import java.nio.file.AccessDeniedException;
+import dev.weir.model.reject.BadInputException;
+import dev.weir.model.camera.CameraEvent;
+import dev.weir.model.workflow.CollectionId;
+import java.time.Duration;
+import dev.weir.model.store.Failures;
+import dev.weir.model.feed.Feed;
+import dev.weir.model.camera.Frame;
+import java.io.IOException;
+import dev.weir.connectors.spool.Inbox;
+import java.time.Instant;
+import dev.weir.model.naming.Names;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.weir.model.reject.Reject;
+import dev.weir.model.reject.RejectCode;
+import dev.weir.connectors.spool.SpoolGate;
+import static java.util.Objects.requireNonNullElse;
+
+/** Takes pending files off the backlog: each ends in the inbox or as a reject, or is left for a later try. */
+final class FileIntake {
+    /** How long a file may fail to read, in a folder that lists well, before the fault counts as its own. */
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    private static final Duration RETRY = Duration.ofSeconds(2);
+
+    private final CollectionId collection;
+    private final StillReader reader;
+    private final Inbox inbox;
+    private final SpoolGate gate;
+    private final Backlog backlog;
+    private final HandledFiles handled;
+
+    FileIntake(
+            CollectionId collection,
+            StillReader reader,
+            Inbox inbox,
+            SpoolGate gate,
+            Backlog backlog,
+            HandledFiles handled) {
+        this.collection = collection;
+        this.reader = reader;
+        this.inbox = inbox;
+        this.gate = gate;
+        this.backlog = backlog;
+        this.handled = handled;
+    }
+
+    /** Throws only for faults of the spool. */
+    void take(PendingFile file, Instant now, Feed.Output<CameraEvent> out) throws IOException {
+        Optional<StillReader.Still> still;
+        try {
+            still = reader.read(file.version);
+        } catch (BadInputException bad) {
+            refuse(file, bad.code(), bad.getMessage(), now, out);
+            return;
+        } catch (IOException failure) {
+            file.failingSince = requireNonNullElse(file.failingSince, now);
+            file.readyAt = now.plus(RETRY);
+            if (failure instanceof AccessDeniedException || now.isAfter(file.failingSince.plus(PATIENCE))) {
+                refuse(file, RejectCode.UNREADABLE_FILE, Failures.describe(failure), now, out);
+            }
+            return;
+        }
+        if (still.isEmpty()) {
+            // The next scan tells a file that changed from a disk that went away.
+            file.readyAt = now.plus(RETRY);
+            return;
+        }
+        Path path = file.version.path();
+        byte[] content = still.get().content();
+        Frame frame = Frame.of(
+                collection,
+                file.attempt,
+                still.get().capture(),
+                path.toString(),
+                String.valueOf(path.getFileName()),
+                content,
+                now);
+        inbox.stage(frame, content);
+        emit(frame, out);
+        done(file);
+    }
+
+    void emit(Frame frame, Feed.Output<CameraEvent> out) {
+        out.emit(CameraEvent.of(frame));
+        gate.admitted(frame, backlog.emitted(frame.capture()));
+    }
+
+    /** Reports a whole frame that was deleted or overwritten before its turn. */
+    void vanished(PendingFile file, Instant now, Feed.Output<CameraEvent> out) {
+        if (!file.lookedWhole) {
+            return;
+        }
+        String fate;
+        try {
+            Optional<FileVersion> successor = reader.current(file.version);
+            if (successor.isPresent() && successor.get().size() == file.version.size()) {
+                return; // Only its time was set, as copying programs do last of all.
+            }
+            fate = successor.isPresent() ? "overwritten" : "deleted or moved";
+        } catch (IOException e) {
+            fate = "made unreachable";
+        }
+        out.emit(reject(file, RejectCode.INPUT_VANISHED, "the file was " + fate + " before Weir could read it", now));
+    }
+
+    private void refuse(PendingFile file, RejectCode code, String message, Instant now, Feed.Output<CameraEvent> out) {
+        out.emit(reject(file, code, message, now));
+        done(file);
+    }
+
+    private CameraEvent reject(PendingFile file, RejectCode code, String message, Instant now) {
+        String source = file.version.path().toString();
+        String id = Names.hash(source, file.version.size(), file.version.modified(), code);
+        return CameraEvent.of(
+                new Reject(collection, source, id, file.attempt, file.camera, file.time, code, message, now));
+    }
+
+    private void done(PendingFile file) {
+        backlog.remove(file);
+        handled.add(file.version);
+    }
+}

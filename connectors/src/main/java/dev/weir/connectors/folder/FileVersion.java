@@ -1,0 +1,39 @@
+package dev.weir.connectors.folder;
+
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.temporal.ChronoUnit;
+import com.google.common.hash.Hashing;
+import java.time.Instant;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+
+/** An image file as one look at the folder found it. A file that is overwritten has another version. */
+public record FileVersion(Path path, long size, long modifiedNanos) {
+    static FileVersion of(Path path, BasicFileAttributes attributes) {
+        return new FileVersion(path, attributes.size(), attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS));
+    }
+
+    public Instant modified() {
+        return Instant.EPOCH.plusNanos(modifiedNanos).truncatedTo(ChronoUnit.MILLIS);
+    }
+
+    long fingerprint() {
+        return Hashing.murmur3_128()
+                .newHasher()
+                .putUnencodedChars(path.toString())
+                .putLong(size)
+                .putLong(modifiedNanos)
+                .hash()
+                .asLong();
+    }
+
+    /** Shared by the files that were written to one folder in one hour. */
+    long group() {
+        return Hashing.murmur3_128()
+                .newHasher()
+                .putUnencodedChars(String.valueOf(path.getParent()))
+                .putLong(TimeUnit.NANOSECONDS.toHours(modifiedNanos))
+                .hash()
+                .asLong();
+    }
+}

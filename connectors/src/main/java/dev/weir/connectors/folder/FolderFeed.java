@@ -1,0 +1,177 @@
+package dev.weir.connectors.folder;
+
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.camera.CameraEvent;
+import java.time.Clock;
+import dev.weir.model.workflow.CollectionSpec;
+import java.time.Duration;
+import dev.weir.model.store.Failures;
+import dev.weir.model.feed.Feed;
+import java.io.IOException;
+import dev.weir.connectors.spool.Inbox;
+import java.time.Instant;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import dev.weir.model.feed.Reading;
+import dev.weir.connectors.spool.SpoolGate;
+import dev.weir.model.workflow.Workflow;
+
+/** Watches a folder of stills. It never changes the folder, and it pauses rather than drop anything. */
+public final class FolderFeed implements Feed<CameraEvent> {
+    private static final Logger LOG = LoggerFactory.getLogger(FolderFeed.class);
+    /** Enough frames ahead of the detectors to keep them busy, and few enough for checkpoints to pass in seconds. */
+    private static final int MAX_FRAMES_IN_FLIGHT = 600;
+
+    private static final int MAX_FILES_PER_POLL = 500;
+    private static final Duration POLL = Duration.ofMillis(250);
+    /** Scans take at most a twentieth of the time. */
+    private static final int SCAN_SPACING = 20;
+
+    private final CollectionSpec collection;
+    private final Path root;
+    private final boolean once;
+    private final Clock clock;
+    private final BlobStore spool;
+    private final SpoolGate gate;
+    private final Inbox inbox;
+    private final FolderScanner scanner;
+    private final HandledFiles handled = new HandledFiles();
+    private final Backlog backlog;
+    private final Discovery discovery;
+    private final FileIntake intake;
+    private final RedriveRequests redrives;
+    private byte @Nullable [] restored;
+    private boolean recovered;
+    private boolean paused;
+    private String folderTrouble = "";
+    private Instant lastScan = Instant.MIN;
+    private Duration scanInterval = Duration.ZERO;
+
+    /**
+     * Takes ownership of {@code spool}.
+     *
+     * @param once whether to take only the files that are there at the start
+     */
+    public FolderFeed(
+            Workflow workflow,
+            CollectionSpec collection,
+            BlobStore spool,
+            boolean once,
+            byte @Nullable [] position,
+            Clock clock) {
+        this.collection = collection;
+        this.root = Path.of(collection.source().folder());
+        this.once = once;
+        this.clock = clock;
+        this.spool = spool;
+        this.restored = position;
+        int sources = workflow.collections().size();
+        gate = new SpoolGate(spool, workflow.spool().capacityBytes(), collection.id(), sources, clock);
+        inbox = new Inbox(spool, collection.id());
+        scanner = new FolderScanner(root);
+        backlog = new Backlog(collection.camera());
+        StillReader reader = new StillReader(root, collection.camera());
+        discovery = new Discovery(scanner, reader, handled, backlog, collection.source().settle(), once);
+        intake = new FileIntake(collection.id(), reader, inbox, gate, backlog, handled);
+        redrives = new RedriveRequests(spool, collection.id());
+    }
+
+    @Override
+    public Duration poll(Output<CameraEvent> out) throws IOException {
+        if (!recovered) {
+            Instant now = clock.instant();
+            inbox.recover(reject -> out.emit(CameraEvent.of(reject)), now).forEach(frame -> intake.emit(frame, out));
+            recovered = true;
+        }
+        boolean scanDue = Duration.between(lastScan, clock.instant()).abs().compareTo(scanInterval) >= 0;
+        if (scanDue) {
+            scan(out);
+        }
+        if (gate.framesInInbox() > 0) {
+            gate.countInbox();
+        }
+        boolean more = folderTrouble.isEmpty() && readFiles(out);
+        close(backlog.closeComplete(clock.instant(), once), out);
+        if (paused && gate.nothingToDrain() && gate.framesInInbox() <= backlog.framesInOpenWindows()) {
+            close(backlog.closeForRoom(), out);
+        }
+        if (scanDue || backlog.size() == 0) {
+            handled.newPosition().ifPresent(out::position);
+        }
+        report(out);
+        return more ? Duration.ZERO : POLL;
+    }
+
+    @Override
+    public void close() throws IOException {
+        spool.close();
+    }
+
+    private void scan(Output<CameraEvent> out) throws IOException {
+        Map<String, Integer> requested = redrives.unfound();
+        Instant start = clock.instant();
+        boolean first = !discovery.hasScanned();
+        FolderScanner.Result result;
+        try {
+            if (restored != null) {
+                handled.restore(restored, scanner);
+                restored = null;
+            }
+            result = discovery.scan(requested, start, file -> intake.vanished(file, start, out));
+        } catch (IOException e) {
+            if (folderTrouble.isEmpty()) {
+                LOG.warn("Cannot read the folder of {}", collection.id(), e);
+            }
+            folderTrouble = "cannot read the folder of " + collection.name() + ": " + Failures.describe(e);
+            return;
+        }
+        folderTrouble = "";
+        result.passedOver().forEach(out::report);
+        redrives.settle(backlog, start, out);
+        lastScan = clock.instant();
+        // The first scan also reads the head of every file, so it says little about the cost of the next.
+        scanInterval = first ? POLL : Duration.between(start, lastScan).multipliedBy(SCAN_SPACING);
+    }
+
+    /** Returns whether more could be read at once. */
+    private boolean readFiles(Output<CameraEvent> out) throws IOException {
+        paused = false;
+        for (int read = 0; read < MAX_FILES_PER_POLL; read++) {
+            Instant now = clock.instant();
+            Backlog.Window window = backlog.next(now).orElse(null);
+            if (window == null) {
+                return false;
+            }
+            if (!window.isOpen()) {
+                close(backlog.closeComplete(now, once), out);
+                if (gate.framesInInbox() - backlog.framesAwaitingCameras() >= MAX_FRAMES_IN_FLIGHT) {
+                    return false;
+                }
+            }
+            PendingFile file = window.nextReady(now).orElseThrow();
+            boolean needsRoom = file.version.size() <= collection.camera().maxFrameBytes();
+            if (needsRoom && !gate.hasRoom(file.version.size(), !window.isOpen())) {
+                paused = true;
+                return false;
+            }
+            intake.take(file, now, out);
+        }
+        return true;
+    }
+
+    private void close(List<Backlog.Window> windows, Output<CameraEvent> out) {
+        windows.forEach(window -> out.emit(CameraEvent.closing(collection.id(), window.camera, window.start)));
+    }
+
+    private void report(Output<CameraEvent> out) {
+        out.report(Reading.FRAMES_IN_INBOX, (long) gate.framesInInbox());
+        out.report(Reading.FILES_PENDING, (long) backlog.size());
+        out.report(Reading.SOURCES_PAUSED, paused ? 1L : 0L);
+        out.report(Reading.SOURCES_READY, discovery.hasScanned() ? 1L : 0L);
+        out.report(Reading.TROUBLE, folderTrouble);
+    }
+}

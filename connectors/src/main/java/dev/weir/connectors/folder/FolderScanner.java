@@ -1,0 +1,132 @@
+package dev.weir.connectors.folder;
+
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.function.Consumer;
+import java.nio.file.DirectoryStream;
+import java.util.EnumMap;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import dev.weir.connectors.store.FolderStore;
+import java.io.IOException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import java.nio.file.NoSuchFileException;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import dev.weir.model.feed.Reading;
+import java.util.Set;
+import java.nio.file.SimpleFileVisitor;
+import java.util.stream.Stream;
+
+/** Lists the images below a folder, and counts what it passes over. */
+public final class FolderScanner {
+    private static final Logger LOG = LoggerFactory.getLogger(FolderScanner.class);
+    private static final Pattern IMAGE = Pattern.compile("(?is).*\\.(jpe?g|jpe|jfif|png)");
+    private static final Pattern TEMPORARY =
+            Pattern.compile("(?is)~.*|.*~|.*\\.(tmp|temp|part|partial|filepart|crdownload)(\\.[a-z]+)?");
+    private static final Set<String> SYSTEM_FOLDERS =
+            Set.of("@eaDir", "#recycle", "$RECYCLE.BIN", "System Volume Information", "__MACOSX", "lost+found");
+
+    /** What a scan passed over. Where a folder was unreadable, a file that was not seen may still be there. */
+    public record Result(Map<Reading, Long> passedOver) {
+        boolean complete() {
+            return passedOver.getOrDefault(Reading.FOLDERS_UNREADABLE, 0L) == 0;
+        }
+    }
+
+    private final Path root;
+
+    public FolderScanner(Path root) {
+        this.root = root;
+    }
+
+    /**
+     * Links are not followed, since they could lead anywhere. Nor is any folder entered that Weir has marked as a home,
+     * a spool or a tier.
+     *
+     * @throws IOException if the folder itself cannot be read
+     */
+    public Result scan(Consumer<FileVersion> images) throws IOException {
+        Visitor visitor = new Visitor(images);
+        try (DirectoryStream<Path> entries = Files.newDirectoryStream(root)) {
+            for (Path entry : entries) {
+                Files.walkFileTree(entry, visitor);
+            }
+        } catch (java.nio.file.DirectoryIteratorException e) {
+            throw new IOException(e);
+        }
+        return new Result(visitor.counts);
+    }
+
+    private static final class Visitor extends SimpleFileVisitor<Path> {
+        private final Consumer<FileVersion> images;
+        private final Map<Reading, Long> counts = new EnumMap<>(Reading.class);
+
+        Visitor(Consumer<FileVersion> images) {
+            this.images = images;
+            Stream.of(
+                            Reading.FILES_HIDDEN,
+                            Reading.FILES_TEMPORARY,
+                            Reading.FILES_NOT_IMAGES,
+                            Reading.FILES_LINKED,
+                            Reading.FOLDERS_UNREADABLE)
+                    .forEach(kind -> counts.put(kind, 0L));
+        }
+
+        @Override
+        public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
+            if (folder.resolve(FolderStore.MARKER).toFile().isDirectory()) {
+                return FileVisitResult.SKIP_SUBTREE;
+            }
+            if (isHidden(folder)) {
+                count(Reading.FILES_HIDDEN);
+                return FileVisitResult.SKIP_SUBTREE;
+            }
+            return FileVisitResult.CONTINUE;
+        }
+
+        @Override
+        public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+            String name = String.valueOf(file.getFileName());
+            if (isHidden(file)) {
+                count(Reading.FILES_HIDDEN);
+            } else if (attributes.isSymbolicLink()) {
+                count(Reading.FILES_LINKED);
+            } else if (TEMPORARY.matcher(name).matches()) {
+                count(Reading.FILES_TEMPORARY);
+            } else if (attributes.isRegularFile() && IMAGE.matcher(name).matches()) {
+                images.accept(FileVersion.of(file, attributes));
+            } else {
+                count(Reading.FILES_NOT_IMAGES);
+            }
+            return FileVisitResult.CONTINUE;
+        }
+
+        @Override
+        public FileVisitResult visitFileFailed(Path file, IOException failure) {
+            if (isHidden(file)) {
+                count(Reading.FILES_HIDDEN);
+            } else if (!(failure instanceof NoSuchFileException)) {
+                LOG.debug("Cannot read {}", file, failure);
+                count(Reading.FOLDERS_UNREADABLE);
+            }
+            return FileVisitResult.CONTINUE;
+        }
+
+        @Override
+        public FileVisitResult postVisitDirectory(Path folder, @Nullable IOException failure) {
+            return failure == null ? FileVisitResult.CONTINUE : visitFileFailed(folder, failure);
+        }
+
+        private void count(Reading kind) {
+            counts.merge(kind, 1L, Long::sum);
+        }
+
+        private static boolean isHidden(Path path) {
+            String name = String.valueOf(path.getFileName());
+            return name.startsWith(".") || SYSTEM_FOLDERS.contains(name);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package dev.weir.connectors.folder;
+
+import java.util.Arrays;
+import dev.weir.model.reject.BadInputException;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
+import dev.weir.model.workflow.CameraSpec;
+import dev.weir.model.camera.Capture;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.weir.model.reject.RejectCode;
+import com.google.common.primitives.Bytes;
+
+/** Reads image files that a camera may be writing at the same time. */
+public final class StillReader {
+    private static final int TAIL_BYTES = 4096;
+    private static final byte[] JPEG_END = {(byte) 0xFF, (byte) 0xD9};
+    private static final byte[] PNG_END = {'I', 'E', 'N', 'D', (byte) 0xAE, 'B', '`', (byte) 0x82};
+
+    /** A file's bytes, and what they say of its camera and time. */
+    @SuppressWarnings("ArrayRecordComponent") // Handed on once, never compared.
+    record Still(Capture capture, byte[] content) {}
+
+    private final Path root;
+    private final CaptureReader captures;
+    private final long maxBytes;
+
+    public StillReader(Path root, CameraSpec camera) {
+        this.root = root;
+        this.captures = new CaptureReader(String.valueOf(root.getFileName()), camera);
+        this.maxBytes = camera.maxFrameBytes();
+    }
+
+    /** The camera and time, from the file's head alone. */
+    public Capture capture(FileVersion file) throws IOException, BadInputException {
+        try (InputStream in = new BufferedInputStream(open(file))) {
+            return captures.read(root.relativize(file.path()).toString(), file.modified(), in);
+        }
+    }
+
+    /** Whether the file ends as a finished JPEG or PNG does, but for padding. */
+    boolean looksWhole(FileVersion file) throws IOException {
+        byte[] tail;
+        try (InputStream in = open(file)) {
+            long skipped = in.skip(Math.max(0, file.size() - TAIL_BYTES));
+            tail = in.readNBytes((int) Math.min(TAIL_BYTES, file.size() - skipped));
+        }
+        int end = tail.length;
+        while (end > 0 && (tail[end - 1] == 0 || tail[end - 1] == (byte) 0xFF)) {
+            end--;
+        }
+        return endsWith(tail, end, JPEG_END) || endsWith(tail, end, PNG_END);
+    }
+
+    /** Empty if the file is no longer this version, before or after reading. */
+    Optional<Still> read(FileVersion file) throws IOException, BadInputException {
+        if (!isCurrent(file)) {
+            return Optional.empty();
+        }
+        if (file.size() == 0) {
+            throw new BadInputException(RejectCode.EMPTY_FILE, "the file is empty");
+        }
+        if (file.size() > maxBytes) {
+            throw new BadInputException(
+                    RejectCode.FILE_TOO_LARGE,
+                    "the file has " + Sizes.format(file.size()) + ", more than camera.max_frame_size ("
+                            + Sizes.format(maxBytes) + ")");
+        }
+        byte[] content;
+        try (InputStream in = open(file)) {
+            content = in.readNBytes((int) file.size());
+        } catch (NoSuchFileException gone) {
+            return Optional.empty();
+        }
+        if (content.length != file.size() || !isCurrent(file)) {
+            return Optional.empty();
+        }
+        String relative = root.relativize(file.path()).toString();
+        return Optional.of(
+                new Still(captures.read(relative, file.modified(), new ByteArrayInputStream(content)), content));
+    }
+
+    /** The version that lies at the file's path now. */
+    Optional<FileVersion> current(FileVersion file) throws IOException {
+        try {
+            BasicFileAttributes attributes =
+                    Files.readAttributes(file.path(), BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+            return Optional.of(FileVersion.of(file.path(), attributes));
+        } catch (NoSuchFileException gone) {
+            return Optional.empty();
+        }
+    }
+
+    private boolean isCurrent(FileVersion file) throws IOException {
+        return current(file).filter(file::equals).isPresent();
+    }
+
+    private static InputStream open(FileVersion file) throws IOException {
+        return Files.newInputStream(file.path(), LinkOption.NOFOLLOW_LINKS);
+    }
+
+    private static boolean endsWith(byte[] bytes, int end, byte[] suffix) {
+        return end >= suffix.length && Arrays.equals(bytes, end - suffix.length, end, suffix, 0, suffix.length);
+    }
+}

@@ -1,0 +1,111 @@
+package dev.weir.connectors.spool;
+
+import java.util.concurrent.atomic.AtomicLong;
+import dev.weir.model.store.BlobStore;
+import java.time.Clock;
+import dev.weir.model.workflow.CollectionId;
+import java.time.Duration;
+import dev.weir.model.camera.Frame;
+import java.util.HashSet;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import dev.weir.model.store.SpoolLayout;
+
+/**
+ * Tells a source when to pause. No operator may wait for space, since that would block the commit that frees it, so a
+ * frame gets in only when there is room for all that will be made of it.
+ */
+public final class SpoolGate {
+    /** A frame's tar headers, its description in the inbox and its detections. */
+    private static final long FRAME_OVERHEAD = 3 << 10;
+    /** A chunk's thumbnail, and the fixed parts of its tar and Parquet files. */
+    private static final long CHUNK_OVERHEAD = 48 << 10;
+
+    private static final Duration MAX_AGE = Duration.ofSeconds(5);
+
+    private final BlobStore spool;
+    private final @Nullable Long capacity;
+    private final String inbox;
+    private final int sources;
+    private final Clock clock;
+    /** The first frame of each chunk that is still in the inbox. */
+    private final Set<String> chunks = new HashSet<>();
+
+    private int framesInInbox;
+    private long allowance;
+    private boolean nothingToDrain;
+    private Instant measuredAt = Instant.MIN;
+    private Duration measureCost = Duration.ZERO;
+
+    /** {@code sources} share the spool; each takes only its part of the room that it finds. */
+    public SpoolGate(BlobStore spool, @Nullable Long capacity, CollectionId collection, int sources, Clock clock) {
+        this.spool = spool;
+        this.capacity = capacity;
+        this.inbox = SpoolLayout.inbox(collection);
+        this.sources = sources;
+        this.clock = clock;
+    }
+
+    /** This source's frames that are not cataloged yet, as of the last count. */
+    public int framesInInbox() {
+        return framesInInbox;
+    }
+
+    public void countInbox() throws IOException {
+        Set<String> keys = new HashSet<>();
+        spool.list(inbox, entry -> keys.add(entry.key()));
+        framesInInbox = keys.size();
+        chunks.retainAll(keys);
+    }
+
+    /** A frame that the whole capacity could not hold gets in when the spool is empty, rather than never. */
+    public boolean hasRoom(long frameBytes, boolean startsChunk) throws IOException {
+        long cost = cost(frameBytes, startsChunk);
+        Duration age = Duration.between(measuredAt, clock.instant()).abs();
+        // Listing a long backlog is slow; spend at most a tenth of the time on it.
+        boolean worthAnotherLook = cost > allowance || age.compareTo(MAX_AGE) > 0;
+        if (worthAnotherLook && age.compareTo(measureCost.multipliedBy(10)) >= 0) {
+            measure();
+        }
+        return cost <= allowance || (nothingToDrain && framesInInbox == 0 && cost <= spool.roomBytes());
+    }
+
+    /** Whether the spool, though too full for a frame, holds no blob whose transfer would make room. */
+    public boolean nothingToDrain() {
+        return nothingToDrain;
+    }
+
+    public void admitted(Frame frame, boolean startsChunk) {
+        allowance -= cost(frame.sizeBytes(), startsChunk);
+        framesInInbox++;
+        if (startsChunk) {
+            chunks.add(SpoolLayout.staged(frame));
+        }
+    }
+
+    private void measure() throws IOException {
+        Instant start = clock.instant();
+        // Frames turn into blobs, so the inbox first: what turns in between counts twice and not never.
+        List<BlobStore.Entry> staged = spool.list(SpoolLayout.INBOX);
+        long stagedBytes = staged.stream().mapToLong(BlobStore.Entry::sizeBytes).sum();
+        long promised = stagedBytes + staged.size() * FRAME_OVERHEAD + chunks.size() * CHUNK_OVERHEAD * sources;
+        long room = spool.roomBytes();
+        if (capacity != null) {
+            AtomicLong blobBytes = new AtomicLong();
+            spool.list(SpoolLayout.BLOBS, entry -> blobBytes.addAndGet(entry.sizeBytes()));
+            room = Math.min(room, capacity - blobBytes.get() - stagedBytes);
+            nothingToDrain = blobBytes.get() == 0;
+        }
+        allowance = (room - promised) / sources;
+        measuredAt = clock.instant();
+        measureCost = Duration.between(start, measuredAt);
+    }
+
+    /** A frame lies in the inbox and in its chunk's tar until the chunk is cataloged. */
+    private static long cost(long frameBytes, boolean startsChunk) {
+        return 2 * frameBytes + FRAME_OVERHEAD + (startsChunk ? CHUNK_OVERHEAD : 0);
+    }
+}

@@ -1,0 +1,237 @@
+package dev.weir.connectors.store;
+
+import java.nio.file.attribute.BasicFileAttributes;
+import dev.weir.model.store.BlobStore;
+import java.io.BufferedOutputStream;
+import java.nio.channels.Channels;
+import java.util.function.Consumer;
+import java.io.File;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import com.google.common.hash.Hashing;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Instant;
+import com.google.common.io.MoreFiles;
+import dev.weir.model.naming.Names;
+import java.nio.file.NoSuchFileException;
+import java.util.OptionalLong;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import dev.weir.model.store.StoreRegistry;
+import java.net.URI;
+import java.util.UUID;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static com.google.common.base.Preconditions.checkArgument;
+import java.nio.file.FileStore;
+
+/**
+ * A store in a folder. Its {@code .weir} folder shows that the disk is mounted, and holds the writes under way, so
+ * that nothing can be written into an empty mount point.
+ */
+public final class FolderStore implements BlobStore {
+    public static final String MARKER = ".weir";
+
+    private static final long MAX_RESERVE = 512L << 20;
+
+    private final Path root;
+    private final Path partials;
+    private final StoreRegistry registry;
+    private final Instant jobStart;
+    private volatile boolean claimed;
+
+    /** Writes that {@code site} left unfinished before {@code jobStart} are discarded on first use. */
+    public FolderStore(Path root, String site, StoreRegistry registry, Instant jobStart) {
+        this.root = root;
+        this.partials = root.resolve(MARKER).resolve("partial-" + Names.segment(site));
+        this.registry = registry;
+        this.jobStart = jobStart;
+    }
+
+    @Override
+    public void put(String key, Content content) throws IOException {
+        Path target = pathOf(key);
+        Path partial = writePartial(content);
+        try {
+            createFolder(requireNonNull(target.getParent()));
+            Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            Files.deleteIfExists(partial);
+            throw e;
+        }
+        sync(target.getParent());
+    }
+
+    @Override
+    public InputStream open(String key) throws IOException {
+        requireMounted();
+        return Files.newInputStream(pathOf(key));
+    }
+
+    @Override
+    public OptionalLong size(String key) throws IOException {
+        try {
+            return OptionalLong.of(Files.size(pathOf(key)));
+        } catch (NoSuchFileException missing) {
+            requireMounted();
+            return OptionalLong.empty();
+        }
+    }
+
+    @Override
+    public String sha256(String key) throws IOException {
+        return MoreFiles.asByteSource(pathOf(key)).hash(Hashing.sha256()).toString();
+    }
+
+    @Override
+    public void delete(String key) throws IOException {
+        if (!Files.deleteIfExists(pathOf(key))) {
+            requireMounted();
+        }
+    }
+
+    @Override
+    public void list(String folder, Consumer<Entry> visitor) throws IOException {
+        requireMounted();
+        Files.walkFileTree(pathOf(folder), new SimpleFileVisitor<>() {
+            @Override
+            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+                // Keys never start with a dot; file managers leave files that do.
+                if (!String.valueOf(file.getFileName()).startsWith(".")) {
+                    visitor.accept(new Entry(root.relativize(file).toString(), attributes.size()));
+                }
+                return FileVisitResult.CONTINUE;
+            }
+
+            @Override
+            public FileVisitResult visitFileFailed(Path file, IOException failure) throws IOException {
+                if (failure instanceof NoSuchFileException) {
+                    return FileVisitResult.CONTINUE;
+                }
+                throw failure;
+            }
+        });
+    }
+
+    /** Leaves a tenth of the disk, up to 512 MiB, to the catalog and the checkpoints. */
+    @Override
+    public long roomBytes() throws IOException {
+        requireMounted();
+        File disk = root.toFile();
+        return disk.getUsableSpace() - Math.min(MAX_RESERVE, disk.getTotalSpace() / 10);
+    }
+
+    @Override
+    public void check() throws IOException {
+        Files.delete(writePartial(out -> out.write(0)));
+    }
+
+    @Override
+    public String uriOf(String key) {
+        return pathOf(key).toUri().toString();
+    }
+
+    @Override
+    public void close() {}
+
+    private Path pathOf(String key) {
+        Path path = root.resolve(key).normalize();
+        checkArgument(path.startsWith(root), "key %s leads out of the store", key);
+        return path;
+    }
+
+    private Path writePartial(Content content) throws IOException {
+        requireMounted();
+        if (!Files.isDirectory(partials)) {
+            createFolder(partials);
+        }
+        Path partial = partials.resolve(UUID.randomUUID().toString());
+        try (FileChannel channel = FileChannel.open(partial, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+            OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel), 64 << 10);
+            content.writeTo(out);
+            out.flush();
+            channel.force(true);
+            return partial;
+        } catch (IOException | RuntimeException e) {
+            Files.deleteIfExists(partial);
+            throw e;
+        }
+    }
+
+    private void requireMounted() throws IOException {
+        if (!claimed) {
+            claim();
+        }
+        if (!mounted()) {
+            throw notMounted();
+        }
+    }
+
+    private synchronized void claim() throws IOException {
+        if (claimed) {
+            return;
+        }
+        URI uri = URI.create(root.toUri().toString().replaceFirst("/$", ""));
+        if (!mounted()) {
+            if (registry.knows(uri)) {
+                // Another task may have made it, and told the registry, since the first look.
+                if (!mounted()) {
+                    throw notMounted();
+                }
+            } else {
+                Files.createDirectories(root.resolve(MARKER));
+                sync(root);
+            }
+        }
+        registry.remember(uri);
+        discardOldPartials();
+        claimed = true;
+    }
+
+    private boolean mounted() {
+        return Files.isDirectory(root.resolve(MARKER));
+    }
+
+    private IOException notMounted() {
+        return new IOException(root + " was in use and has lost its " + MARKER + " folder. Is its disk mounted? If"
+                + " it is a new, empty disk, create the folder " + MARKER + " in it.");
+    }
+
+    private void discardOldPartials() throws IOException {
+        File[] files = partials.toFile().listFiles();
+        for (File file : requireNonNullElse(files, new File[0])) {
+            if (file.lastModified() < jobStart.toEpochMilli()) {
+                Files.deleteIfExists(file.toPath());
+            }
+        }
+    }
+
+    /** Creates folders below the root only, and makes each durable. */
+    private void createFolder(Path folder) throws IOException {
+        if (folder.equals(root) || Files.isDirectory(folder)) {
+            return;
+        }
+        Path parent = requireNonNull(folder.getParent());
+        createFolder(parent);
+        try {
+            Files.createDirectory(folder);
+        } catch (FileAlreadyExistsException e) {
+            if (!Files.isDirectory(folder)) {
+                throw e;
+            }
+        }
+        sync(parent);
+    }
+
+    private static void sync(Path folder) throws IOException {
+        try (FileChannel entries = FileChannel.open(folder)) {
+            entries.force(true);
+        }
+    }
+}

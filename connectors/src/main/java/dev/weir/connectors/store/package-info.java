@@ -1,0 +1,5 @@
+/** Blob stores. */
+@NullMarked
+package dev.weir.connectors.store;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,18 @@
+package dev.weir.operators;
+
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.flink.metrics.Gauge;
+import org.apache.flink.metrics.MetricGroup;
+import dev.weir.model.feed.Reading;
+
+/** Registers the job's own metrics. */
+public final class Readings {
+    private Readings() {}
+
+    /** A number that any thread may change. */
+    public static AtomicLong number(MetricGroup metrics, Reading reading) {
+        AtomicLong value = new AtomicLong();
+        metrics.gauge(reading.metricName(), (Gauge<Long>) value::get);
+        return value;
+    }
+}

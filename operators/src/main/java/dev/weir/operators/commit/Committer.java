@@ -1,0 +1,122 @@
+package dev.weir.operators.commit;
+
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.catalog.CatalogWriter;
+import java.time.Duration;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.weir.model.feed.Reading;
+import dev.weir.operators.Readings;
+import dev.weir.operators.Restarts;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
+import dev.weir.model.catalog.UnrecoverableException;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Commits rows a moment after they arrive, and always before it lets a checkpoint pass. So the catalog is never behind
+ * a checkpoint, no row waits in state, and neither job ids nor checkpoint numbers play any part in a commit. Rows that
+ * a restart makes again are stopped upstream, by the read-back. An idle job commits nothing.
+ *
+ * <p>The second input brings the writer token. Run it with a parallelism of 1.
+ */
+public final class Committer extends AbstractStreamOperator<Void>
+        implements TwoInputStreamOperator<CatalogRow, String, Void> {
+    private static final long serialVersionUID = 1L;
+    private static final int MAX_BUFFERED = 50_000;
+
+    private final CatalogWriter.Opener opener;
+    private final Duration delay;
+
+    private transient List<CatalogRow> rows;
+    private transient int buffered;
+    private transient @Nullable CatalogWriter writer;
+    private transient boolean scheduled;
+    private transient AtomicLong rowsCommitted;
+    private transient AtomicLong granulesCommitted;
+    private transient AtomicLong rejectsCommitted;
+
+    public Committer(CatalogWriter.Opener opener, Duration delay) {
+        this.opener = opener;
+        this.delay = delay;
+    }
+
+    @Override
+    public void open() {
+        rows = new ArrayList<>();
+        rowsCommitted = Readings.number(getMetricGroup(), Reading.ROWS_COMMITTED);
+        granulesCommitted = Readings.number(getMetricGroup(), Reading.GRANULES_CATALOGED);
+        rejectsCommitted = Readings.number(getMetricGroup(), Reading.INPUTS_REJECTED);
+    }
+
+    @Override
+    public void processElement1(StreamRecord<CatalogRow> element) {
+        CatalogRow row = element.getValue();
+        rows.add(row);
+        buffered += 1 + row.detections().size();
+        if (buffered >= MAX_BUFFERED && writer != null) {
+            commit();
+        } else {
+            schedule();
+        }
+    }
+
+    @Override
+    public void processElement2(StreamRecord<String> token) {
+        writer = opener.open(token.getValue());
+        schedule();
+    }
+
+    /** The token precedes the first marker, and that precedes every row, so a barrier never finds rows without it. */
+    @Override
+    public void prepareSnapshotPreBarrier(long checkpointId) {
+        commit();
+    }
+
+    @Override
+    public void finish() {
+        commit();
+    }
+
+    @Override
+    public void close() throws Exception {
+        if (writer != null) {
+            writer.close();
+        }
+        super.close();
+    }
+
+    private void schedule() {
+        if (scheduled || rows.isEmpty() || writer == null) {
+            return;
+        }
+        scheduled = true;
+        long due = getProcessingTimeService().getCurrentProcessingTime() + delay.toMillis();
+        var unused = getProcessingTimeService().registerTimer(due, time -> {
+            scheduled = false;
+            commit();
+        });
+    }
+
+    private void commit() {
+        if (rows.isEmpty()) {
+            return;
+        }
+        try {
+            requireNonNull(writer, "rows came before the writer token").commit(rows);
+        } catch (IOException | UnrecoverableException e) {
+            throw Restarts.failure(e);
+        }
+        granulesCommitted.addAndGet(
+                rows.stream().filter(row -> row.granule() != null).count());
+        rejectsCommitted.addAndGet(
+                rows.stream().filter(row -> row.reject() != null).count());
+        rowsCommitted.addAndGet(rows.size());
+        rows = new ArrayList<>();
+        buffered = 0;
+    }
+}

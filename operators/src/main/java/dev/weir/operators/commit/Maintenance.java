@@ -1,0 +1,108 @@
+package dev.weir.operators.commit;
+
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import java.util.concurrent.atomic.AtomicLong;
+import dev.weir.model.catalog.CatalogWriter;
+import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.io.IOException;
+import java.time.Instant;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import dev.weir.operators.Markers;
+import java.util.NavigableMap;
+import org.jspecify.annotations.Nullable;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import dev.weir.model.feed.Reading;
+import dev.weir.operators.Readings;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import java.util.TreeMap;
+import org.apache.flink.streaming.api.watermark.Watermark;
+
+/**
+ * Compacts the tables and expires their snapshots in the background, after a run's first checkpoint and then at
+ * intervals. Its input brings the writer token and the read-back's markers. Run it with a parallelism of 1.
+ */
+public final class Maintenance extends AbstractStreamOperator<Void> implements OneInputStreamOperator<String, Void> {
+    private static final long serialVersionUID = 1L;
+    private static final Logger LOGGER = LoggerFactory.getLogger(Maintenance.class);
+
+    private final CatalogWriter.Opener opener;
+    private final Duration interval;
+
+    private transient NavigableMap<Long, Long> markerByCheckpoint;
+    private transient long marker;
+    private transient @Nullable Long lastStart;
+    private transient @Nullable CatalogWriter writer;
+    private transient ExecutorService background;
+    private transient AtomicLong running;
+
+    public Maintenance(CatalogWriter.Opener opener, Duration interval) {
+        this.opener = opener;
+        this.interval = interval;
+    }
+
+    @Override
+    public void open() {
+        markerByCheckpoint = new TreeMap<>();
+        marker = Long.MIN_VALUE;
+        background = Executors.newSingleThreadExecutor(new ThreadFactoryBuilder()
+                .setNameFormat("Table maintenance")
+                .setDaemon(true)
+                .build());
+        running = Readings.number(getMetricGroup(), Reading.MAINTENANCE_RUNNING);
+    }
+
+    @Override
+    public void processElement(StreamRecord<String> token) {
+        writer = opener.open(token.getValue());
+    }
+
+    @Override
+    public void processWatermark(Watermark mark) {
+        marker = mark.getTimestamp();
+    }
+
+    @Override
+    public void prepareSnapshotPreBarrier(long checkpointId) {
+        markerByCheckpoint.put(checkpointId, marker);
+    }
+
+    @Override
+    public void notifyCheckpointComplete(long checkpointId) throws Exception {
+        super.notifyCheckpointComplete(checkpointId);
+        Long readThrough = markerByCheckpoint.get(checkpointId);
+        markerByCheckpoint.headMap(checkpointId, true).clear();
+        long now = getProcessingTimeService().getCurrentProcessingTime();
+        boolean due = lastStart == null || Math.abs(now - lastStart) >= interval.toMillis();
+        CatalogWriter catalog = writer;
+        if (due && catalog != null && readThrough != null && Markers.caughtUp(readThrough) && running.get() == 0) {
+            lastStart = now;
+            running.set(1);
+            background.execute(() -> maintain(catalog, Instant.ofEpochMilli(Math.min(readThrough, now))));
+        }
+    }
+
+    @Override
+    public void close() throws Exception {
+        if (background != null) {
+            background.shutdownNow();
+        }
+        if (writer != null) {
+            writer.close();
+        }
+        super.close();
+    }
+
+    private void maintain(CatalogWriter catalog, Instant readThrough) {
+        try {
+            catalog.maintain(readThrough);
+        } catch (IOException | RuntimeException e) {
+            LOGGER.warn("Table maintenance failed and will be tried again", e);
+        } finally {
+            running.set(0);
+        }
+    }
+}

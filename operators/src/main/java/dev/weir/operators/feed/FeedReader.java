@@ -1,0 +1,159 @@
+package dev.weir.operators.feed;
+
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import dev.weir.model.feed.Feed;
+import org.apache.flink.metrics.Gauge;
+import org.apache.flink.core.io.InputStatus;
+import java.time.Instant;
+import com.google.common.collect.Iterables;
+import java.util.List;
+import java.util.Map;
+import dev.weir.operators.Markers;
+import org.apache.flink.metrics.MetricGroup;
+import org.jspecify.annotations.Nullable;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import dev.weir.model.feed.Reading;
+import dev.weir.operators.Restarts;
+import org.apache.flink.api.connector.source.SourceReader;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CancellationException;
+import org.apache.flink.api.common.eventtime.Watermark;
+
+/** Polls a feed on a thread of its own, so that a slow disk or catalog never blocks a checkpoint. */
+final class FeedReader<T> implements SourceReader<T, FeedSplit> {
+    private final Feed.Opener<T> opener;
+    private final boolean givesMarkers;
+    private final MetricGroup metrics;
+    /** What the feed has given its output, to be done in order on the task's thread. */
+    private final BlockingQueue<Consumer<ReaderOutput<T>>> handover = new ArrayBlockingQueue<>(1024);
+
+    private final Map<Reading, Object> readings = new ConcurrentHashMap<>();
+    private volatile CompletableFuture<Void> available = new CompletableFuture<>();
+    private volatile boolean closed;
+    private @Nullable Thread poller;
+    private @Nullable FeedSplit split;
+    private long marker = Markers.NEXT;
+
+    FeedReader(Feed.Opener<T> opener, boolean givesMarkers, MetricGroup metrics) {
+        this.opener = opener;
+        this.givesMarkers = givesMarkers;
+        this.metrics = metrics;
+    }
+
+    @Override
+    public void start() {
+        if (!givesMarkers) {
+            hand(output -> output.emitWatermark(Watermark.MAX_WATERMARK));
+        }
+    }
+
+    @Override
+    public void addSplits(List<FeedSplit> splits) {
+        split = Iterables.getOnlyElement(splits);
+        byte[] position = split.position();
+        poller = new Thread(() -> poll(position), "Feed of " + Thread.currentThread().getName());
+        poller.setDaemon(true);
+        poller.start();
+    }
+
+    @Override
+    public InputStatus pollNext(ReaderOutput<T> output) {
+        Consumer<ReaderOutput<T>> step = handover.poll();
+        if (step == null) {
+            return InputStatus.NOTHING_AVAILABLE;
+        }
+        step.accept(output);
+        return InputStatus.MORE_AVAILABLE;
+    }
+
+    @Override
+    public CompletableFuture<Void> isAvailable() {
+        if (available.isDone()) {
+            available = new CompletableFuture<>();
+        }
+        if (!handover.isEmpty()) {
+            available.complete(null);
+        }
+        return available;
+    }
+
+    @Override
+    public List<FeedSplit> snapshotState(long checkpointId) {
+        return split == null ? List.of() : List.of(split);
+    }
+
+    @Override
+    public void notifyNoMoreSplits() {}
+
+    @Override
+    public void close() throws InterruptedException {
+        closed = true;
+        if (poller != null) {
+            poller.interrupt();
+            poller.join(10_000);
+        }
+    }
+
+    private void poll(byte[] position) {
+        try (Feed<T> feed = opener.open(position.length == 0 ? null : position)) {
+            Feed.Output<T> output = new Handover();
+            while (!closed) {
+                Thread.sleep(feed.poll(output).toMillis());
+            }
+        } catch (Throwable failure) {
+            if (!closed) {
+                hand(output -> {
+                    throw Restarts.failure(failure);
+                });
+            }
+        }
+    }
+
+    private void hand(Consumer<ReaderOutput<T>> step) {
+        try {
+            while (!handover.offer(step, 1, TimeUnit.SECONDS)) {
+                if (closed) {
+                    throw new CancellationException();
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException();
+        }
+        available.complete(null);
+    }
+
+    private final class Handover implements Feed.Output<T> {
+        @Override
+        public void emit(T record) {
+            hand(output -> output.collect(record));
+        }
+
+        @Override
+        public void position(byte[] position) {
+            hand(output -> split = new FeedSplit(position));
+        }
+
+        @Override
+        public void completeThrough(Instant time) {
+            hand(output -> {
+                // Flink drops a watermark that does not advance, and the clock may step back.
+                marker = Math.max(marker + 1, time.toEpochMilli());
+                output.emitWatermark(new Watermark(marker));
+            });
+        }
+
+        @Override
+        public void report(Reading reading, Object value) {
+            hand(output -> {
+                if (readings.put(reading, value) == null) {
+                    metrics.gauge(reading.metricName(), (Gauge<Object>) () -> readings.get(reading));
+                }
+            });
+        }
+    }
+}

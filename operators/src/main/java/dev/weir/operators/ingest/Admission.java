@@ -1,0 +1,161 @@
+package dev.weir.operators.ingest;
+
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.camera.CameraEvent;
+import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.workflow.CollectionId;
+import org.apache.flink.util.Collector;
+import dev.weir.model.camera.Frame;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.io.IOException;
+import org.apache.flink.streaming.api.functions.co.KeyedCoProcessFunction;
+import java.util.List;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import java.util.Map;
+import org.apache.flink.api.common.state.MapState;
+import org.apache.flink.api.common.state.MapStateDescriptor;
+import dev.weir.operators.Markers;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.util.OutputTag;
+import dev.weir.model.feed.Reading;
+import dev.weir.operators.Readings;
+import dev.weir.model.reject.Reject;
+import java.util.Set;
+import dev.weir.model.store.SpoolLayout;
+import dev.weir.model.store.Stores;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
+import static java.util.Objects.requireNonNullElse;
+
+/**
+ * Lets each input through once. What is cataloged or rejected it learns from the read-back alone, and it admits nothing
+ * until that has caught up; so it is right with any state, old or none. It also clears the inbox of what is settled.
+ */
+public final class Admission extends KeyedCoProcessFunction<String, CameraEvent, Settled, CameraEvent> {
+    public static final OutputTag<CatalogRow> REJECTS = new OutputTag<>("refused", TypeInformation.of(CatalogRow.class));
+
+    private static final long serialVersionUID = 1L;
+
+    private final Stores stores;
+
+    private transient MapState<String, Integer> settledAttempts;
+    private transient ListState<CameraEvent> early;
+    /** Not state: after a restart nothing is under way, and the inbox delivers again what was. */
+    private transient Map<String, Frame> underWay;
+
+    private transient Set<String> rejectsUnderWay;
+    private transient BlobStore spool;
+    private transient AtomicLong admitted;
+    private transient AtomicLong known;
+
+    public Admission(Stores stores) {
+        this.stores = stores;
+    }
+
+    public static String keyOf(CameraEvent event) {
+        return key(event.collection(), event.camera());
+    }
+
+    static String key(CollectionId collection, String camera) {
+        return collection.flat() + camera;
+    }
+
+    @Override
+    public void open(OpenContext context) {
+        settledAttempts = getRuntimeContext().getMapState(new MapStateDescriptor<>("settled", Types.STRING, Types.INT));
+        early = getRuntimeContext().getListState(new ListStateDescriptor<>("early", CameraEvent.class));
+        underWay = new HashMap<>();
+        rejectsUnderWay = new HashSet<>();
+        spool = stores.spool();
+        admitted = Readings.number(getRuntimeContext().getMetricGroup(), Reading.FRAMES_ADMITTED);
+        known = Readings.number(getRuntimeContext().getMetricGroup(), Reading.FRAMES_KNOWN);
+    }
+
+    @Override
+    public void processElement1(CameraEvent event, Context context, Collector<CameraEvent> out) throws Exception {
+        if (Markers.caughtUp(context.timerService().currentWatermark())) {
+            decide(event, context, out);
+        } else {
+            early.add(event);
+            context.timerService().registerEventTimeTimer(Markers.NEXT);
+        }
+    }
+
+    @Override
+    public void onTimer(long time, OnTimerContext context, Collector<CameraEvent> out) throws Exception {
+        if (Markers.caughtUp(context.timerService().currentWatermark())) {
+            for (CameraEvent event : early.get()) {
+                decide(event, context, out);
+            }
+            early.clear();
+        }
+    }
+
+    @Override
+    public void processElement2(Settled settled, Context context, Collector<CameraEvent> out) throws Exception {
+        List<Frame> released = new ArrayList<>();
+        for (String id : settled.inputIds()) {
+            if (settled.attempt() == Settled.CATALOGED || settled.attempt() > settledAttempt(id)) {
+                settledAttempts.put(id, settled.attempt());
+            }
+            rejectsUnderWay.remove(settled.key() + id + settled.attempt());
+            Frame frame = underWay.get(settled.key() + id);
+            if (frame != null && frame.attempt() <= settled.attempt()) {
+                released.add(frame);
+                underWay.remove(settled.key() + id);
+            }
+        }
+        // The marker goes first: while it exists, recovery takes the frames to be in the inbox.
+        if (settled.spoolKey() != null && !released.isEmpty()) {
+            spool.delete(SpoolLayout.packing(settled.spoolKey()));
+        }
+        for (Frame frame : released) {
+            spool.delete(SpoolLayout.staged(frame));
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (spool != null) {
+            spool.close();
+        }
+    }
+
+    private void decide(CameraEvent event, Context context, Collector<CameraEvent> out) throws Exception {
+        Frame frame = event.frame();
+        Reject reject = event.reject();
+        if (reject != null) {
+            if (reject.attempt() > settledAttempt(reject.inputId())
+                    && rejectsUnderWay.add(keyOf(event) + reject.inputId() + reject.attempt())) {
+                context.output(REJECTS, CatalogRow.of(reject));
+            }
+        } else if (frame == null || admit(frame, keyOf(event) + frame.id())) {
+            out.collect(event);
+        }
+    }
+
+    private boolean admit(Frame frame, String key) throws Exception {
+        Frame twin = underWay.get(key);
+        if (twin == null && frame.attempt() > settledAttempt(frame.id())) {
+            underWay.put(key, frame);
+            admitted.incrementAndGet();
+            return true;
+        }
+        // A twin of the same attempt shares the inbox entry, and still needs it.
+        if (twin == null || twin.attempt() != frame.attempt()) {
+            spool.delete(SpoolLayout.staged(frame));
+        }
+        if (twin == null || !twin.source().equals(frame.source())) {
+            known.incrementAndGet();
+        }
+        return false;
+    }
+
+    private int settledAttempt(String inputId) throws Exception {
+        return requireNonNullElse(settledAttempts.get(inputId), 0);
+    }
+}

@@ -1,0 +1,46 @@
+package dev.weir.operators.ingest;
+
+import dev.weir.model.workflow.CameraSpec;
+import dev.weir.model.camera.Chunk;
+import java.time.Clock;
+import org.apache.flink.util.Collector;
+import dev.weir.model.vision.Decoder;
+import java.io.IOException;
+import org.apache.flink.api.common.functions.OpenContext;
+import dev.weir.model.store.Stores;
+import dev.weir.model.vision.Vision;
+
+/** Verifies each frame, and refuses what is no whole image within the limits, before memory is spent on it. */
+public final class DataReader extends FrameStep<Chunk> {
+    private static final long serialVersionUID = 1L;
+
+    private final Vision vision;
+    private final long maxPixels;
+    private transient Decoder decoder;
+
+    public DataReader(Stores stores, Vision vision, CameraSpec camera, Clock clock) {
+        super(stores, clock);
+        this.vision = vision;
+        this.maxPixels = camera.maxPixels();
+    }
+
+    @Override
+    public void open(OpenContext context) {
+        super.open(context);
+        decoder = vision.decoder();
+    }
+
+    @Override
+    public void processElement(Chunk chunk, Context context, Collector<Chunk> out) throws IOException {
+        keepGood(chunk, context, (position, content) -> decoder.inspect(content, maxPixels))
+                .ifPresent(out::collect);
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (decoder != null) {
+            decoder.close();
+        }
+        super.close();
+    }
+}

@@ -1,0 +1,71 @@
+package dev.weir.operators.ingest;
+
+import java.util.ArrayList;
+import dev.weir.model.reject.BadInputException;
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.camera.Chunk;
+import java.time.Clock;
+import dev.weir.model.camera.Frame;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.List;
+import org.apache.flink.api.common.functions.OpenContext;
+import java.util.Optional;
+import org.apache.flink.util.OutputTag;
+import org.apache.flink.streaming.api.functions.ProcessFunction;
+import dev.weir.model.store.Stores;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+
+/** A step that looks at each frame of a chunk. A bad frame goes to the rejects, and the chunk goes on without it. */
+public abstract class FrameStep<T> extends ProcessFunction<Chunk, T> {
+    public static final OutputTag<CatalogRow> REJECTS =
+            new OutputTag<>("bad-frames", TypeInformation.of(CatalogRow.class));
+
+    private static final long serialVersionUID = 1L;
+
+    private final Stores stores;
+    private final Clock clock;
+    private transient BlobStore spool;
+
+    /** Looks at a frame, which will have the given position among those that are kept. */
+    @FunctionalInterface
+    interface Look {
+        void at(int position, byte[] content) throws BadInputException;
+    }
+
+    FrameStep(Stores stores, Clock clock) {
+        this.stores = stores;
+        this.clock = clock;
+    }
+
+    @Override
+    public void open(OpenContext context) {
+        spool = stores.spool();
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (spool != null) {
+            spool.close();
+        }
+    }
+
+    /** The chunk of the frames that passed, unless none did. */
+    final Optional<Chunk> keepGood(Chunk chunk, Context context, Look look) throws IOException {
+        List<Frame> kept = new ArrayList<>();
+        for (Frame frame : chunk.frames()) {
+            // Native code does not notice that its task is being cancelled.
+            if (Thread.currentThread().isInterrupted()) {
+                throw new InterruptedIOException();
+            }
+            try {
+                look.at(kept.size(), StagedFrames.read(spool, frame));
+                kept.add(frame);
+            } catch (BadInputException bad) {
+                context.output(REJECTS, CatalogRow.of(frame.rejected(bad, clock.instant())));
+            }
+        }
+        return kept.isEmpty() ? Optional.empty() : Optional.of(chunk.withFrames(kept));
+    }
+}

@@ -1,0 +1,74 @@
+package dev.weir.operators.ingest;
+
+import java.util.ArrayList;
+import dev.weir.model.reject.BadInputException;
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.camera.Capture;
+import java.time.temporal.ChronoUnit;
+import java.nio.file.attribute.FileTime;
+import dev.weir.model.camera.Frame;
+import dev.weir.model.granule.GranuleInput;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.io.OutputStream;
+import java.util.Set;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** A chunk's primary blob: a plain tar of the original files, byte for byte, under their own names. */
+final class FrameTar {
+    private final List<Frame> frames;
+    private final List<GranuleInput> inputs = new ArrayList<>();
+
+    /** Frames that share a name, in any letter case, become {@code latest.jpg}, {@code latest~2.jpg} and so on. */
+    FrameTar(List<Frame> frames) {
+        this.frames = frames;
+        Set<String> taken = new HashSet<>();
+        Map<String, Integer> repeats = new HashMap<>();
+        for (Frame frame : frames) {
+            String name = frame.fileName();
+            while (!taken.add(name.toLowerCase(Locale.ROOT))) {
+                name = numbered(frame.fileName(), 1 + repeats.merge(frame.fileName(), 1, Integer::sum));
+            }
+            Capture capture = frame.capture();
+            inputs.add(new GranuleInput(frame.id(), frame.source(), name, capture.time(), capture.timeSource()));
+        }
+    }
+
+    /** In the order of the frames. */
+    List<GranuleInput> inputs() {
+        return inputs;
+    }
+
+    void write(BlobStore spool, OutputStream out) throws IOException {
+        TarArchiveOutputStream tar = new TarArchiveOutputStream(out, UTF_8.name());
+        tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
+        tar.setBigNumberMode(TarArchiveOutputStream.BIGNUMBER_POSIX);
+        tar.setAddPaxHeadersForNonAsciiNames(true);
+        for (int i = 0; i < frames.size(); i++) {
+            Frame frame = frames.get(i);
+            TarArchiveEntry entry = new TarArchiveEntry(inputs.get(i).name());
+            entry.setSize(frame.sizeBytes());
+            // A fraction of a second would cost each entry a further header.
+            entry.setModTime(FileTime.from(frame.capture().time().truncatedTo(ChronoUnit.SECONDS)));
+            tar.putArchiveEntry(entry);
+            try {
+                tar.write(StagedFrames.read(spool, frame));
+            } catch (BadInputException bad) {
+                throw new IOException(frame.source() + ": " + bad.getMessage(), bad);
+            }
+            tar.closeArchiveEntry();
+        }
+        tar.finish();
+    }
+
+    private static String numbered(String name, int number) {
+        int dot = name.lastIndexOf('.');
+        return dot < 0 ? name + "~" + number : name.substring(0, dot) + "~" + number + name.substring(dot);
+    }
+}

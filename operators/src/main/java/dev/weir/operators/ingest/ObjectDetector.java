@@ -1,0 +1,71 @@
+package dev.weir.operators.ingest;
+
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import dev.weir.model.workflow.CameraSpec;
+import dev.weir.model.camera.Chunk;
+import java.time.Clock;
+import org.apache.flink.util.Collector;
+import dev.weir.model.vision.Decoder;
+import dev.weir.model.camera.DetectedChunk;
+import dev.weir.model.vision.DetectedObject;
+import dev.weir.model.vision.Detector;
+import java.io.IOException;
+import java.util.List;
+import org.apache.flink.api.common.functions.OpenContext;
+import java.util.Optional;
+import dev.weir.model.vision.Picture;
+import dev.weir.model.feed.Reading;
+import dev.weir.operators.Readings;
+import dev.weir.model.camera.Sighting;
+import dev.weir.model.store.Stores;
+import dev.weir.model.vision.Vision;
+
+/** Runs the model on every frame of a chunk. */
+public final class ObjectDetector extends FrameStep<DetectedChunk> {
+    private static final long serialVersionUID = 1L;
+
+    private final Vision vision;
+    private final double minConfidence;
+    private transient Decoder decoder;
+    private transient Detector detector;
+    private transient AtomicLong detected;
+
+    public ObjectDetector(Stores stores, Vision vision, CameraSpec camera, Clock clock) {
+        super(stores, clock);
+        this.vision = vision;
+        this.minConfidence = camera.minConfidence();
+    }
+
+    @Override
+    public void open(OpenContext context) {
+        super.open(context);
+        decoder = vision.decoder();
+        detector = vision.detector();
+        detected = Readings.number(getRuntimeContext().getMetricGroup(), Reading.FRAMES_DETECTED);
+    }
+
+    @Override
+    public void processElement(Chunk chunk, Context context, Collector<DetectedChunk> out) throws IOException {
+        List<Sighting> sightings = new ArrayList<>();
+        Optional<Chunk> readable = keepGood(chunk, context, (position, content) -> {
+            Picture picture = decoder.decode(content, detector.inputSize());
+            for (DetectedObject object : detector.detect(picture, minConfidence)) {
+                sightings.add(new Sighting(position, object));
+            }
+            detected.incrementAndGet();
+        });
+        readable.ifPresent(kept -> out.collect(new DetectedChunk(kept, sightings)));
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (detector != null) {
+            detector.close();
+        }
+        if (decoder != null) {
+            decoder.close();
+        }
+        super.close();
+    }
+}

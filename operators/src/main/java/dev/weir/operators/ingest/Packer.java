@@ -1,0 +1,118 @@
+package dev.weir.operators.ingest;
+
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicReference;
+import dev.weir.model.reject.BadInputException;
+import dev.weir.model.granule.Blob;
+import dev.weir.model.granule.BlobKind;
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.camera.Chunk;
+import java.time.Clock;
+import java.util.Collections;
+import com.google.common.io.CountingOutputStream;
+import dev.weir.model.vision.Decoder;
+import dev.weir.model.camera.DetectedChunk;
+import dev.weir.model.granule.Detection;
+import dev.weir.model.catalog.DetectionsFormat;
+import dev.weir.model.camera.Frame;
+import dev.weir.model.granule.Granule;
+import dev.weir.model.granule.GranuleInput;
+import dev.weir.model.granule.GranuleKey;
+import com.google.common.hash.Hashing;
+import com.google.common.hash.HashingOutputStream;
+import java.io.IOException;
+import java.time.Instant;
+import com.google.common.collect.Iterables;
+import java.util.List;
+import com.google.common.collect.Lists;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.functions.RichMapFunction;
+import dev.weir.model.camera.Sighting;
+import dev.weir.model.store.SpoolLayout;
+import dev.weir.model.store.Stores;
+import dev.weir.model.granule.Timeline;
+import dev.weir.model.vision.Vision;
+import static java.util.Objects.requireNonNull;
+
+/** Writes a chunk's blobs to the spool: the tar of its frames, its detections and a thumbnail. */
+public final class Packer extends RichMapFunction<HumanDetector.Assessed, Packer.Packed> {
+    private static final long serialVersionUID = 1L;
+
+    /** A granule whose blobs are in the spool. */
+    public record Packed(Granule granule, List<Detection> detections) {}
+
+    private final String site;
+    private final Stores stores;
+    private final Vision vision;
+    private final DetectionsFormat detectionsFormat;
+    private final Clock clock;
+    private transient BlobStore spool;
+    private transient Decoder decoder;
+
+    public Packer(String site, Stores stores, Vision vision, DetectionsFormat detectionsFormat, Clock clock) {
+        this.site = site;
+        this.stores = stores;
+        this.vision = vision;
+        this.detectionsFormat = detectionsFormat;
+        this.clock = clock;
+    }
+
+    @Override
+    public void open(OpenContext context) {
+        spool = stores.spool();
+        decoder = vision.decoder();
+    }
+
+    /** A frame that goes bad this late fails the job; after the restart the DataReader rejects it. */
+    @Override
+    public Packed map(HumanDetector.Assessed assessed) throws IOException, BadInputException {
+        DetectedChunk detected = assessed.detected();
+        Chunk chunk = detected.chunk();
+        GranuleKey key = chunk.granuleKey();
+        FrameTar tar = new FrameTar(chunk.frames());
+        List<Detection> detections = new ArrayList<>();
+        for (Sighting sighting : detected.sightings()) {
+            GranuleInput frame = tar.inputs().get(sighting.frame());
+            detections.add(new Detection(key, chunk.camera(), frame.name(), frame.time(), sighting.object()));
+        }
+        byte[] parquet = detectionsFormat.encode(detections, site, clock.instant());
+        byte[] thumbnail = decoder.thumbnail(StagedFrames.read(spool, detected.coverFrame()));
+
+        String spoolKey = SpoolLayout.newSpoolKey(key);
+        spool.put(SpoolLayout.packing(spoolKey), out -> {});
+        List<Blob> blobs = List.of(
+                write(spoolKey, "frames.tar", BlobKind.PRIMARY, out -> tar.write(spool, out)),
+                write(spoolKey, "detections.parquet", BlobKind.DERIVED, out -> out.write(parquet)),
+                write(spoolKey, "thumbnail.jpg", BlobKind.DERIVED, out -> out.write(thumbnail)));
+        Granule granule = new Granule(key, site, timeline(chunk), assessed.footage(), blobs, tar.inputs(), spoolKey);
+        return new Packed(granule, detections);
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (decoder != null) {
+            decoder.close();
+        }
+        if (spool != null) {
+            spool.close();
+        }
+    }
+
+    private Timeline timeline(Chunk chunk) {
+        Instant begin = chunk.frames().get(0).capture().time();
+        Instant end = Iterables.getLast(chunk.frames()).capture().time();
+        Instant received = Collections.max(Lists.transform(chunk.frames(), Frame::receivedAt));
+        return new Timeline(begin, end, end, null, received, clock.instant());
+    }
+
+    private Blob write(String spoolKey, String name, BlobKind kind, BlobStore.Content content) throws IOException {
+        AtomicReference<Blob> written = new AtomicReference<>();
+        spool.put(SpoolLayout.blob(spoolKey, name), out -> {
+            CountingOutputStream counted = new CountingOutputStream(out);
+            HashingOutputStream hashed = new HashingOutputStream(Hashing.sha256(), counted);
+            content.writeTo(hashed);
+            written.set(new Blob(name, kind, counted.getCount(), hashed.hash().toString()));
+        });
+        return requireNonNull(written.get());
+    }
+}

@@ -1,0 +1,42 @@
+package dev.weir.operators.ingest;
+
+import dev.weir.model.workflow.CollectionId;
+import org.apache.flink.util.Collector;
+import dev.weir.model.granule.Granule;
+import dev.weir.model.granule.GranuleInput;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.weir.model.catalog.ReadBack;
+import dev.weir.model.reject.Reject;
+import static java.util.Objects.requireNonNullElse;
+
+/**
+ * The catalog's last word on some of a camera's inputs.
+ *
+ * @param attempt the attempt that was rejected, or {@link #CATALOGED}
+ * @param spoolKey of the granule that holds them, if one does
+ */
+public record Settled(
+        CollectionId collection, String camera, List<String> inputIds, int attempt, @Nullable String spoolKey) {
+
+    /** Later than any attempt. */
+    public static final int CATALOGED = Integer.MAX_VALUE;
+
+    public static void from(ReadBack row, Collector<Settled> out) {
+        if (row.granule() != null) {
+            Granule granule = row.granule().granule();
+            String camera = granule.footage() == null ? "" : granule.footage().camera();
+            List<String> ids = granule.inputs().stream().map(GranuleInput::id).toList();
+            out.collect(new Settled(granule.key().collectionId(), camera, ids, CATALOGED, granule.spoolKey()));
+        }
+        Reject reject = row.reject();
+        if (reject != null) {
+            String camera = requireNonNullElse(reject.camera(), "");
+            out.collect(new Settled(reject.collection(), camera, List.of(reject.inputId()), reject.attempt(), null));
+        }
+    }
+
+    public String key() {
+        return Admission.key(collection, camera);
+    }
+}

@@ -1,0 +1,27 @@
+package dev.weir.operators.lifecycle;
+
+import org.apache.flink.util.Collector;
+import dev.weir.model.lifecycle.GranuleFacts;
+import dev.weir.model.lifecycle.GranuleState;
+import dev.weir.model.ledger.LedgerEvent;
+import org.jspecify.annotations.Nullable;
+import dev.weir.model.catalog.ReadBack;
+import static java.util.Objects.requireNonNull;
+
+/** A granule's own row, or an event about it. */
+public record GranuleNews(String key, @Nullable GranuleFacts facts, @Nullable LedgerEvent event) {
+    public static void from(ReadBack row, Collector<GranuleNews> out) {
+        if (row.granule() != null) {
+            GranuleFacts facts = GranuleFacts.of(row.granule());
+            out.collect(new GranuleNews(facts.key().flat(), facts, null));
+        }
+        LedgerEvent event = row.event();
+        if (event != null && event.granule() != null) {
+            out.collect(new GranuleNews(event.granule().flat(), null, event));
+        }
+    }
+
+    GranuleState applyTo(GranuleState state) {
+        return facts != null ? state.with(facts) : state.with(requireNonNull(event));
+    }
+}

@@ -1,0 +1,134 @@
+package dev.weir.operators.transfer;
+
+import java.io.IOException;
+import com.google.common.collect.Lists;
+import org.apache.flink.api.common.state.MapState;
+import org.apache.flink.api.common.state.MapStateDescriptor;
+import java.util.Optional;
+import dev.weir.model.lifecycle.Order;
+import org.apache.flink.api.common.state.ValueState;
+import org.apache.flink.api.common.state.ValueStateDescriptor;
+import static java.util.Objects.requireNonNullElse;
+import org.apache.flink.api.common.functions.RuntimeContext;
+
+/**
+ * The orders of the current link, in keyed state. Each tier has a binary heap laid out in map state, so a backlog of
+ * any size costs no heap memory and a logarithmic number of look-ups, on any state backend. A withdrawn order's ticket
+ * is dropped when it comes to the top.
+ */
+final class LinkQueue {
+    private final MapState<String, Order> orders;
+    /** Orders off the heap: running, waiting for a retry, or done and not yet withdrawn. */
+    private final MapState<String, Boolean> taken;
+
+    private final MapState<String, Ticket> heaps;
+    private final MapState<String, Long> heapSizes;
+    private final ValueState<Long> count;
+
+    LinkQueue(RuntimeContext context) {
+        orders = context.getMapState(new MapStateDescriptor<>("orders", String.class, Order.class));
+        taken = context.getMapState(new MapStateDescriptor<>("taken", String.class, Boolean.class));
+        heaps = context.getMapState(new MapStateDescriptor<>("heaps", String.class, Ticket.class));
+        heapSizes = context.getMapState(new MapStateDescriptor<>("heap-sizes", String.class, Long.class));
+        count = context.getState(new ValueStateDescriptor<>("count", Long.class));
+    }
+
+    /** All orders that are not withdrawn. */
+    long size() throws IOException {
+        return requireNonNullElse(count.value(), 0L);
+    }
+
+    void add(Order order) throws Exception {
+        if (!orders.contains(order.id())) {
+            count.update(size() + 1);
+        }
+        orders.put(order.id(), order);
+        push(order);
+    }
+
+    void withdraw(String orderId) throws Exception {
+        if (orders.contains(orderId)) {
+            orders.remove(orderId);
+            taken.remove(orderId);
+            count.update(size() == 1 ? null : size() - 1);
+        }
+    }
+
+    /** The tier's waiting order whose turn is next. */
+    Optional<Order> first(String tier) throws Exception {
+        for (Ticket top = heaps.get(slot(tier, 0)); top != null; top = heaps.get(slot(tier, 0))) {
+            Order order = orders.get(top.orderId());
+            if (order != null && !taken.contains(top.orderId()) && Ticket.of(order).equals(top)) {
+                return Optional.of(order);
+            }
+            pop(tier);
+        }
+        return Optional.empty();
+    }
+
+    void take(Order order) throws Exception {
+        taken.put(order.id(), true);
+    }
+
+    /** Gives a taken order its place again, unless it has been withdrawn. */
+    void putBack(String orderId) throws Exception {
+        if (taken.contains(orderId)) {
+            taken.remove(orderId);
+            push(orders.get(orderId));
+        }
+    }
+
+    /** After a restore nothing is running, and what was done has been withdrawn by the time of the first marker. */
+    void putBackAll() throws Exception {
+        for (String orderId : Lists.newArrayList(taken.keys())) {
+            putBack(orderId);
+        }
+    }
+
+    private void push(Order order) throws Exception {
+        String tier = order.copy().tier();
+        Ticket ticket = Ticket.of(order);
+        long index = requireNonNullElse(heapSizes.get(tier), 0L);
+        heapSizes.put(tier, index + 1);
+        while (index > 0) {
+            long parentIndex = (index - 1) / 2;
+            Ticket parent = heaps.get(slot(tier, parentIndex));
+            if (parent.compareTo(ticket) <= 0) {
+                break;
+            }
+            heaps.put(slot(tier, index), parent);
+            index = parentIndex;
+        }
+        heaps.put(slot(tier, index), ticket);
+    }
+
+    private void pop(String tier) throws Exception {
+        long size = heapSizes.get(tier) - 1;
+        Ticket last = heaps.get(slot(tier, size));
+        heaps.remove(slot(tier, size));
+        if (size == 0) {
+            heapSizes.remove(tier);
+            return;
+        }
+        heapSizes.put(tier, size);
+        long index = 0;
+        for (long childIndex = 1; childIndex < size; childIndex = 2 * index + 1) {
+            Ticket child = heaps.get(slot(tier, childIndex));
+            Ticket sibling = childIndex + 1 < size ? heaps.get(slot(tier, childIndex + 1)) : null;
+            if (sibling != null && sibling.compareTo(child) < 0) {
+                child = sibling;
+                childIndex++;
+            }
+            if (last.compareTo(child) <= 0) {
+                break;
+            }
+            heaps.put(slot(tier, index), child);
+            index = childIndex;
+        }
+        heaps.put(slot(tier, index), last);
+    }
+
+    private static String slot(String tier, long index) {
+        return index + "/" + tier;
+    }
+}

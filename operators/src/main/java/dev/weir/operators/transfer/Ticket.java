@@ -1,0 +1,20 @@
+package dev.weir.operators.transfer;
+
+import java.util.Comparator;
+import dev.weir.model.lifecycle.Order;
+
+/** An order's place on its link: by priority, then oldest first. */
+public record Ticket(int priority, long ageMillis, String orderId) implements Comparable<Ticket> {
+    private static final Comparator<Ticket> TURN = Comparator.comparingInt(Ticket::priority)
+            .thenComparingLong(Ticket::ageMillis)
+            .thenComparing(Ticket::orderId);
+
+    static Ticket of(Order order) {
+        return new Ticket(order.priority(), order.age().toEpochMilli(), order.id());
+    }
+
+    @Override
+    public int compareTo(Ticket other) {
+        return TURN.compare(this, other);
+    }
+}

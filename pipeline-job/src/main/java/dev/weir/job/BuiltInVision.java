@@ -1,0 +1,18 @@
+package dev.weir.job;
+
+import dev.weir.model.vision.Decoder;
+import dev.weir.model.vision.Detector;
+import dev.weir.model.vision.Vision;
+
+/** FFmpeg, and the built-in model on ONNX Runtime. */
+public record BuiltInVision() implements Vision {
+    @Override
+    public Decoder decoder() {
+        return new FfmpegDecoder();
+    }
+
+    @Override
+    public Detector detector() {
+        return NanoDetDetector.builtIn();
+    }
+}

@@ -1,0 +1,60 @@
+package dev.weir.job;
+
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.camera.CameraEvent;
+import dev.weir.catalog.CatalogSettings;
+import dev.weir.model.catalog.CatalogWriter;
+import java.time.Clock;
+import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.feed.Feed;
+import dev.weir.connectors.folder.FolderFeed;
+import java.io.IOException;
+import dev.weir.catalog.commit.IcebergWriter;
+import org.jspecify.annotations.Nullable;
+import dev.weir.connectors.spool.PackingRecovery;
+import dev.weir.model.lifecycle.Planner;
+import dev.weir.model.catalog.ReadBack;
+import dev.weir.catalog.readback.ReadBackFeed;
+import java.io.Serializable;
+import dev.weir.model.store.Stores;
+import dev.weir.model.vision.Vision;
+import dev.weir.catalog.WeirCatalog;
+import dev.weir.model.workflow.Workflow;
+import dev.weir.catalog.commit.WriterFence;
+
+/**
+ * All that the graph is built from, so that tests can run the real graph with other parts.
+ *
+ * @param once whether sources take only the input that is there at the start
+ */
+public record JobParts(Workflow workflow, CatalogSettings catalog, Stores stores, Vision vision, Clock clock, boolean once)
+        implements Serializable {
+
+    public static JobParts of(Workflow workflow, CatalogSettings catalog, boolean once) {
+        Clock clock = Clock.systemUTC();
+        Stores stores = new WorkflowStores(workflow, catalog, clock.instant());
+        return new JobParts(workflow, catalog, stores, new BuiltInVision(), clock, once);
+    }
+
+    Feed<CameraEvent> openSource(CollectionSpec collection, byte @Nullable [] position) {
+        return new FolderFeed(workflow, collection, stores.spool(), once, position, clock);
+    }
+
+    CatalogWriter openWriter(String token) {
+        return new IcebergWriter(catalog, workflow.site(), token, clock);
+    }
+
+    /** Every start, and every restart, begins here: nothing else acts until this feed has caught up. */
+    Feed<ReadBack> openReadBack(byte @Nullable [] position) throws IOException {
+        WeirCatalog opened = WeirCatalog.open(catalog);
+        try (BlobStore spool = stores.spool()) {
+            String token = WriterFence.takeOver(opened);
+            Feed<ReadBack> feed = new ReadBackFeed(opened, token, new Planner(workflow).policyId(), position, clock);
+            PackingRecovery.run(spool, opened::catalogedSpoolKeys);
+            return feed;
+        } catch (IOException | RuntimeException e) {
+            opened.close();
+            throw e;
+        }
+    }
+}
