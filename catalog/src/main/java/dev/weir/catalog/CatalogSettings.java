@@ -15,6 +15,8 @@ public record CatalogSettings(Map<String, String> properties) implements Seriali
     /** The catalog's name; a JDBC catalog shows its tables only to clients that use the same one. */
     public static final String NAME = "weir";
 
+    public static final String SQLITE_FILE = "catalog.db";
+
     private static final String SQLITE = "jdbc:sqlite:";
 
     /** With no properties, the catalog is a SQLite file and a warehouse folder in the home. */
@@ -25,7 +27,7 @@ public record CatalogSettings(Map<String, String> properties) implements Seriali
         }
         if (CatalogUtil.ICEBERG_CATALOG_TYPE_JDBC.equals(properties.get(CatalogUtil.ICEBERG_CATALOG_TYPE))) {
             String uri = properties.getOrDefault(
-                    CatalogProperties.URI, SQLITE + home.resolve("catalog.db").toUri());
+                    CatalogProperties.URI, SQLITE + home.resolve(SQLITE_FILE).toUri());
             // The job and the commands use the file at the same time.
             boolean bareSqlite = uri.startsWith(SQLITE) && !uri.contains("?");
             properties.put(CatalogProperties.URI, bareSqlite ? uri + "?journal_mode=WAL&busy_timeout=30000" : uri);

@@ -43,6 +43,7 @@ import dev.weir.operators.transfer.Transfers;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import dev.weir.operators.ingest.ChunkSpreader;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.ExecutionOptions;
 
@@ -54,15 +55,22 @@ public final class WeirJob {
     private final StreamExecutionEnvironment env;
     private final JobParts parts;
 
-    private WeirJob(StreamExecutionEnvironment env, JobParts parts) {
+    private final int detectors;
+
+    private WeirJob(StreamExecutionEnvironment env, JobParts parts, int detectors) {
+        this.detectors = detectors;
         this.env = env;
         this.parts = parts;
     }
 
-    /** Adds the graph to {@code env}, with the settings that its guarantees rest on. The tables must exist. */
-    public static void build(StreamExecutionEnvironment env, JobParts parts) {
+    /**
+     * Adds the graph to {@code env}, with the settings that its guarantees rest on. The tables must exist.
+     *
+     * @param detectors the parallelism of the steps that look at pixels; each instance keeps one core busy
+     */
+    public static void build(StreamExecutionEnvironment env, JobParts parts, int detectors) {
         env.configure(requiredSettings());
-        new WeirJob(env, parts).build();
+        new WeirJob(env, parts, detectors).build();
     }
 
     /** The settings that suit most deployments, and that one may change. */
@@ -143,24 +151,24 @@ public final class WeirJob {
                 .name("Partitioner" + of)
                 .uid("partitioner" + uid)
                 // By chunk and not by camera, so that one camera can use every core.
-                .rebalance()
+                .partitionCustom(new ChunkSpreader(), chunk -> chunk.frames().size())
                 .process(new DataReader(parts.stores(), parts.vision(), collection.camera(), parts.clock()))
                 .name("DataReader" + of)
-                .uid("data-reader" + uid);
+                .uid("data-reader" + uid).setParallelism(detectors);
         SingleOutputStreamOperator<DetectedChunk> detected = read.process(
                         new ObjectDetector(parts.stores(), parts.vision(), collection.camera(), parts.clock()))
                 .name("ObjectDetector" + of)
-                .uid("object-detector" + uid);
+                .uid("object-detector" + uid).setParallelism(detectors);
         String site = parts.workflow().site();
         return detected.map(new HumanDetector())
                 .name("HumanDetector" + of)
-                .uid("human-detector" + uid)
+                .uid("human-detector" + uid).setParallelism(detectors)
                 .map(new Packer(site, parts.stores(), parts.vision(), new ParquetDetections(), parts.clock()))
                 .name("Packer" + of)
-                .uid("packer" + uid)
+                .uid("packer" + uid).setParallelism(detectors)
                 .map(new PriorityRouter(collection))
                 .name("PriorityRouter" + of)
-                .uid("priority-router" + uid)
+                .uid("priority-router" + uid).setParallelism(detectors)
                 .union(
                         admitted.getSideOutput(Admission.REJECTS),
                         read.getSideOutput(FrameStep.REJECTS),

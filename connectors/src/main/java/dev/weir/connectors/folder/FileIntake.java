@@ -82,6 +82,7 @@ final class FileIntake {
         inbox.stage(frame, content);
         emit(frame, out);
         done(file);
+        handled.awaitCatalog(file.version, SpoolLayout.staged(frame));
     }
 
     void emit(Frame frame, Feed.Output<CameraEvent> out) {

@@ -92,7 +92,7 @@ public final class FolderFeed implements Feed<CameraEvent> {
             scan(out);
         }
         if (gate.framesInInbox() > 0) {
-            gate.countInbox();
+            handled.inboxHolds(gate.listInbox());
         }
         boolean more = folderTrouble.isEmpty() && readFiles(out);
         close(backlog.closeComplete(clock.instant(), once), out);

@@ -4,6 +4,9 @@ import java.nio.ByteBuffer;
 import java.io.IOException;
 import java.util.Optional;
 import com.carrotsearch.hppc.LongLongHashMap;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import java.util.Set;
 import com.carrotsearch.hppc.cursors.LongLongCursor;
 
 /**
@@ -17,6 +20,9 @@ final class HandledFiles {
     private LongLongHashMap handled = new LongLongHashMap();
 
     private LongLongHashMap seenInScan = new LongLongHashMap();
+    /** Files whose frames are still in the inbox, by their key there. A position leaves them out. */
+    private final ListMultimap<String, Long> staged = ArrayListMultimap.create();
+
     private boolean changed;
 
     /** Takes as handled the groups that are now just as they were at {@code position}. */
@@ -44,6 +50,15 @@ final class HandledFiles {
         changed = true;
     }
 
+    /** So that a restart with another spool, or an emptied one, reads the file again. */
+    void awaitCatalog(FileVersion file, String inboxKey) {
+        staged.put(inboxKey, file.fingerprint());
+    }
+
+    void inboxHolds(Set<String> inboxKeys) {
+        changed |= staged.keySet().retainAll(inboxKeys);
+    }
+
     void beginScan() {
         seenInScan.clear();
     }
@@ -65,10 +80,6 @@ final class HandledFiles {
         seenInScan = previous;
     }
 
-    int size() {
-        return handled.size();
-    }
-
     /** The position, unless it is the one last given. */
     Optional<byte[]> newPosition() {
         if (!changed) {
@@ -76,6 +87,11 @@ final class HandledFiles {
         }
         changed = false;
         LongLongHashMap sums = sums(handled);
+        for (long fingerprint : staged.values()) {
+            if (handled.containsKey(fingerprint)) {
+                sums.addTo(handled.get(fingerprint), -fingerprint);
+            }
+        }
         ByteBuffer out = ByteBuffer.allocate(Integer.BYTES + 2 * Long.BYTES * sums.size());
         out.putInt(VERSION);
         for (LongLongCursor group : sums) {

@@ -49,16 +49,17 @@ public final class SpoolGate {
         this.clock = clock;
     }
 
-    /** This source's frames that are not cataloged yet, as of the last count. */
+    /** This source's frames that are not cataloged yet, as of the last listing. */
     public int framesInInbox() {
         return framesInInbox;
     }
 
-    public void countInbox() throws IOException {
+    public Set<String> listInbox() throws IOException {
         Set<String> keys = new HashSet<>();
         spool.list(inbox, entry -> keys.add(entry.key()));
         framesInInbox = keys.size();
         chunks.retainAll(keys);
+        return keys;
     }
 
     /** A frame that the whole capacity could not hold gets in when the spool is empty, rather than never. */

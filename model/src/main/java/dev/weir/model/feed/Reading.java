@@ -25,6 +25,7 @@ public enum Reading {
     ROWS_READ_BACK,
     READ_BACK_ROUNDS,
     ORDERS_OPEN,
+    /** Less those of tries that failed. */
     BYTES_SENT,
     BLOBS_STORED,
     MAINTENANCE_RUNNING,

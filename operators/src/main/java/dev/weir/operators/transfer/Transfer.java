@@ -33,6 +33,7 @@ final class Transfer {
     private final Throttle throttle;
     private final AtomicLong bytesSent;
     private final LongSupplier clock;
+    private long sent;
     private volatile long lastProgress;
     private volatile boolean waitingForBandwidth;
 
@@ -63,6 +64,7 @@ final class Transfer {
                 case FREE_SPOOL -> freeSpool();
             };
         } catch (IOException | RuntimeException failure) {
+            bytesSent.addAndGet(-sent);
             return diagnose(failure);
         }
     }
@@ -94,6 +96,7 @@ final class Transfer {
                     out.flush();
                 }
                 bytesSent.addAndGet(length);
+                sent += length;
             }
             if (!in.hash().toString().equals(order.blob().sha256())) {
                 throw new IOException(spool.uriOf(order.spoolObject()) + " does not match its checksum");

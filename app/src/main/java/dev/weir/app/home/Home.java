@@ -1,0 +1,82 @@
+package dev.weir.app.home;
+
+import java.nio.file.Files;
+import dev.weir.connectors.store.FolderStore;
+import java.io.IOException;
+import java.io.InputStream;
+import dev.weir.app.output.Json;
+import java.nio.file.NoSuchFileException;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+
+/** The layout of a home, and what it remembers of the last run. */
+public record Home(Path root) {
+    /** The workflow as it was written, with its secrets still in the environment. */
+    private record LastRun(String file, String text) {}
+
+    public Home {
+        root = root.toAbsolutePath().normalize();
+    }
+
+    public Path checkpoints() {
+        return root.resolve("checkpoints");
+    }
+
+    /** Working files that mean nothing once their run has ended. */
+    public Path scratch() {
+        return root.resolve("scratch");
+    }
+
+    public Path log() {
+        return root.resolve("logs/weir.log");
+    }
+
+    /** Like a store's marker, this folder keeps a watched folder's scan out. */
+    Path marker() {
+        return root.resolve(FolderStore.MARKER);
+    }
+
+    public Optional<WorkflowText> lastWorkflow() throws IOException {
+        return read("workflow.json", LastRun.class).map(last -> new WorkflowText(Path.of(last.file()), last.text()));
+    }
+
+    public void remember(WorkflowText workflow) throws IOException {
+        write("workflow.json", new LastRun(workflow.file().toString(), workflow.text()), true);
+    }
+
+    /** What the running job last said of itself; empty if none is running. */
+    public Optional<JobPulse> pulse() throws IOException {
+        if (!HomeLock.isHeld(this)) {
+            return Optional.empty();
+        }
+        return Optional.of(read("pulse.json", JobPulse.class).orElse(JobPulse.STARTING));
+    }
+
+    public void publish(JobPulse pulse) throws IOException {
+        write("pulse.json", pulse, false);
+    }
+
+    private <T> Optional<T> read(String name, Class<T> type) throws IOException {
+        try (InputStream in = Files.newInputStream(marker().resolve(name))) {
+            return Optional.of(Json.MAPPER.readValue(in, type));
+        } catch (NoSuchFileException none) {
+            return Optional.empty();
+        }
+    }
+
+    private void write(String name, Object value, boolean precious) throws IOException {
+        Path partial = marker().resolve(name + ".partial");
+        Files.deleteIfExists(partial);
+        if (precious) {
+            // A workflow may spell a password out.
+            Files.createFile(partial, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+            Files.write(partial, Json.MAPPER.writeValueAsBytes(value), StandardOpenOption.SYNC);
+        } else {
+            Files.write(partial, Json.MAPPER.writeValueAsBytes(value));
+        }
+        Files.move(partial, marker().resolve(name), StandardCopyOption.ATOMIC_MOVE);
+    }
+}

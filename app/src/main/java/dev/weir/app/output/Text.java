@@ -1,0 +1,29 @@
+package dev.weir.app.output;
+
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** Words for a terminal. */
+public final class Text {
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\u2028\\u2029\\u202A-\\u202E\\u2066-\\u2069]");
+    private static final Pattern SHELL_SAFE = Pattern.compile("[\\w@%+=:,./-]+");
+
+    private Text() {}
+
+    /** A file name can hold line breaks and escape sequences; this shows them instead of obeying them. */
+    public static String printable(String text) {
+        return CONTROL.matcher(text)
+                .replaceAll(match ->
+                        String.format(Locale.ROOT, "\\\\u%04x", (int) match.group().charAt(0)));
+    }
+
+    /** Such as {@code 1 frame} or {@code 1,200 frames}. */
+    public static String count(long number, String noun) {
+        return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+    }
+
+    /** One word of a command for the user to paste. */
+    public static String shellWord(String word) {
+        return SHELL_SAFE.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
+    }
+}

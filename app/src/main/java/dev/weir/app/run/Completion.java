@@ -1,0 +1,86 @@
+package dev.weir.app.run;
+
+import dev.weir.model.store.BlobStore;
+import java.util.concurrent.CompletableFuture;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.weir.model.feed.Reading;
+import dev.weir.model.store.SpoolLayout;
+import dev.weir.model.workflow.Workflow;
+
+/**
+ * Tells when a {@code --once} run is done: the input is exhausted and nothing is on order, then the read-back reaches
+ * the head of the tables, and a further checkpoint finds that nothing came of that.
+ */
+final class Completion {
+    private final EmbeddedFlink flink;
+    private final JobReadings readings;
+    private final int sources;
+    private final BlobStore spool;
+    private final List<String> redriveFolders;
+
+    private boolean armed;
+    private long rowsWhenArmed;
+    private long roundsWhenArmed;
+    private @Nullable CompletableFuture<String> checkpoint;
+
+    Completion(EmbeddedFlink flink, JobReadings readings, Workflow workflow, BlobStore spool) {
+        this.flink = flink;
+        this.readings = readings;
+        this.sources = workflow.collections().size();
+        this.spool = spool;
+        this.redriveFolders = workflow.collections().stream()
+                .map(collection -> SpoolLayout.redrives(collection.id()))
+                .toList();
+    }
+
+    /** Never blocks; call it until it says yes. */
+    boolean isDone() {
+        // Read before the rest, so that a yes rests on readings from after the checkpoint.
+        boolean checkpointEnded = checkpoint != null && checkpoint.isDone();
+        long rows = readings.total(Reading.ROWS_COMMITTED);
+        long rounds = readings.now(Reading.READ_BACK_ROUNDS);
+        boolean idle = rounds > 0 && isIdle();
+        if (!idle || !armed || rows != rowsWhenArmed || rounds < roundsWhenArmed) {
+            armed = idle;
+            rowsWhenArmed = rows;
+            roundsWhenArmed = rounds;
+            checkpoint = null;
+            return false;
+        }
+        if (checkpoint == null) {
+            // The round under way may have begun before the last commit; the one after it cannot have.
+            if (rounds >= roundsWhenArmed + 2) {
+                checkpoint = flink.checkpoint();
+            }
+            return false;
+        }
+        if (checkpointEnded && checkpoint.isCompletedExceptionally()) {
+            armed = false;
+            return false;
+        }
+        return checkpointEnded && readings.now(Reading.MAINTENANCE_RUNNING) == 0;
+    }
+
+    private boolean isIdle() {
+        return readings.now(Reading.SOURCES_READY) == sources
+                && readings.now(Reading.FILES_PENDING) == 0
+                && readings.now(Reading.FRAMES_IN_INBOX) == 0
+                && readings.now(Reading.ORDERS_OPEN) == 0
+                && noRedriveWaits();
+    }
+
+    private boolean noRedriveWaits() {
+        try {
+            for (String folder : redriveFolders) {
+                if (!spool.list(folder).isEmpty()) {
+                    return false;
+                }
+            }
+            return true;
+        } catch (IOException spoolDown) {
+            return false; // The job meets the same fault, and reports it.
+        }
+    }
+}

@@ -1,0 +1,131 @@
+package dev.weir.app.run;
+
+import org.apache.flink.configuration.CheckpointingOptions;
+import java.util.concurrent.CompletableFuture;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import org.apache.flink.configuration.HeartbeatManagerOptions;
+import dev.weir.app.home.Home;
+import org.apache.flink.configuration.JobManagerOptions;
+import dev.weir.job.JobParts;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.apache.flink.configuration.MemorySize;
+import java.util.Optional;
+import java.nio.file.Path;
+import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.configuration.TaskManagerOptions;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.net.URI;
+import org.apache.flink.configuration.WebOptions;
+import dev.weir.job.WeirJob;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.core.execution.RecoveryClaimMode;
+import org.apache.flink.runtime.executiongraph.ErrorInfo;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+
+/** A Flink cluster in this process, which listens on loopback only and keeps its files in the home. */
+final class EmbeddedFlink {
+    private static final Logger LOG = LoggerFactory.getLogger(EmbeddedFlink.class);
+    private static final String LOOPBACK = "127.0.0.1";
+
+    private final Configuration settings;
+    private final MiniCluster cluster;
+    private final int cores;
+    private JobID job = new JobID();
+
+    EmbeddedFlink(Home home, int cores, String uiPorts, JobReadings readings) {
+        this.cores = cores;
+        settings = WeirJob.defaultSettings()
+                .set(CoreOptions.DEFAULT_PARALLELISM, 1)
+                .set(CoreOptions.TMP_DIRS, home.scratch().toString())
+                .set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, "file:" + home.checkpoints())
+                .set(TaskManagerOptions.MANAGED_MEMORY_SIZE, MemorySize.ofMebiBytes(128))
+                .set(TaskManagerOptions.NETWORK_MEMORY_MIN, MemorySize.ofMebiBytes(32))
+                .set(TaskManagerOptions.NETWORK_MEMORY_MAX, MemorySize.ofMebiBytes(32))
+                // Nothing can be lost between parts of one process, but a laptop can sleep.
+                .set(HeartbeatManagerOptions.HEARTBEAT_TIMEOUT, Duration.ofDays(7))
+                .set(RestOptions.ADDRESS, LOOPBACK)
+                .set(RestOptions.BIND_ADDRESS, LOOPBACK)
+                .set(RestOptions.BIND_PORT, uiPorts)
+                .set(JobManagerOptions.BIND_HOST, LOOPBACK)
+                .set(TaskManagerOptions.BIND_HOST, LOOPBACK)
+                .set(WebOptions.TMP_DIR, home.scratch().toString())
+                .set(WebOptions.LOG_PATH, home.log().toString())
+                .set(TaskManagerOptions.TASK_MANAGER_LOG_PATH, home.log().toString())
+                .set(WebOptions.SUBMIT_ENABLE, false)
+                .set(WebOptions.CANCEL_ENABLE, false)
+                .set(WebOptions.RESCALE_ENABLE, false)
+                .set(WebOptions.ACCESS_CONTROL_ALLOW_ORIGIN, "http://" + LOOPBACK)
+                .set(ReadOnlyUi.ENABLED, true);
+        readings.attachTo(settings);
+        cluster = new MiniCluster(new MiniClusterConfiguration.Builder()
+                .setConfiguration(settings)
+                .setNumSlotsPerTaskManager(cores)
+                .setCommonBindAddress(LOOPBACK)
+                .build());
+    }
+
+    /** Returns the address of the UI. */
+    URI start() throws Exception {
+        cluster.start();
+        return cluster.getRestAddress().get();
+    }
+
+    void submit(JobParts parts, Optional<Path> checkpoint) throws ExecutionException, InterruptedException {
+        StreamExecutionEnvironment env = new StreamExecutionEnvironment(settings);
+        WeirJob.build(env, parts, cores);
+        var graph = env.getStreamGraph();
+        graph.setJobName("Weir: " + parts.workflow().site());
+        JobGraph jobGraph = graph.getJobGraph();
+        // State may go unclaimed: it is only an index, and collections come and go.
+        checkpoint.ifPresent(path -> jobGraph.setSavepointRestoreSettings(
+                SavepointRestoreSettings.forPath("file:" + path, true, RecoveryClaimMode.NO_CLAIM)));
+        job = cluster.submitJob(jobGraph).get().getJobID();
+    }
+
+    JobID jobId() {
+        return job;
+    }
+
+    JobStatus status() throws ExecutionException, InterruptedException {
+        return cluster.getJobStatus(job).get();
+    }
+
+    /** The cause of the latest failure, and when that was. */
+    Optional<ErrorInfo> lastFailure() throws ExecutionException, InterruptedException {
+        return Optional.ofNullable(cluster.getExecutionGraph(job).get().getFailureInfo());
+    }
+
+    /** Once this completes, all that the sources had given when it was called is in the catalog. */
+    CompletableFuture<String> checkpoint() {
+        return cluster.triggerCheckpoint(job);
+    }
+
+    void cancel() throws InterruptedException {
+        try {
+            if (!status().isGloballyTerminalState()) {
+                cluster.cancelJob(job).get(10, TimeUnit.SECONDS);
+                cluster.requestJobResult(job).get(20, TimeUnit.SECONDS);
+            }
+        } catch (ExecutionException | TimeoutException e) {
+            LOG.warn("The job did not end by itself", e);
+        }
+    }
+
+    void stop() throws InterruptedException {
+        try {
+            cluster.closeAsync().get(20, TimeUnit.SECONDS);
+        } catch (ExecutionException | TimeoutException e) {
+            LOG.warn("Flink did not stop by itself", e);
+        }
+    }
+}

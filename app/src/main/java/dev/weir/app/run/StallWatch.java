@@ -1,0 +1,51 @@
+package dev.weir.app.run;
+
+import java.time.Duration;
+import java.util.List;
+import dev.weir.model.feed.Reading;
+import java.util.stream.Stream;
+
+/** Notices when work has stopped getting anywhere. Work that a failure undoes, and that is done again, is no progress. */
+final class StallWatch {
+    static final Duration LIMIT = Duration.ofMinutes(1);
+
+    private final JobReadings readings;
+    private final int sources;
+    private List<Long> lasting = List.of();
+    private List<Long> fleeting = List.of();
+    private long mostBytes;
+    private long lastProgress = System.nanoTime();
+
+    StallWatch(JobReadings readings, int sources) {
+        this.readings = readings;
+        this.sources = sources;
+    }
+
+    /** {@code failing} says whether the job has failed lately. */
+    boolean isStalled(boolean failing) {
+        List<Long> nowLasting = Stream.of(Reading.GRANULES_CATALOGED, Reading.INPUTS_REJECTED, Reading.BLOBS_STORED)
+                .map(readings::total)
+                .toList();
+        boolean catchingUp = readings.now(Reading.READ_BACK_ROUNDS) == 0;
+        List<Long> nowFleeting = List.of(
+                readings.now(Reading.FRAMES_DETECTED),
+                readings.now(Reading.FRAMES_KNOWN),
+                readings.now(Reading.FILES_PENDING),
+                readings.now(Reading.ORDERS_OPEN),
+                catchingUp ? readings.now(Reading.ROWS_READ_BACK) : 0);
+        long bytes = readings.total(Reading.BYTES_SENT);
+        boolean firstScan = readings.now(Reading.SOURCES_READY) < sources
+                && readings.troubles().isEmpty();
+        boolean busy = firstScan
+                || readings.now(Reading.MAINTENANCE_RUNNING) > 0
+                || bytes > mostBytes
+                || !nowFleeting.equals(fleeting);
+        if (!nowLasting.equals(lasting) || (busy && !failing)) {
+            lastProgress = System.nanoTime();
+        }
+        lasting = nowLasting;
+        fleeting = nowFleeting;
+        mostBytes = Math.max(mostBytes, bytes);
+        return System.nanoTime() - lastProgress > LIMIT.toNanos();
+    }
+}

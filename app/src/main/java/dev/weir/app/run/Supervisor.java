@@ -1,0 +1,175 @@
+package dev.weir.app.run;
+
+import java.util.ArrayList;
+import dev.weir.model.store.BlobStore;
+import java.util.concurrent.CountDownLatch;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import dev.weir.model.store.Failures;
+import java.util.HashMap;
+import dev.weir.app.home.Home;
+import java.io.IOException;
+import java.time.Instant;
+import com.google.common.collect.Iterables;
+import dev.weir.job.JobParts;
+import dev.weir.app.home.JobPulse;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.weir.model.feed.Reading;
+import dev.weir.app.output.Text;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.net.URI;
+import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.runtime.executiongraph.ErrorInfo;
+
+/** Starts the job, and watches it until it is done, stuck or asked to stop. */
+final class Supervisor {
+    private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
+    private static final Duration TICK = Duration.ofMillis(200);
+    /** A failure counts as current for longer than the longest wait between restarts. */
+    private static final Duration FAILURE_MEMORY = Duration.ofSeconds(45);
+    /** A last checkpoint only shortens the next start, so a stop does not wait long for it. */
+    private static final Duration LAST_CHECKPOINT = Duration.ofSeconds(5);
+
+    private static final String PAUSED = "the spool has no room, so reading waits for blobs to leave it";
+
+    private final Home home;
+    private final JobParts parts;
+    private final EmbeddedFlink flink;
+    private final JobReadings readings;
+    private final ProgressLine progress;
+    private final Checkpoints checkpoints;
+    private final Map<String, Instant> saidAt = new HashMap<>();
+    private boolean restoring;
+    private boolean oldCheckpointsDropped;
+    private @Nullable ErrorInfo failure;
+    private JobPulse published = JobPulse.STARTING;
+
+    Supervisor(Home home, JobParts parts, EmbeddedFlink flink, JobReadings readings, ProgressLine progress) {
+        this.home = home;
+        this.parts = parts;
+        this.flink = flink;
+        this.readings = readings;
+        this.progress = progress;
+        this.checkpoints = new Checkpoints(home.checkpoints());
+    }
+
+    /** Returns why the run failed, if it did. */
+    Optional<String> supervise(URI ui, CountDownLatch stop) throws IOException, ExecutionException, InterruptedException {
+        Optional<Path> checkpoint = checkpoints.newest();
+        restoring = checkpoint.isPresent();
+        flink.submit(parts, checkpoint);
+        StallWatch stall = new StallWatch(readings, parts.workflow().collections().size());
+        try (BlobStore spool = parts.stores().spool()) {
+            Completion completion = new Completion(flink, readings, parts.workflow(), spool);
+            while (!stop.await(TICK.toMillis(), TimeUnit.MILLISECONDS)) {
+                if (!checkJob()) {
+                    return Optional.of(failure == null ? "The job ended." : causeOf(failure));
+                }
+                List<String> troubles = troubles();
+                report(ui, troubles);
+                if (parts.once() && completion.isDone()) {
+                    dropOldCheckpoints();
+                    return Optional.empty();
+                }
+                if (parts.once() && stall.isStalled(isFailing())) {
+                    return Optional.of("No progress for a minute: " + stallCause(troubles) + ". Nothing is lost; the"
+                            + " next run goes on from here.");
+                }
+            }
+        }
+        progress.say("Stopping. The next run goes on from here.");
+        lastCheckpoint();
+        return parts.once() ? Optional.of("Stopped before all input was handled.") : Optional.empty();
+    }
+
+    /** Returns whether the job lives. One that fails while it restores a checkpoint is started again without. */
+    private boolean checkJob() throws ExecutionException, InterruptedException {
+        JobStatus status = flink.status();
+        if (status == JobStatus.RUNNING) {
+            restoring &= !oldCheckpointsDropped;
+            return true;
+        }
+        ErrorInfo latest = flink.lastFailure().orElse(null);
+        if (restoring && latest != null) {
+            LOG.warn("Starting again without the checkpoint", latest.getException());
+            progress.say("The job failed on its checkpoint, so it rebuilds its state from the catalog.");
+            restoring = false;
+            flink.cancel();
+            flink.submit(parts, Optional.empty());
+            return true;
+        }
+        failure = latest == null ? failure : latest;
+        return !status.isGloballyTerminalState();
+    }
+
+    private boolean isFailing() {
+        return failure != null && System.currentTimeMillis() - failure.getTimestamp() < FAILURE_MEMORY.toMillis();
+    }
+
+    private List<String> troubles() {
+        List<String> troubles = new ArrayList<>(readings.troubles());
+        if (failure != null && isFailing()) {
+            troubles.add("the job failed and restarts: " + causeOf(failure));
+        }
+        return troubles;
+    }
+
+    private void report(URI ui, List<String> troubles) {
+        boolean paused = readings.now(Reading.SOURCES_PAUSED) > 0;
+        Instant now = Instant.now();
+        saidAt.values().removeIf(time -> time.isBefore(now.minus(Duration.ofMinutes(10))));
+        for (String trouble : Iterables.concat(troubles, paused ? List.of(PAUSED) : List.of())) {
+            if (saidAt.putIfAbsent(trouble, now) == null) {
+                progress.say("Note: " + trouble);
+            }
+        }
+        progress.update();
+        JobPulse pulse = new JobPulse(
+                ProcessHandle.current().pid(), ui.toString(), readings.now(Reading.FILES_PENDING), paused, troubles);
+        try {
+            if (!pulse.equals(published)) {
+                published = pulse;
+                home.publish(pulse);
+            }
+            dropOldCheckpoints();
+        } catch (IOException e) {
+            // A full disk must not end the job that would empty it.
+            LOG.debug("Cannot write to the home", e);
+        }
+    }
+
+    private void dropOldCheckpoints() throws IOException {
+        oldCheckpointsDropped = oldCheckpointsDropped || checkpoints.dropOthersOnceTaken(flink.jobId());
+    }
+
+    private String stallCause(List<String> troubles) {
+        List<String> causes = new ArrayList<>(troubles);
+        long pending = readings.now(Reading.FILES_PENDING);
+        if (readings.now(Reading.SOURCES_PAUSED) > 0) {
+            causes.add(PAUSED);
+        } else if (causes.isEmpty() && pending > 0) {
+            causes.add(Text.count(pending, "file") + " still being written");
+        }
+        return causes.isEmpty() ? "see " + home.log() : String.join("; ", causes);
+    }
+
+    private void lastCheckpoint() throws InterruptedException {
+        try {
+            flink.checkpoint().get(LAST_CHECKPOINT.toMillis(), TimeUnit.MILLISECONDS);
+            dropOldCheckpoints();
+        } catch (ExecutionException | TimeoutException | IOException e) {
+            LOG.info("Stopping without a last checkpoint: {}", Failures.describe(e));
+        }
+    }
+
+    private static String causeOf(ErrorInfo failure) {
+        return Failures.describe(failure.getException().deserializeError(Supervisor.class.getClassLoader()));
+    }
+}
