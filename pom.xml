@@ -21,6 +21,7 @@
     <module>operators</module>
     <module>connectors</module>
     <module>catalog</module>
+    <module>vision/default-model</module>
     <module>vision</module>
     <module>pipeline-job</module>
     <module>app</module>
@@ -57,6 +58,11 @@
       <dependency>
         <groupId>dev.weir</groupId>
         <artifactId>weir-catalog</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-default-model</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,0 +1,81 @@
+package dev.weir.vision.decode;
+
+import static org.bytedeco.ffmpeg.global.avutil.AV_PIX_FMT_BGR24;
+import static org.bytedeco.ffmpeg.global.avutil.av_frame_alloc;
+import static org.bytedeco.ffmpeg.global.avutil.av_frame_free;
+import static org.bytedeco.ffmpeg.global.avutil.av_frame_get_buffer;
+import static org.bytedeco.ffmpeg.global.avutil.av_frame_unref;
+import static org.bytedeco.ffmpeg.global.swscale.SWS_BILINEAR;
+import static org.bytedeco.ffmpeg.global.swscale.SWS_CS_ITU601;
+import static org.bytedeco.ffmpeg.global.swscale.SWS_FULL_CHR_H_INT;
+import static org.bytedeco.ffmpeg.global.swscale.sws_freeContext;
+import static org.bytedeco.ffmpeg.global.swscale.sws_getCoefficients;
+import static org.bytedeco.ffmpeg.global.swscale.sws_getContext;
+import static org.bytedeco.ffmpeg.global.swscale.sws_scale;
+import static org.bytedeco.ffmpeg.global.swscale.sws_setColorspaceDetails;
+
+import dev.weir.model.reject.BadInputException;
+import dev.weir.model.reject.RejectCode;
+import java.nio.ByteBuffer;
+import org.bytedeco.ffmpeg.avutil.AVFrame;
+import org.bytedeco.ffmpeg.swscale.SwsContext;
+import org.bytedeco.javacpp.DoublePointer;
+import org.bytedeco.javacpp.IntPointer;
+import org.jspecify.annotations.Nullable;
+
+/** Turns raw frames into scaled, upright BGR. Its filters and buffers are kept while the frames stay alike. */
+final class Scaler implements AutoCloseable {
+    private static final int FULL_RANGE = 1;
+    private static final int UNCHANGED = 1 << 16;
+    /** Vector code writes a little past the end of a row. */
+    private static final int SPARE_PIXELS = 32;
+
+    private final AVFrame scaled = Ffmpeg.allocated(av_frame_alloc());
+    private @Nullable SwsContext context;
+    private @Nullable Conversion prepared;
+    private byte[] pixels = new byte[0];
+
+    private record Conversion(int format, int fromWidth, int fromHeight, int width, int height) {}
+
+    /** The width and height are those before orientation. The result lasts until the next call. */
+    ByteBuffer scale(AVFrame frame, int width, int height, Orientation orientation) throws BadInputException {
+        Conversion conversion = new Conversion(frame.format(), frame.width(), frame.height(), width, height);
+        if (!conversion.equals(prepared)) {
+            prepare(conversion);
+        }
+        Ffmpeg.check(sws_scale(context, frame.data(), frame.linesize(), 0, frame.height(), scaled.data(), scaled.linesize()));
+        int length = 3 * width * height;
+        if (pixels.length < length) {
+            pixels = new byte[length];
+        }
+        int stride = scaled.linesize(0);
+        ByteBuffer rows = scaled.data(0).capacity((long) stride * height).asByteBuffer();
+        orientation.copyUpright(rows, stride, width, height, pixels);
+        return ByteBuffer.wrap(pixels, 0, length).slice();
+    }
+
+    private void prepare(Conversion c) throws BadInputException {
+        prepared = null;
+        sws_freeContext(context);
+        context = sws_getContext(
+                c.fromWidth(), c.fromHeight(), c.format(), c.width(), c.height(), AV_PIX_FMT_BGR24,
+                SWS_BILINEAR | SWS_FULL_CHR_H_INT, null, null, (DoublePointer) null);
+        if (context == null) {
+            throw new BadInputException(
+                    RejectCode.CORRUPT_IMAGE, "An image of " + c.fromWidth() + " x " + c.fromHeight() + " cannot be scaled.");
+        }
+        // Stills use all 256 levels, which FFmpeg assumes for only some pixel formats.
+        IntPointer matrix = sws_getCoefficients(SWS_CS_ITU601);
+        sws_setColorspaceDetails(context, matrix, FULL_RANGE, matrix, FULL_RANGE, 0, UNCHANGED, UNCHANGED);
+        av_frame_unref(scaled);
+        scaled.format(AV_PIX_FMT_BGR24).width(c.width() + SPARE_PIXELS).height(c.height());
+        Ffmpeg.check(av_frame_get_buffer(scaled, 0));
+        prepared = c;
+    }
+
+    @Override
+    public void close() {
+        sws_freeContext(context);
+        av_frame_free(scaled);
+    }
+}

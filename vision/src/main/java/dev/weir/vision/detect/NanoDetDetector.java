@@ -1,0 +1,91 @@
+package dev.weir.vision.detect;
+
+import dev.weir.model.vision.DetectedObject;
+import dev.weir.model.vision.Detector;
+import dev.weir.model.vision.Picture;
+import dev.weir.vision.detect.PlanarInput.Channel;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+
+/** NanoDet-g, which knows the 80 COCO classes. An instance uses one core. */
+public final class NanoDetDetector implements Detector {
+    private static final String RESOURCE = "/dev/weir/defaultmodel/nanodet-g.onnx";
+    private static final int SIZE = 416;
+    private static final int COARSEST_STRIDE = 32;
+    private static final List<Channel> CHANNELS =
+            List.of(new Channel(0, 103.53f, 57.375f), new Channel(1, 116.28f, 57.12f), new Channel(2, 123.675f, 58.395f));
+
+    private final PlanarInput input = new PlanarInput(SIZE, CHANNELS, 0);
+    private final List<NanoDetHead> heads =
+            List.of(new NanoDetHead(8, SIZE), new NanoDetHead(16, SIZE), new NanoDetHead(COARSEST_STRIDE, SIZE));
+    private final OnnxModel model;
+    private int boundWidth;
+    private int boundHeight;
+
+    private NanoDetDetector(OnnxModel model) {
+        this.model = model;
+    }
+
+    /** Loads the model that ships with Weir. */
+    public static NanoDetDetector builtIn() {
+        try (InputStream in = NanoDetDetector.class.getResourceAsStream(RESOURCE)) {
+            if (in == null) {
+                throw new IllegalStateException("The built-in model is not on the classpath: " + RESOURCE);
+            }
+            return new NanoDetDetector(new OnnxModel(in.readAllBytes()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public int inputSize() {
+        return SIZE;
+    }
+
+    @Override
+    public List<DetectedObject> detect(Picture picture, double minConfidence) {
+        prepare(picture);
+        infer();
+        return collect(picture, minConfidence);
+    }
+
+    /** The first step of {@link #detect}: makes the picture the model's input, padded to multiples of 32. */
+    public void prepare(Picture picture) {
+        if (picture.width() > SIZE || picture.height() > SIZE) {
+            throw new IllegalArgumentException(
+                    "A picture of " + picture.width() + " x " + picture.height() + " must be scaled to fit " + SIZE);
+        }
+        int width = padded(picture.width());
+        int height = padded(picture.height());
+        if (width != boundWidth || height != boundHeight) {
+            model.bindInput("image", input.buffer(), 1, CHANNELS.size(), height, width);
+            heads.forEach(head -> head.bind(model, width, height));
+            boundWidth = width;
+            boundHeight = height;
+        }
+        input.fill(picture, width, height);
+    }
+
+    /** Runs the model on the prepared input, and nothing else. A benchmark repeats this to time bare inference. */
+    public void infer() {
+        model.run();
+    }
+
+    List<DetectedObject> collect(Picture picture, double minConfidence) {
+        Candidates candidates = new Candidates(picture);
+        heads.forEach(head -> head.propose(minConfidence, candidates));
+        return candidates.best();
+    }
+
+    private static int padded(int size) {
+        return (size + COARSEST_STRIDE - 1) / COARSEST_STRIDE * COARSEST_STRIDE;
+    }
+
+    @Override
+    public void close() {
+        model.close();
+    }
+}

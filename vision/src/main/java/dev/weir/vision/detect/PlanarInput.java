@@ -1,0 +1,54 @@
+package dev.weir.vision.detect;
+
+import dev.weir.model.vision.Picture;
+import java.nio.FloatBuffer;
+import java.util.Arrays;
+import java.util.List;
+
+/** A model's input: one plane of floats for each channel, with the picture at the top left. */
+final class PlanarInput {
+    private final List<Channel> channels;
+    private final int paddingLevel;
+    private final FloatBuffer buffer;
+    private final byte[] pixels;
+    private final float[] row;
+
+    /** A plane, made from the byte at {@code offset} in each BGR pixel. */
+    record Channel(int offset, float mean, float deviation) {}
+
+    PlanarInput(int maxSize, List<Channel> channels, int paddingLevel) {
+        this.channels = channels;
+        this.paddingLevel = paddingLevel;
+        buffer = OnnxModel.allocate(channels.size() * maxSize * maxSize);
+        pixels = new byte[3 * maxSize];
+        row = new float[maxSize];
+    }
+
+    FloatBuffer buffer() {
+        return buffer;
+    }
+
+    /** Writes the picture, padded to {@code width} by {@code height}. */
+    void fill(Picture picture, int width, int height) {
+        for (int y = 0; y < height; y++) {
+            int columns = y < picture.height() ? picture.width() : 0;
+            if (columns > 0) {
+                picture.bgr().get(3 * y * columns, pixels, 0, 3 * columns);
+            }
+            for (int plane = 0; plane < channels.size(); plane++) {
+                normalize(channels.get(plane), columns, width);
+                buffer.put((plane * height + y) * width, row, 0, width);
+            }
+        }
+    }
+
+    private void normalize(Channel channel, int columns, int width) {
+        int offset = channel.offset();
+        float mean = channel.mean();
+        float scale = 1 / channel.deviation();
+        for (int x = 0; x < columns; x++) {
+            row[x] = ((pixels[3 * x + offset] & 0xff) - mean) * scale;
+        }
+        Arrays.fill(row, columns, width, (paddingLevel - mean) * scale);
+    }
+}

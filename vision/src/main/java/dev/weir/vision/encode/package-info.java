@@ -1,0 +1,5 @@
+/** Writes pictures as image files. */
+@NullMarked
+package dev.weir.vision.encode;
+
+import org.jspecify.annotations.NullMarked;
