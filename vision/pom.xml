@@ -73,6 +73,10 @@
     <plugins>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <!-- A fixed, resident heap lets the tests see native leaks. -->
+          <argLine>-Xms128m -Xmx128m -XX:+AlwaysPreTouch -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+        </configuration>
         <executions>
           <execution>
             <goals>

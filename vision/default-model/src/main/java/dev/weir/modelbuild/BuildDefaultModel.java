@@ -41,7 +41,8 @@ public final class BuildDefaultModel {
     static String fingerprint(Path sources) throws IOException {
         Hasher hasher = Hashing.sha256().newHasher();
         try (Stream<Path> files = Files.walk(sources)) {
-            for (Path file : files.filter(f -> f.toString().endsWith(".java")).sorted().toList()) {
+            for (Path file :
+                    files.filter(f -> f.toString().endsWith(".java")).sorted().toList()) {
                 hasher.putBytes(Files.readAllBytes(file));
             }
         }

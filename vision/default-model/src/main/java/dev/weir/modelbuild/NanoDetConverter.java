@@ -40,7 +40,8 @@ final class NanoDetConverter {
         for (Node split : source.nodes("SplitV")) {
             Value head = converter.input(split, 0);
             int stride = head.stride();
-            converter.target.output("stride" + stride, head.name(), 1, HEAD_CHANNELS, "rows" + stride, "columns" + stride);
+            converter.target.output(
+                    "stride" + stride, head.name(), 1, HEAD_CHANNELS, "rows" + stride, "columns" + stride);
         }
         return converter.target.toModel();
     }
@@ -62,11 +63,15 @@ final class NanoDetConverter {
             case "Pad", "PadV2" -> {
                 Value in = input(node, 0);
                 // The graph pads all four sides alike, so the last figure stands for them all.
-                yield new Value(in.name(), in.stride(), source.constant(node, 1).values().get(7).intValue());
+                yield new Value(
+                        in.name(),
+                        in.stride(),
+                        source.constant(node, 1).values().get(7).intValue());
             }
-            case "Add" -> source.input(node, 0).op().equals("Conv2D")
-                    ? convolution(source.input(node, 0), source.constant(node, 1))
-                    : join("Add", node);
+            case "Add" ->
+                source.input(node, 0).op().equals("Conv2D")
+                        ? convolution(source.input(node, 0), source.constant(node, 1))
+                        : join("Add", node);
             case "ConcatV2" -> join("Concat", node, attribute("axis", 1));
             case "LeakyRelu" -> {
                 Value in = input(node, 0);
@@ -81,7 +86,8 @@ final class NanoDetConverter {
 
     private Value join(String op, Node node, OnnxGraph.Message... attributes) {
         Value first = input(node, 0);
-        return first.renamed(target.node(op, List.of(first.name(), input(node, 1).name()), attributes));
+        return first.renamed(
+                target.node(op, List.of(first.name(), input(node, 1).name()), attributes));
     }
 
     /** TensorFlow orders a kernel by row, column, input and output; ONNX by output, input, row and column. */

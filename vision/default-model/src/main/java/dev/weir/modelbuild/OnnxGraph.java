@@ -89,7 +89,8 @@ final class OnnxGraph {
     private static Message valueInfo(String name, Object... dimensions) {
         Message shape = new Message();
         for (Object size : dimensions) {
-            shape.message(1, size instanceof Integer n ? new Message().number(1, n) : new Message().text(2, size.toString()));
+            shape.message(
+                    1, size instanceof Integer n ? new Message().number(1, n) : new Message().text(2, size.toString()));
         }
         Message tensorType = new Message().number(1, FLOAT).message(2, shape);
         return new Message().text(1, name).message(2, new Message().message(1, tensorType));

@@ -31,7 +31,8 @@ final class TfjsGraph {
         JsonNode model = new ObjectMapper().readTree(json);
         for (JsonNode node : model.requiredAt("/modelTopology/node")) {
             String name = node.required("name").asText();
-            List<String> inputs = node.path("input").valueStream().map(JsonNode::asText).toList();
+            List<String> inputs =
+                    node.path("input").valueStream().map(JsonNode::asText).toList();
             nodes.put(name, new Node(name, node.required("op").asText(), inputs, node.path("attr")));
         }
         ByteBuffer data = ByteBuffer.wrap(shard).order(ByteOrder.LITTLE_ENDIAN);
@@ -61,11 +62,12 @@ final class TfjsGraph {
     static float fromHalf(short bits) {
         int exponent = (bits >> 10) & 0x1f;
         int fraction = bits & 0x3ff;
-        float magnitude = switch (exponent) {
-            case 0 -> Math.scalb((float) fraction, -24);
-            case 0x1f -> fraction == 0 ? Float.POSITIVE_INFINITY : Float.NaN;
-            default -> Math.scalb((float) (0x400 | fraction), exponent - 25);
-        };
+        float magnitude =
+                switch (exponent) {
+                    case 0 -> Math.scalb((float) fraction, -24);
+                    case 0x1f -> fraction == 0 ? Float.POSITIVE_INFINITY : Float.NaN;
+                    default -> Math.scalb((float) (0x400 | fraction), exponent - 25);
+                };
         return bits < 0 ? -magnitude : magnitude;
     }
 

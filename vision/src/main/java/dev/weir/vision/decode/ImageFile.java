@@ -45,7 +45,8 @@ record ImageFile(Format format, int width, int height, Orientation orientation, 
             if ((long) width * height > maxPixels) {
                 throw new BadInputException(
                         RejectCode.TOO_MANY_PIXELS,
-                        "The " + this + " is " + width + " x " + height + ", more than the limit of " + maxPixels + " pixels.");
+                        "The " + this + " is " + width + " x " + height + ", more than the limit of " + maxPixels
+                                + " pixels.");
             }
         }
 

@@ -8,6 +8,7 @@ import dev.weir.model.reject.RejectCode;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,9 @@ final class JpegParser {
     static final byte[] SIGNATURE = {(byte) 0xff, (byte) 0xd8, (byte) 0xff};
 
     private static final byte[] EXIF = "Exif\0\0".getBytes(US_ASCII);
+    /** An Adobe segment, which a file's own overrides. FFmpeg would read four components without one as YUVA. */
+    private static final byte[] PLAIN_CMYK = HexFormat.of().parseHex("ffee000e41646f626500640000000000");
+
     private static final int BASELINE = 0xc0;
     private static final int EXTENDED = 0xc1;
     private static final int PROGRESSIVE = 0xc2;
@@ -29,6 +33,7 @@ final class JpegParser {
     private static final int ADOBE_COLOUR_TRANSFORM = 0xee;
     /** Each scan is a pass over the whole picture. Encoders write about ten. */
     private static final int MAX_SCANS = 100;
+
     private static final int MAX_PARTS = 1000;
 
     private final byte[] file;
@@ -59,6 +64,9 @@ final class JpegParser {
         keep(at, at + 2);
         if (scans == 0 || scannedComponents < components) {
             throw JPEG.corrupt("it ends without all of its image data");
+        }
+        if (components == 4) {
+            parts.add(1, ByteBuffer.wrap(PLAIN_CMYK));
         }
         return new ImageFile(JPEG, width, height, orientation == null ? Orientation.UPRIGHT : orientation, parts);
     }
@@ -95,7 +103,8 @@ final class JpegParser {
             case APP1 -> {
                 int tiff = body + EXIF.length;
                 if (orientation == null && tiff < end && Arrays.equals(file, body, tiff, EXIF, 0, EXIF.length)) {
-                    orientation = Orientation.fromExif(ByteBuffer.wrap(file, tiff, end - tiff).slice());
+                    orientation = Orientation.fromExif(
+                            ByteBuffer.wrap(file, tiff, end - tiff).slice());
                 }
             }
             default -> {}

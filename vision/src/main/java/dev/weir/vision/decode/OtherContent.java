@@ -30,7 +30,8 @@ final class OtherContent {
             return ": it looks like text";
         }
         try {
-            FileType type = FileTypeDetector.detectFileType(new ByteArrayInputStream(Arrays.copyOf(file, SAMPLE_BYTES)));
+            FileType type =
+                    FileTypeDetector.detectFileType(new ByteArrayInputStream(Arrays.copyOf(file, SAMPLE_BYTES)));
             return type == FileType.Unknown || type == FileType.Jpeg ? "" : ": it looks like " + type.getName();
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -43,7 +43,8 @@ final class Scaler implements AutoCloseable {
         if (!conversion.equals(prepared)) {
             prepare(conversion);
         }
-        Ffmpeg.check(sws_scale(context, frame.data(), frame.linesize(), 0, frame.height(), scaled.data(), scaled.linesize()));
+        Ffmpeg.check(sws_scale(
+                context, frame.data(), frame.linesize(), 0, frame.height(), scaled.data(), scaled.linesize()));
         int length = 3 * width * height;
         if (pixels.length < length) {
             pixels = new byte[length];
@@ -58,11 +59,20 @@ final class Scaler implements AutoCloseable {
         prepared = null;
         sws_freeContext(context);
         context = sws_getContext(
-                c.fromWidth(), c.fromHeight(), c.format(), c.width(), c.height(), AV_PIX_FMT_BGR24,
-                SWS_BILINEAR | SWS_FULL_CHR_H_INT, null, null, (DoublePointer) null);
+                c.fromWidth(),
+                c.fromHeight(),
+                c.format(),
+                c.width(),
+                c.height(),
+                AV_PIX_FMT_BGR24,
+                SWS_BILINEAR | SWS_FULL_CHR_H_INT,
+                null,
+                null,
+                (DoublePointer) null);
         if (context == null) {
             throw new BadInputException(
-                    RejectCode.CORRUPT_IMAGE, "An image of " + c.fromWidth() + " x " + c.fromHeight() + " cannot be scaled.");
+                    RejectCode.CORRUPT_IMAGE,
+                    "An image of " + c.fromWidth() + " x " + c.fromHeight() + " cannot be scaled.");
         }
         // Stills use all 256 levels, which FFmpeg assumes for only some pixel formats.
         IntPointer matrix = sws_getCoefficients(SWS_CS_ITU601);

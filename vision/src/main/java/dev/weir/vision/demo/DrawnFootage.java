@@ -66,7 +66,7 @@ public final class DrawnFootage {
         Scenery.yard(pen);
         int step = index - 2 * WINDOW;
         if (step >= 0 && step < 2 * WINDOW) {
-            pen.at(130 + 10 * step, 310, 1, Scenery::car);
+            pen.at(80 + 12 * step, 300, 0.55, Scenery::car);
         }
     }
 }

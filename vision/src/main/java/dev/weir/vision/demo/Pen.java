@@ -19,11 +19,11 @@ final class Pen {
         this.graphics = graphics;
     }
 
-    /** Draws with the origin moved, and mirrored if {@code facing} is -1. */
-    void at(double x, double y, int facing, Consumer<Pen> drawing) {
+    /** Draws with the origin moved. A negative scale mirrors left and right. */
+    void at(double x, double y, double scale, Consumer<Pen> drawing) {
         AffineTransform before = graphics.getTransform();
         graphics.translate(x, y);
-        graphics.scale(facing, 1);
+        graphics.scale(scale, Math.abs(scale));
         drawing.accept(this);
         graphics.setTransform(before);
     }
@@ -48,7 +48,8 @@ final class Pen {
         outline.closePath();
         Rectangle2D bounds = outline.getBounds2D();
         Color lit = new Color(colour);
-        graphics.setPaint(new GradientPaint((float) bounds.getMinX(), 0, lit, (float) bounds.getMaxX(), 0, lit.darker()));
+        graphics.setPaint(
+                new GradientPaint((float) bounds.getMinX(), 0, lit, (float) bounds.getMaxX(), 0, lit.darker()));
         graphics.fill(outline);
         graphics.fill(stroke(5, outline));
     }

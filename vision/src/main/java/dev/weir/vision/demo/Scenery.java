@@ -3,6 +3,8 @@ package dev.weir.vision.demo;
 import static dev.weir.vision.demo.DrawnFootage.HEIGHT;
 import static dev.weir.vision.demo.DrawnFootage.WIDTH;
 
+import java.util.Random;
+
 /** The backgrounds, and the car. */
 final class Scenery {
     private Scenery() {}
@@ -22,8 +24,12 @@ final class Scenery {
 
     static void yard(Pen pen) {
         pen.band(0x9cc0e4, 0xdde8f0, 0, 190);
-        for (int x = 20; x < WIDTH; x += 55) {
-            pen.oval(x % 2 == 0 ? 0x4b6b3c : 0x587a45, x, 170, 90, 70 + x % 37);
+        int[] greens = {0x3c5a31, 0x4b6b3c, 0x587a45, 0x6b8d52};
+        Random leaves = new Random(1);
+        for (int i = 0; i < 2500; i++) {
+            int x = leaves.nextInt(WIDTH);
+            double treetop = 60 + 22 * StrictMath.sin(x / 41.0) + 12 * StrictMath.sin(x / 17.0);
+            pen.oval(greens[leaves.nextInt(greens.length)], x, 178 - treetop * leaves.nextDouble(), 10, 8);
         }
         pen.band(0x9b9385, 0x8a8376, 175, 220);
         pen.band(0x6e9050, 0x5f8043, 220, 245);
@@ -36,7 +42,9 @@ final class Scenery {
     /** The origin is on the road, under the car's middle. */
     static void car(Pen pen) {
         pen.oval(0x37383a, 0, -2, 240, 14);
-        pen.solid(0xdfe3e8, -112, -19, -114, -42, -108, -54, -84, -57, -56, -79, -20, -82, 18, -79, 52, -56, 98, -48, 113, -38, 114, -19);
+        pen.solid(
+                0xdfe3e8, -112, -19, -114, -42, -108, -54, -84, -57, -56, -79, -20, -82, 18, -79, 52, -56, 98, -48, 113,
+                -38, 114, -19);
         pen.solid(0x34434f, -70, -59, -52, -73, -21, -75, -21, -58);
         pen.solid(0x34434f, -11, -58, -11, -75, 15, -73, 39, -57);
         pen.line(0x70757b, 1, -16, -55, -16, -20, 48, -20, 48, -53);

@@ -11,13 +11,15 @@ final class Walker {
     private Walker() {}
 
     static void draw(Pen pen, int step) {
-        double swing = 0.8 + 0.2 * StrictMath.cos(step * 2.1);
+        double swing = 1 + 0.12 * StrictMath.cos(step * 2.1);
         pen.oval(0x7f786d, 0, 0, 100, 12);
         arm(pen, -1, swing);
         leg(pen, -7, -17 * swing, -38 * swing);
         leg(pen, 7, 26 * swing, 31 * swing);
         pen.line(0xb98565, 12, 1, -214, 0, -200);
-        pen.solid(SHIRT, -7, -204, 8, -204, 23, -196, 21, -165, 18, -145, 20, -122, -20, -122, -18, -146, -22, -170, -23, -196);
+        pen.solid(
+                SHIRT, -7, -204, 8, -204, 23, -196, 21, -165, 18, -145, 20, -122, -20, -122, -18, -146, -22, -170, -23,
+                -196);
         arm(pen, 1, swing);
         head(pen);
     }

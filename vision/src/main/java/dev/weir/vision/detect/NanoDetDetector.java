@@ -14,8 +14,8 @@ public final class NanoDetDetector implements Detector {
     private static final String RESOURCE = "/dev/weir/defaultmodel/nanodet-g.onnx";
     private static final int SIZE = 416;
     private static final int COARSEST_STRIDE = 32;
-    private static final List<Channel> CHANNELS =
-            List.of(new Channel(0, 103.53f, 57.375f), new Channel(1, 116.28f, 57.12f), new Channel(2, 123.675f, 58.395f));
+    private static final List<Channel> CHANNELS = List.of(
+            new Channel(0, 103.53f, 57.375f), new Channel(1, 116.28f, 57.12f), new Channel(2, 123.675f, 58.395f));
 
     private final PlanarInput input = new PlanarInput(SIZE, CHANNELS, 0);
     private final List<NanoDetHead> heads =

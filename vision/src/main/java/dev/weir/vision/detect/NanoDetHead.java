@@ -51,7 +51,13 @@ final class NanoDetHead {
         int row = cell / columns;
         float x = (cell % columns + 0.5f) * stride;
         float y = (row + 0.5f) * stride;
-        candidates.add(label, confidence, x - distance(cell, 0), y - distance(cell, 1), x + distance(cell, 2), y + distance(cell, 3));
+        candidates.add(
+                label,
+                confidence,
+                x - distance(cell, 0),
+                y - distance(cell, 1),
+                x + distance(cell, 2),
+                y + distance(cell, 3));
     }
 
     /** The expectation under a softmax. Doubles leave room for any logit that the model gives. */

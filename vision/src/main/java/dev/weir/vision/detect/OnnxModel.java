@@ -36,7 +36,9 @@ final class OnnxModel implements AutoCloseable {
 
     /** A buffer that ONNX Runtime can use without a copy. */
     static FloatBuffer allocate(int floats) {
-        return ByteBuffer.allocateDirect(floats * Float.BYTES).order(ByteOrder.nativeOrder()).asFloatBuffer();
+        return ByteBuffer.allocateDirect(floats * Float.BYTES)
+                .order(ByteOrder.nativeOrder())
+                .asFloatBuffer();
     }
 
     /** Later runs read this input from the start of {@code buffer}. */
