@@ -24,6 +24,7 @@ final class JpegParser {
     private static final int EXTENDED = 0xc1;
     private static final int PROGRESSIVE = 0xc2;
     private static final int HUFFMAN_TABLES = 0xc4;
+    private static final int FIRST_RESTART = 0xd0;
     private static final int START_OF_IMAGE = 0xd8;
     private static final int END_OF_IMAGE = 0xd9;
     private static final int START_OF_SCAN = 0xda;
@@ -45,6 +46,9 @@ final class JpegParser {
     private int components;
     private int scannedComponents;
     private int scans;
+    private int codingUnits;
+    private int restartInterval;
+    private int restarts;
 
     private JpegParser(byte[] file, long maxPixels) {
         this.file = file;
@@ -97,9 +101,16 @@ final class JpegParser {
             case START_OF_SCAN -> {
                 scanHeader(body);
                 end = nextMarker(end);
+                if (restartInterval > 0 && (restarts + 1L) * restartInterval < codingUnits) {
+                    throw JPEG.corrupt("image data is missing before byte " + end);
+                }
                 keep(at, end);
             }
-            case HUFFMAN_TABLES, QUANTIZATION_TABLES, RESTART_INTERVAL, ADOBE_COLOUR_TRANSFORM -> keep(at, end);
+            case RESTART_INTERVAL -> {
+                restartInterval = shortAt(body);
+                keep(at, end);
+            }
+            case HUFFMAN_TABLES, QUANTIZATION_TABLES, ADOBE_COLOUR_TRANSFORM -> keep(at, end);
             case APP1 -> {
                 int tiff = body + EXIF.length;
                 if (orientation == null && tiff < end && Arrays.equals(file, body, tiff, EXIF, 0, EXIF.length)) {
@@ -120,6 +131,13 @@ final class JpegParser {
         width = shortAt(body + 3);
         components = byteAt(body + 5);
         JPEG.checkSize(width, height, maxPixels);
+        int unitWidth = 8;
+        int unitHeight = 8;
+        for (int sampling = body + 7; sampling < end; sampling += 3) {
+            unitWidth = Math.max(unitWidth, 8 * (byteAt(sampling) >> 4));
+            unitHeight = Math.max(unitHeight, 8 * (byteAt(sampling) & 0xf));
+        }
+        codingUnits = ((width - 1) / unitWidth + 1) * ((height - 1) / unitHeight + 1);
     }
 
     private void scanHeader(int body) throws BadInputException {
@@ -132,12 +150,20 @@ final class JpegParser {
         scannedComponents += byteAt(body);
     }
 
-    /** Passes over coded data, in which 0xff is followed by a zero or a restart number, and over fill bytes. */
+    /**
+     * Passes over coded data, in which 0xff is followed by a zero or a restart number, and over fill bytes. A skipped
+     * restart number is the trace of a lost packet, which FFmpeg would paint over.
+     */
     private int nextMarker(int from) throws BadInputException {
+        restarts = 0;
         for (int at = from; at < file.length - 1; at++) {
             if (file[at] == (byte) 0xff) {
                 int code = file[at + 1] & 0xff;
-                if (code >= BASELINE && code != 0xff && (code & 0xf8) != 0xd0) {
+                if ((code & ~7) == FIRST_RESTART) {
+                    if (code != FIRST_RESTART + restarts++ % 8) {
+                        throw JPEG.corrupt("image data is missing before byte " + at);
+                    }
+                } else if (code >= BASELINE && code != 0xff) {
                     return at;
                 }
             }

@@ -97,9 +97,9 @@ class BadImagesTest {
         ByteBuffer.wrap(file).putChar(find(file, "ffc0") + 5, (char) 64);
         assertThat(decoder.decode(file, 64).height()).isEqualTo(64);
         byte[] cut = splice(file, find(file, "ffd1"), file.length - 2, new byte[0]);
-        fails(() -> decoder.decode(cut, 64), RejectCode.CORRUPT_IMAGE, "JPEG is corrupt");
+        refused(cut, RejectCode.CORRUPT_IMAGE, "image data is missing");
         byte[] gap = splice(file, find(file, "ffd0"), find(file, "ffd1"), new byte[0]);
-        fails(() -> decoder.decode(gap, 64), RejectCode.CORRUPT_IMAGE, "JPEG is corrupt");
+        refused(gap, RejectCode.CORRUPT_IMAGE, "image data is missing");
     }
 
     @Test

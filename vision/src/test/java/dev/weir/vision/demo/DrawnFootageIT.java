@@ -7,6 +7,7 @@ import dev.weir.vision.decode.FfmpegDecoder;
 import dev.weir.vision.demo.DrawnFootage.Scene;
 import dev.weir.vision.detect.NanoDetDetector;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -30,6 +31,13 @@ class DrawnFootageIT {
             boolean drawn = scene == Scene.DOOR && ((i >= 20 && i < 40) || (i >= 80 && i < 94));
             assertThat(confidence).as("frame %d", i).isBetween(drawn ? 0.55 : 0, drawn ? 1 : 0.25);
         }
+    }
+
+    @Test
+    void theModelSeesTheCar() throws Exception {
+        assertThat(detector.detect(decoder.decode(DrawnFootage.frame(Scene.YARD, 60), 416), 0.55))
+                .extracting(DetectedObject::label)
+                .containsExactly("car");
     }
 
     @ParameterizedTest
