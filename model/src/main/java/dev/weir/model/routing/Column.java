@@ -1,0 +1,54 @@
+package dev.weir.model.routing;
+
+import com.google.common.collect.Maps;
+import dev.cel.common.types.CelType;
+import dev.cel.common.types.MapType;
+import dev.cel.common.types.SimpleType;
+import dev.weir.model.granule.Footage;
+import dev.weir.model.granule.Granule;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A column of the granules table that a condition can read. Every number is a double; see {@link Dialect}. */
+record Column(String name, CelType type, Function<Granule, @Nullable Object> read) {
+    static final String COUNTS = "counts";
+    static final CelType COUNTS_TYPE = MapType.create(SimpleType.STRING, SimpleType.DOUBLE);
+
+    static final List<Column> ALL = List.of(
+            new Column("collection", SimpleType.STRING, g -> g.key().collection()),
+            new Column("version", SimpleType.STRING, g -> g.key().version()),
+            new Column("granule_id", SimpleType.STRING, g -> g.key().granuleId()),
+            new Column("revision", SimpleType.DOUBLE, g -> (double) g.key().revision()),
+            new Column("site", SimpleType.STRING, Granule::site),
+            ofFootage("camera", SimpleType.STRING, Footage::camera),
+            new Column("begin_time", SimpleType.TIMESTAMP, g -> g.timeline().beginTime()),
+            new Column("end_time", SimpleType.TIMESTAMP, g -> g.timeline().endTime()),
+            ofFootage("frame_count", SimpleType.DOUBLE, f -> (double) f.frameCount()),
+            ofFootage(COUNTS, COUNTS_TYPE, f -> Maps.transformValues(f.counts(), Integer::doubleValue)),
+            ofFootage("human_percent", SimpleType.DOUBLE, Footage::humanPercent),
+            ofFootage("clock_suspect", SimpleType.BOOL, Footage::clockSuspect),
+            new Column("size_bytes", SimpleType.DOUBLE, g -> (double) g.sizeBytes()),
+            new Column("produced_at", SimpleType.TIMESTAMP, g -> g.timeline().producedAt()),
+            new Column("published_at", SimpleType.TIMESTAMP, g -> g.timeline().publishedAt()),
+            new Column("received_at", SimpleType.TIMESTAMP, g -> g.timeline().receivedAt()),
+            new Column("processed_at", SimpleType.TIMESTAMP, g -> g.timeline().processedAt()));
+
+    private static Column ofFootage(String name, CelType type, Function<Footage, Object> read) {
+        return new Column(name, type, g -> g.footage() == null ? null : read.apply(g.footage()));
+    }
+
+    /** Leaves empty columns out. CEL then treats them as SQL treats null: no comparison with one is true. */
+    static Map<String, Object> valuesOf(Granule granule) {
+        Map<String, Object> values = new HashMap<>();
+        for (Column column : ALL) {
+            Object value = column.read.apply(granule);
+            if (value != null) {
+                values.put(column.name, value);
+            }
+        }
+        return values;
+    }
+}

@@ -1,0 +1,57 @@
+package dev.weir.job.workflow;
+
+import org.jspecify.annotations.Nullable;
+
+/** A key of the workflow file. In its path, {@code []} stands for each item of a list and NAME for each name. */
+sealed interface Key {
+    String path();
+
+    default String name() {
+        return path().substring(path().lastIndexOf('.') + 1);
+    }
+
+    /** The path of the mapping that holds it, which is empty at the top. */
+    default String parent() {
+        return path().substring(0, Math.max(0, path().lastIndexOf('.')));
+    }
+
+    default boolean required() {
+        return false;
+    }
+
+    /**
+     * A key with a single value.
+     *
+     * @param fallback the default as a user would write it, or null where there is none or the loader works it out
+     */
+    record Setting<T>(String path, Kind<T> kind, boolean required, @Nullable String fallback, String description)
+            implements Key {}
+
+    /** A key that holds further keys. */
+    record Group(String path, Shape shape, boolean required, String description) implements Key {
+        /** The {@link #parent} of the keys within. */
+        String inside() {
+            return path + shape.suffix;
+        }
+    }
+
+    /** A key of Weir's design that this version lacks. It is refused as such, and left out of schema and manual. */
+    record Unsupported(String path) implements Key {}
+
+    enum Shape {
+        /** Known keys. */
+        SECTION(""),
+        /** A list of sections. */
+        LIST("[]"),
+        /** Sections under names of the user's choice. */
+        NAMED(".NAME"),
+        /** Any keys, with single values. */
+        PROPERTIES(".*");
+
+        final String suffix;
+
+        Shape(String suffix) {
+            this.suffix = suffix;
+        }
+    }
+}

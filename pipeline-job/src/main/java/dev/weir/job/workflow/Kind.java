@@ -1,0 +1,129 @@
+package dev.weir.job.workflow;
+
+import com.google.common.base.Ascii;
+import com.google.common.primitives.Longs;
+import dev.weir.model.routing.Router;
+import dev.weir.model.units.Durations;
+import dev.weir.model.units.Rates;
+import dev.weir.model.units.Sizes;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+
+/**
+ * A type of single value.
+ *
+ * @param expected completes "must be", for errors that may not show the value, and for the manual
+ * @param schema its JSON Schema keywords
+ * @param parser throws IllegalArgumentException with a message for the user
+ */
+record Kind<T>(String expected, Map<String, Object> schema, BiFunction<String, Surroundings, T> parser) {
+    static final String UNLIMITED = "unlimited";
+
+    private static final Map<String, Object> STRING = Map.of("type", "string");
+    private static final Map<String, Object> SPELLED = Map.of("type", List.of("string", "number", "boolean"));
+    private static final Map<String, Object> WITH_UNIT = Map.of("type", "string", "pattern", "[A-Za-z]");
+    private static final String VARIABLE = "\\$\\{";
+
+    static final Kind<String> TEXT = of("text", SPELLED, text -> text);
+    static final Kind<String> NAME = of("a name", SPELLED, Kind::name);
+    static final Kind<Path> FOLDER = new Kind<>("a folder", STRING, (text, around) -> around.resolve(text));
+    static final Kind<Duration> DURATION = of("a duration", WITH_UNIT, Durations::parse);
+    static final Kind<Long> SIZE = of("a size", WITH_UNIT, text -> positive(text, Sizes::parse));
+    static final Kind<OptionalLong> SIZE_LIMIT = limit("a size", Sizes::parse);
+    static final Kind<OptionalLong> RATE_LIMIT = limit("a rate", Rates::parse);
+    static final Kind<ZoneId> TIMEZONE = of("a time zone", STRING, Kind::timezone);
+    static final Kind<Double> FRACTION = of("a number from 0 to 1", range("number", 0, 1), Kind::fraction);
+    static final Kind<String> CONDITION = of("a condition", SPELLED, text -> {
+        Router.check(text);
+        return text;
+    });
+
+    static <T> Kind<T> of(String expected, Map<String, Object> schema, Function<String, T> parser) {
+        return new Kind<>(expected, schema, (text, unused) -> parser.apply(text));
+    }
+
+    static Kind<Duration> duration(String min, String max) {
+        String expected = "a duration from " + min + " to " + max;
+        return of(expected, WITH_UNIT, text -> {
+            Duration value = Durations.parse(text);
+            if (value.compareTo(Durations.parse(min)) < 0 || value.compareTo(Durations.parse(max)) > 0) {
+                throw invalid(text, "is not " + expected);
+            }
+            return value;
+        });
+    }
+
+    static Kind<Long> wholeNumber(long min, long max) {
+        String expected = "a whole number from " + min + " to " + max;
+        return of(expected, range("integer", min, max), text -> {
+            Long value = Longs.tryParse(text.strip().replace("_", ""));
+            if (value == null || value < min || value > max) {
+                throw invalid(text, "is not " + expected);
+            }
+            return value;
+        });
+    }
+
+    private static Kind<OptionalLong> limit(String expected, ToLongFunction<String> parser) {
+        return of(
+                expected + " or " + UNLIMITED,
+                WITH_UNIT,
+                text -> Ascii.equalsIgnoreCase(text.strip(), UNLIMITED)
+                        ? OptionalLong.empty()
+                        : OptionalLong.of(positive(text, parser)));
+    }
+
+    private static Map<String, Object> range(String type, long min, long max) {
+        return Map.of("type", List.of(type, "string"), "minimum", min, "maximum", max, "pattern", "^[0-9._]+$|" + VARIABLE);
+    }
+
+    private static long positive(String text, ToLongFunction<String> parser) {
+        long value = parser.applyAsLong(text);
+        if (value == 0) {
+            throw invalid(text, "is less than one byte");
+        }
+        return value;
+    }
+
+    /** Names become parts of paths, so none may lead out of its folder. Any name that a folder can have will do. */
+    private static String name(String text) {
+        if (text.contains("/") || text.contains("\0") || text.equals(".") || text.equals("..")) {
+            throw invalid(text, "is not a name: it must be usable as a folder's name, so without /");
+        }
+        return text;
+    }
+
+    private static double fraction(String text) {
+        try {
+            double value = new BigDecimal(text.strip()).doubleValue();
+            if (value < 0 || value > 1) {
+                throw invalid(text, "is not a number from 0 to 1, such as 0.35");
+            }
+            return value;
+        } catch (NumberFormatException e) {
+            throw invalid(text, "is not a number from 0 to 1, such as 0.35");
+        }
+    }
+
+    private static ZoneId timezone(String text) {
+        try {
+            return ZoneId.of(text.strip());
+        } catch (DateTimeException e) {
+            List<String> near = Nearest.to(text, ZoneId.getAvailableZoneIds()).subList(0, 3);
+            throw invalid(text, "is not a time zone in the form Area/City; the nearest are " + String.join(", ", near));
+        }
+    }
+
+    static IllegalArgumentException invalid(String text, String cause) {
+        return new IllegalArgumentException('"' + Ascii.truncate(text, 200, "...") + "\" " + cause);
+    }
+}

@@ -1,0 +1,31 @@
+package dev.weir.job.workflow;
+
+import dev.weir.job.workflow.Key.Setting;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** The tiers or the links that a workflow defines, to check references against. */
+final class Names {
+    private final String noun;
+    private final Map<String, String> writtenByName = new LinkedHashMap<>();
+
+    Names(String noun) {
+        this.noun = noun;
+    }
+
+    /** Returns false if the name is taken. */
+    boolean add(String name, String written) {
+        return writtenByName.putIfAbsent(name, written) == null;
+    }
+
+    void check(Section section, Setting<String> key) {
+        if (section.find(key).filter(name -> !writtenByName.containsKey(name)).isPresent()) {
+            String written = section.written(key);
+            String nearest = Nearest.to(written, writtenByName.values()).stream()
+                    .findFirst()
+                    .map(name -> "; the nearest is \"" + name + "\"")
+                    .orElse("");
+            section.report(key, "there is no " + noun + " \"" + written + "\"" + nearest);
+        }
+    }
+}

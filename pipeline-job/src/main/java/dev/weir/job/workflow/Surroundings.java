@@ -1,0 +1,67 @@
+package dev.weir.job.workflow;
+
+import java.net.URI;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What a workflow's values are resolved against: its own file, Weir's home and the environment. */
+record Surroundings(Path file, Path home, Map<String, String> environment) {
+    private static final Pattern SCHEME = Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+):/");
+    private static final Pattern FILE_URI = Pattern.compile("(?i)file:(?://(?:localhost)?)?(/(?!/).*)");
+    private static final Pattern DRIVE = Pattern.compile("[A-Za-z]:[\\\\/]");
+    private static final Pattern BARE_VARIABLE = Pattern.compile("\\$(\\w+)");
+
+    /** An absolute, normalised path. Throws IllegalArgumentException with a message for the user. */
+    Path resolve(String text) {
+        try {
+            return file.resolveSibling(parse(text)).normalize();
+        } catch (InvalidPathException e) {
+            throw Kind.invalid(text, "is not a path: " + e.getReason());
+        }
+    }
+
+    private Path parse(String text) {
+        if (text.regionMatches(true, 0, "file:", 0, 5)) {
+            return parseFileUri(text);
+        }
+        Matcher scheme = SCHEME.matcher(text);
+        if (scheme.lookingAt()) {
+            // The rest of the URI may hold a password.
+            throw new IllegalArgumentException(
+                    "this version of Weir does not support " + scheme.group(1) + ": URIs; use a folder");
+        }
+        if (text.equals("~") || text.startsWith("~/")) {
+            return Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")), text.substring(1));
+        }
+        Matcher variable = BARE_VARIABLE.matcher(text);
+        if (variable.lookingAt()) {
+            throw Kind.invalid(
+                    text, "starts with $; write ${" + variable.group(1) + "} for a variable, or ./ before a folder");
+        }
+        if (DRIVE.matcher(text).lookingAt() && !Path.of(text).isAbsolute()) {
+            throw Kind.invalid(text, "is a Windows path, and this system is not Windows");
+        }
+        return Path.of(text);
+    }
+
+    private static Path parseFileUri(String text) {
+        Matcher local = FILE_URI.matcher(text);
+        if (!local.matches()) {
+            throw Kind.invalid(text, "is not a local, absolute URI like file:///data/hot; a plain path works too");
+        }
+        try {
+            return Path.of(URI.create("file:" + local.group(1).replace(" ", "%20")));
+        } catch (IllegalArgumentException e) {
+            throw Kind.invalid(text, "is not a valid URI; percent-encode its special characters, or write a plain path");
+        }
+    }
+
+    /** {@link Path#toUri} ends in a slash only once the folder exists; this gives the same URI before and after. */
+    static URI uriOf(Path path) {
+        String uri = path.toUri().toString();
+        return URI.create(uri.endsWith("/") && path.getNameCount() > 0 ? uri.substring(0, uri.length() - 1) : uri);
+    }
+}

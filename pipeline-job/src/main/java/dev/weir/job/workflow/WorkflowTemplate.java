@@ -1,0 +1,39 @@
+package dev.weir.job.workflow;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.io.Resources;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import org.yaml.snakeyaml.DumperOptions;
+import org.yaml.snakeyaml.Yaml;
+
+/** The commented workflow that {@code weir init} writes. */
+public final class WorkflowTemplate {
+    private WorkflowTemplate() {}
+
+    /** A workflow that watches {@code folder}, which is written as given: a relative one starts at the file. */
+    public static String text(String folder) {
+        try {
+            return Resources.toString(Resources.getResource(WorkflowTemplate.class, "template.yaml"), UTF_8)
+                    .formatted(quote(nameOf(Path.of(folder).toAbsolutePath().normalize())), quote(folder));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static String nameOf(Path absoluteFolder) {
+        Path name = absoluteFolder.getFileName();
+        return name == null ? "root" : name.toString();
+    }
+
+    /** A YAML value that loads as exactly {@code text}. */
+    static String quote(String text) {
+        DumperOptions options = new DumperOptions();
+        options.setDefaultScalarStyle(DumperOptions.ScalarStyle.DOUBLE_QUOTED);
+        options.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
+        options.setSplitLines(false);
+        return new Yaml(options).dump(Variables.escape(text)).strip();
+    }
+}

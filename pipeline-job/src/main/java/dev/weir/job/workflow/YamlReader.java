@@ -1,0 +1,144 @@
+package dev.weir.job.workflow;
+
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.error.Mark;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.reader.ReaderException;
+
+/** Parses YAML into {@link Value}s, with aliases and merge keys expanded up to a limit. It constructs no objects. */
+final class YamlReader {
+    private static final int MAX_DEPTH = 20;
+    private static final int MAX_VALUES = 100_000;
+
+    private final String text;
+    private final int[] codePoints;
+    private final Problems problems;
+    private int values;
+
+    YamlReader(String text, Problems problems) {
+        this.text = text;
+        this.codePoints = text.codePoints().toArray();
+        this.problems = problems;
+    }
+
+    Value read() {
+        LoaderOptions options = new LoaderOptions();
+        options.setCodePointLimit(WorkflowText.MAX_BYTES);
+        options.setNestingDepthLimit(MAX_DEPTH);
+        options.setMaxAliasesForCollections(MAX_VALUES);
+        Value document = new Value.Empty(1);
+        try {
+            for (Node node : new Yaml(options).composeAll(new StringReader(text))) {
+                Value next = convert(node, lineOf(node), 0);
+                if (document instanceof Value.Empty) {
+                    document = next;
+                } else if (!(next instanceof Value.Empty)) {
+                    throw problems.fatal(next.line(), "a second YAML document starts here; remove the --- above");
+                }
+            }
+            return document;
+        } catch (MarkedYAMLException e) {
+            throw syntaxError(e);
+        } catch (ReaderException e) {
+            String before = text.substring(0, Math.max(0, text.indexOf(e.getCodePoint())));
+            throw problems.fatal(
+                    (int) before.chars().filter(c -> c == '\n').count() + 1,
+                    "the character U+%04X is not allowed; save the file as plain UTF-8 text".formatted(e.getCodePoint()));
+        } catch (YAMLException e) {
+            throw problems.fatal(1, "not a usable YAML file: " + e.getMessage());
+        }
+    }
+
+    /** SnakeYAML's own message quotes the line, which may hold a password, so only its parts are used. */
+    private WorkflowException syntaxError(MarkedYAMLException e) {
+        int line = lineOf(e.getProblemMark());
+        int start = e.getContextMark() == null ? line : lineOf(e.getContextMark());
+        String source = text.lines().skip(line - 1).findFirst().orElse("");
+        String cause = "not valid YAML: " + e.getProblem();
+        if (start != line) {
+            cause += " (" + e.getContext() + " that starts on line " + start + ")";
+        }
+        if (String.valueOf(e.getContext()).contains("double-quoted") && source.contains("\\")) {
+            cause += "; put a value with backslashes in single quotes";
+        } else if (source.contains("${") || source.contains("when:")) {
+            cause += "; put a condition, or a value with ${...}, in quotes";
+        }
+        return problems.fatal(line, cause);
+    }
+
+    private Value convert(Node node, int line, int depth) {
+        if (depth > MAX_DEPTH) {
+            throw problems.fatal(line, "values are nested more than " + MAX_DEPTH + " deep");
+        }
+        if (++values > MAX_VALUES) {
+            throw problems.fatal(line, "the file has more than " + MAX_VALUES + " values, counting aliases");
+        }
+        if (node instanceof MappingNode mapping) {
+            return new Value.Mapping(line, entries(mapping, depth));
+        }
+        if (node instanceof SequenceNode sequence) {
+            List<Value> items = new ArrayList<>();
+            sequence.getValue().forEach(item -> items.add(convert(item, lineOf(item), depth + 1)));
+            return new Value.Sequence(line, items);
+        }
+        // YAML takes a leading ! for a tag and drops it, which would turn a condition into its opposite.
+        int start = node.getStartMark().getIndex();
+        if (start < node.getEndMark().getIndex() && codePoints[start] == '!' && !startsWith(start, "!!str ")) {
+            throw problems.fatal(line, "YAML reads a leading ! as a tag; put the value in quotes");
+        }
+        return node.getTag().equals(Tag.NULL)
+                ? new Value.Empty(line)
+                : new Value.Scalar(line, ((ScalarNode) node).getValue());
+    }
+
+    private boolean startsWith(int index, String prefix) {
+        return text.startsWith(prefix, text.offsetByCodePoints(0, index));
+    }
+
+    private Map<String, Value> entries(MappingNode mapping, int depth) {
+        Map<String, Value> entries = new LinkedHashMap<>();
+        for (NodeTuple tuple : mapping.getValue()) {
+            int line = lineOf(tuple.getKeyNode());
+            if (!(tuple.getKeyNode() instanceof ScalarNode key)) {
+                throw problems.fatal(line, "a key must be plain text; put a value that starts with { in quotes");
+            }
+            Value earlier = entries.putIfAbsent(key.getValue(), convert(tuple.getValueNode(), line, depth + 1));
+            if (earlier != null) {
+                problems.add(line, "duplicate key \"" + key.getValue() + "\", first set on line " + earlier.line());
+            }
+        }
+        Value merged = entries.remove("<<");
+        if (merged != null) {
+            for (Value source : merged instanceof Value.Sequence many ? many.items() : List.of(merged)) {
+                if (source instanceof Value.Mapping other) {
+                    other.entries().forEach(entries::putIfAbsent);
+                } else {
+                    problems.add(merged.line(), "<< needs an alias of keys and values, such as *defaults");
+                }
+            }
+        }
+        return entries;
+    }
+
+    private static int lineOf(Node node) {
+        return lineOf(node.getStartMark());
+    }
+
+    private static int lineOf(@Nullable Mark mark) {
+        return mark == null ? 1 : mark.getLine() + 1;
+    }
+}
