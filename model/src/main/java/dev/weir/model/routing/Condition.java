@@ -24,9 +24,10 @@ final class Condition {
     private static final CelOptions OPTIONS = CelOptions.current()
             .maxExpressionCodePointSize(10_000)
             .comprehensionMaxIterations(10_000)
+            .enableHeterogeneousNumericComparisons(true)
             .build();
     private static final CelCompiler COMPILER = compiler();
-    private static final CelRuntime RUNTIME = CelRuntimeFactory.standardCelRuntimeBuilder()
+    private static final CelRuntime RUNTIME = CelRuntimeFactory.plannerRuntimeBuilder()
             .setOptions(OPTIONS)
             .addFunctionBindings(Dialect.BINDINGS)
             .build();
@@ -48,8 +49,9 @@ final class Condition {
 
     static Condition compile(String source) {
         try {
-            CelAbstractSyntaxTree ast =
-                    COMPILER.check(Dialect.rewrite(COMPILER.parse(source).getAst())).getAst();
+            CelAbstractSyntaxTree ast = COMPILER.check(
+                            Dialect.rewrite(COMPILER.parse(source).getAst()))
+                    .getAst();
             if (!ast.getResultType().equals(SimpleType.BOOL)) {
                 throw invalid(source, "it must be true or false; compare it with something, as in counts.dog > 0");
             }
@@ -64,7 +66,11 @@ final class Condition {
 
     /** A bad time, zone or pattern has the right type but fails for every granule, so it is tried once here. */
     private static void checkLiterals(String source, CelAbstractSyntaxTree ast) throws CelValidationException {
-        for (CelExpr node : CelNavigableAst.fromAst(ast).getRoot().allNodes().map(CelNavigableExpr::expr).toList()) {
+        for (CelExpr node : CelNavigableAst.fromAst(ast)
+                .getRoot()
+                .allNodes()
+                .map(CelNavigableExpr::expr)
+                .toList()) {
             if (node.getKind() != Kind.CALL || node.call().args().size() != 1) {
                 continue;
             }
@@ -73,13 +79,15 @@ final class Condition {
                 continue;
             }
             String function = node.call().function();
-            String trial = switch (function) {
-                case "timestamp", "duration" -> function + "(site)";
-                case "matches" -> "''.matches(site)";
-                default -> function.startsWith("get") ? "timestamp('2000-01-01T00:00:00Z').getHours(site)" : "";
-            };
+            String trial =
+                    switch (function) {
+                        case "timestamp", "duration" -> function + "(site)";
+                        case "matches" -> "''.matches(site)";
+                        default -> function.startsWith("get") ? "timestamp('2000-01-01T00:00:00Z').getHours(site)" : "";
+                    };
             if (!trial.isEmpty() && fails(trial, argument.constant().stringValue())) {
-                throw invalid(source, Advice.onLiteral(function, argument.constant().stringValue()));
+                throw invalid(
+                        source, Advice.onLiteral(function, argument.constant().stringValue()));
             }
         }
     }
@@ -104,6 +112,7 @@ final class Condition {
     }
 
     private static IllegalArgumentException invalid(String source, String cause) {
-        return new IllegalArgumentException('"' + Ascii.truncate(source, 200, "...") + "\" is not a valid condition: " + cause);
+        return new IllegalArgumentException(
+                '"' + Ascii.truncate(source, 200, "...") + "\" is not a valid condition: " + cause);
     }
 }

@@ -58,7 +58,8 @@ final class Dialect {
         switch (node.getKind()) {
             case CONSTANT -> {
                 if (node.constant().getKind() == CelConstant.Kind.INT64_VALUE) {
-                    node.setConstant(CelConstant.ofValue((double) node.constant().int64Value()));
+                    node.setConstant(
+                            CelConstant.ofValue((double) node.constant().int64Value()));
                 }
             }
             case SELECT -> {

@@ -28,7 +28,8 @@ record Quantity(String text, BigDecimal number, String unit) {
         if (matcher.group(2) == null) {
             throw invalid(text, "has no unit; write it like " + examples);
         }
-        return new Quantity(text, new BigDecimal(matcher.group(1)), matcher.group(2).replace(" ", ""));
+        return new Quantity(
+                text, new BigDecimal(matcher.group(1)), matcher.group(2).replace(" ", ""));
     }
 
     /** Makes each run of white space, no-break spaces too, one plain space. */

@@ -30,7 +30,8 @@ public final class Rates {
             return quantity.times(Sizes.factor(unit.group(1)).multiply(BYTES_PER_BIT));
         }
         if (unit.usePattern(EITHER).matches()) {
-            throw Quantity.invalid(text, "could mean bits or bytes; write it like 2 MB/s for bytes or 2 Mbit/s for bits");
+            throw Quantity.invalid(
+                    text, "could mean bits or bytes; write it like 2 MB/s for bytes or 2 Mbit/s for bits");
         }
         throw quantity.unknownUnit("kB/s, MB/s, GB/s for bytes or kbit/s, Mbit/s, Gbit/s for bits");
     }

@@ -38,7 +38,10 @@ class RouterTest {
     }
 
     private static boolean matches(String when, Granule granule) {
-        return new Router(List.of(new Route(when, 1, "hot"), REST)).route(granule).priority() == 1;
+        return new Router(List.of(new Route(when, 1, "hot"), REST))
+                        .route(granule)
+                        .priority()
+                == 1;
     }
 
     @Test
@@ -100,11 +103,7 @@ class RouterTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '#',
-            quoteCharacter = '`',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '#', quoteCharacter = '`', textBlock = """
                     humans > 5                            # there is no column or function humans
                     camera == north                       # Text goes in quotes
                     human_percent                         # must be true or false
@@ -122,7 +121,9 @@ class RouterTest {
                     frame_count >                         # is not a valid condition
                     """)
     void aBadConditionSaysWhatToWrite(String when, String message) {
-        assertThatIllegalArgumentException().isThrownBy(() -> Router.check(when)).withMessageContaining(message);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Router.check(when))
+                .withMessageContaining(message);
     }
 
     @Test

@@ -24,8 +24,12 @@ sealed interface Key {
      *
      * @param fallback the default as a user would write it, or null where there is none or the loader works it out
      */
-    record Setting<T>(String path, Kind<T> kind, boolean required, @Nullable String fallback, String description)
-            implements Key {}
+    record Setting<T>(
+            String path,
+            Kind<T> kind,
+            boolean required,
+            @Nullable String fallback,
+            String description) implements Key {}
 
     /** A key that holds further keys. */
     record Group(String path, Shape shape, boolean required, String description) implements Key {

@@ -22,7 +22,9 @@ final class Keys {
 
     static final Setting<String> SITE =
             setting("site", Kind.NAME, "local", "Where this job runs. It is recorded with every granule.");
-    static final Group CATALOG = group("catalog", Shape.PROPERTIES,
+    static final Group CATALOG = group(
+            "catalog",
+            Shape.PROPERTIES,
             "Iceberg catalog properties, such as type and uri. By default, SQLite in the home.");
 
     static final Group SPOOL = group("spool", Shape.SECTION, "Where blobs wait for their first tier.");
@@ -33,10 +35,15 @@ final class Keys {
 
     static final Group LINKS =
             group("links", Shape.NAMED, "Shared ways to tiers, by name. The link uplink always exists.");
-    static final Setting<OptionalLong> BANDWIDTH = setting("links.NAME.bandwidth", Kind.RATE_LIMIT, Kind.UNLIMITED,
+    static final Setting<OptionalLong> BANDWIDTH = setting(
+            "links.NAME.bandwidth",
+            Kind.RATE_LIMIT,
+            Kind.UNLIMITED,
             "The limit for all tiers behind this link together.");
 
-    static final Group TIERS = group("tiers", Shape.LIST,
+    static final Group TIERS = group(
+            "tiers",
+            Shape.LIST,
             "Places for blobs, fastest first. Users read from the first. By default, hot and cold.");
     static final Setting<String> TIER_NAME = required("tiers[].name", Kind.NAME, "What routes call the tier.");
     static final Setting<Path> TIER_URI =
@@ -44,8 +51,8 @@ final class Keys {
     static final Setting<String> TIER_LINK =
             setting("tiers[].link", Kind.NAME, UPLINK, "The link that leads to the tier.");
 
-    static final Group COLLECTIONS = add(new Group("collections", Shape.LIST, true,
-            "Streams of granules. No two have the same name and version."));
+    static final Group COLLECTIONS = add(
+            new Group("collections", Shape.LIST, true, "Streams of granules. No two have the same name and version."));
     static final Setting<String> COLLECTION_NAME =
             required("collections[].name", Kind.NAME, "The collection's name in the catalog.");
     static final Setting<String> VERSION =
@@ -53,29 +60,51 @@ final class Keys {
 
     static final Group SOURCE =
             add(new Group("collections[].source", Shape.SECTION, true, "Where the input comes from."));
-    static final Setting<Path> FOLDER = required("collections[].source.folder", Kind.FOLDER,
+    static final Setting<Path> FOLDER = required(
+            "collections[].source.folder",
+            Kind.FOLDER,
             "The folder to watch, with its subfolders. Weir never changes it.");
-    static final Setting<Duration> SETTLE = setting("collections[].source.settle", Kind.DURATION, "10s",
+    static final Setting<Duration> SETTLE = setting(
+            "collections[].source.settle",
+            Kind.DURATION,
+            "10s",
             "How long a file that does not look whole must stay unchanged before it is read all the same.");
 
     static final Group CAMERA =
             group("collections[].camera", Shape.SECTION, "How frames are read and cut into granules.");
-    static final Setting<Duration> CHUNK = setting("collections[].camera.chunk", Kind.duration("1s", "1h"), "10s",
+    static final Setting<Duration> CHUNK = setting(
+            "collections[].camera.chunk",
+            Kind.duration("1s", "1h"),
+            "10s",
             "The length of a granule. Windows are aligned to the epoch.");
-    static final Setting<ZoneId> TIMEZONE = optional("collections[].camera.timezone", Kind.TIMEZONE,
+    static final Setting<ZoneId> TIMEZONE = optional(
+            "collections[].camera.timezone",
+            Kind.TIMEZONE,
             "The zone of times that state none, such as Europe/Berlin or +02:00. By default, the system's.");
-    static final Setting<Double> MIN_CONFIDENCE = setting("collections[].camera.min_confidence", Kind.FRACTION, "0.35",
+    static final Setting<Double> MIN_CONFIDENCE = setting(
+            "collections[].camera.min_confidence",
+            Kind.FRACTION,
+            "0.35",
             "Detections below this confidence are dropped.");
-    static final Setting<String> PATH_PATTERN = optional("collections[].camera.path_pattern", Kind.TEXT,
+    static final Setting<String> PATH_PATTERN = optional(
+            "collections[].camera.path_pattern",
+            Kind.TEXT,
             "Says where the camera and the time stand in a frame's path. By default, Weir works them out.");
     static final Setting<Long> MAX_FRAME_SIZE =
             setting("collections[].camera.max_frame_size", Kind.SIZE, "64 MB", "A larger file is rejected.");
-    static final Setting<Long> MAX_PIXELS = setting("collections[].camera.max_pixels",
-            Kind.wholeNumber(1, Integer.MAX_VALUE), "120000000", "A frame with more pixels is rejected.");
+    static final Setting<Long> MAX_PIXELS = setting(
+            "collections[].camera.max_pixels",
+            Kind.wholeNumber(1, Integer.MAX_VALUE),
+            "120000000",
+            "A frame with more pixels is rejected.");
 
-    static final Group ROUTES = group("collections[].routes", Shape.LIST,
+    static final Group ROUTES = group(
+            "collections[].routes",
+            Shape.LIST,
             "Each granule takes the first route that it matches. By default, footage with people goes first.");
-    static final Setting<String> WHEN = optional("collections[].routes[].when", Kind.CONDITION,
+    static final Setting<String> WHEN = optional(
+            "collections[].routes[].when",
+            Kind.CONDITION,
             "A CEL expression over the granule's columns. Without it, the route matches every granule.");
     static final Setting<Long> PRIORITY =
             required("collections[].routes[].priority", Kind.wholeNumber(1, 1_000_000), "A lower number moves first.");

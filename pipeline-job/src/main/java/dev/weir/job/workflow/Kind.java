@@ -35,7 +35,7 @@ record Kind<T>(String expected, Map<String, Object> schema, BiFunction<String, S
 
     static final Kind<String> TEXT = of("text", SPELLED, text -> text);
     static final Kind<String> NAME = of("a name", SPELLED, Kind::name);
-    static final Kind<Path> FOLDER = new Kind<>("a folder", STRING, (text, around) -> around.resolve(text));
+    static final Kind<Path> FOLDER = new Kind<>("a path or file: URI", STRING, (text, around) -> around.resolve(text));
     static final Kind<Duration> DURATION = of("a duration", WITH_UNIT, Durations::parse);
     static final Kind<Long> SIZE = of("a size", WITH_UNIT, text -> positive(text, Sizes::parse));
     static final Kind<OptionalLong> SIZE_LIMIT = limit("a size", Sizes::parse);
@@ -83,7 +83,8 @@ record Kind<T>(String expected, Map<String, Object> schema, BiFunction<String, S
     }
 
     private static Map<String, Object> range(String type, long min, long max) {
-        return Map.of("type", List.of(type, "string"), "minimum", min, "maximum", max, "pattern", "^[0-9._]+$|" + VARIABLE);
+        return Map.of(
+                "type", List.of(type, "string"), "minimum", min, "maximum", max, "pattern", "^[0-9._]+$|" + VARIABLE);
     }
 
     private static long positive(String text, ToLongFunction<String> parser) {

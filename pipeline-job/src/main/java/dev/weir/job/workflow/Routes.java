@@ -38,7 +38,8 @@ final class Routes {
             routes.add(new Route(PEOPLE, 1, tiers.get(0)));
         }
         int slowest = routes.stream().mapToInt(Route::priority).max().orElseThrow();
-        routes.add(new Route(null, slowest + 1, tiers.contains(Storage.COLD) ? Storage.COLD : tiers.get(tiers.size() - 1)));
+        routes.add(new Route(
+                null, slowest + 1, tiers.contains(Storage.COLD) ? Storage.COLD : tiers.get(tiers.size() - 1)));
         return routes;
     }
 }

@@ -58,7 +58,9 @@ final class Section {
     List<Section> list(Group key) {
         Value value = raw(key);
         if (value instanceof Value.Sequence sequence && !sequence.items().isEmpty()) {
-            return sequence.items().stream().map(item -> open(key.inside(), item)).toList();
+            return sequence.items().stream()
+                    .map(item -> open(key.inside(), item))
+                    .toList();
         }
         if (value instanceof Value.Scalar || value instanceof Value.Mapping) {
             report(key, "must be a list: start each item with \"- \"");

@@ -61,7 +61,11 @@ final class Storage {
                 tier.report(Keys.TIER_NAME, "there is already a tier \"" + written + "\"");
                 return;
             }
-            URI uri = claim(tier, Keys.TIER_URI, "tier \"" + written + "\"", home.resolve("tiers").resolve(name));
+            URI uri = claim(
+                    tier,
+                    Keys.TIER_URI,
+                    "tier \"" + written + "\"",
+                    home.resolve("tiers").resolve(name));
             tiers.add(new TierSpec(name, uri, tier.get(Keys.TIER_LINK)));
         });
     }

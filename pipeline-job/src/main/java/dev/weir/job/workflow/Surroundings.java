@@ -55,7 +55,8 @@ record Surroundings(Path file, Path home, Map<String, String> environment) {
         try {
             return Path.of(URI.create("file:" + local.group(1).replace(" ", "%20")));
         } catch (IllegalArgumentException e) {
-            throw Kind.invalid(text, "is not a valid URI; percent-encode its special characters, or write a plain path");
+            throw Kind.invalid(
+                    text, "is not a valid URI; percent-encode its special characters, or write a plain path");
         }
     }
 

@@ -28,7 +28,8 @@ public final class WorkflowLoader {
      */
     public static Workflow load(WorkflowText text, Path home, Map<String, String> environment) {
         Problems problems = new Problems(text.file());
-        Surroundings surroundings = new Surroundings(text.file(), home.toAbsolutePath().normalize(), environment);
+        Surroundings surroundings =
+                new Surroundings(text.file(), home.toAbsolutePath().normalize(), environment);
         Section root = Section.root(new YamlReader(text.text(), problems).read(), surroundings, problems);
 
         String site = root.get(Keys.SITE);

@@ -35,7 +35,9 @@ public final class WorkflowSchema {
     private static ObjectNode section(String path, boolean required) {
         ObjectNode schema = typed("object", required).put("additionalProperties", false);
         List<Key> keys = Keys.within(path);
-        keys.stream().filter(Key::required).forEach(key -> schema.withArrayProperty("required").add(key.name()));
+        keys.stream()
+                .filter(Key::required)
+                .forEach(key -> schema.withArrayProperty("required").add(key.name()));
         ObjectNode properties = schema.putObject("properties");
         for (Key key : keys) {
             properties.set(key.name(), key instanceof Key.Group group ? group(group) : setting((Key.Setting<?>) key));
@@ -44,12 +46,15 @@ public final class WorkflowSchema {
     }
 
     private static ObjectNode group(Key.Group key) {
-        ObjectNode shape = switch (key.shape()) {
-            case SECTION -> section(key.inside(), key.required());
-            case LIST -> typed("array", key.required()).put("minItems", 1).set("items", section(key.inside(), true));
-            case NAMED -> typed("object", key.required()).set("additionalProperties", section(key.inside(), false));
-            case PROPERTIES -> typed("object", key.required()).set("additionalProperties", kind(Kind.TEXT));
-        };
+        ObjectNode shape =
+                switch (key.shape()) {
+                    case SECTION -> section(key.inside(), key.required());
+                    case LIST ->
+                        typed("array", key.required()).put("minItems", 1).set("items", section(key.inside(), true));
+                    case NAMED ->
+                        typed("object", key.required()).set("additionalProperties", section(key.inside(), false));
+                    case PROPERTIES -> typed("object", key.required()).set("additionalProperties", kind(Kind.TEXT));
+                };
         return JSON.createObjectNode().put("description", key.description()).setAll(shape);
     }
 
@@ -60,7 +65,9 @@ public final class WorkflowSchema {
         if (fallback == null) {
             return schema;
         }
-        return schema.has("minimum") ? schema.put("default", new BigDecimal(fallback)) : schema.put("default", fallback);
+        return schema.has("minimum")
+                ? schema.put("default", new BigDecimal(fallback))
+                : schema.put("default", fallback);
     }
 
     private static ObjectNode kind(Kind<?> kind) {

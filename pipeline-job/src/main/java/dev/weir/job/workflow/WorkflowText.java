@@ -35,7 +35,8 @@ public record WorkflowText(Path file, String text) {
             if (bytes.length > MAX_BYTES) {
                 throw new WorkflowException(absolute + ": is larger than 1 MB, the limit for a workflow");
             }
-            return new WorkflowText(absolute, UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());
+            return new WorkflowText(
+                    absolute, UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());
         } catch (NoSuchFileException e) {
             throw new WorkflowException(absolute + ": no such file; `weir init` writes a workflow to start from");
         } catch (AccessDeniedException e) {

@@ -57,7 +57,8 @@ final class YamlReader {
             String before = text.substring(0, Math.max(0, text.indexOf(e.getCodePoint())));
             throw problems.fatal(
                     (int) before.chars().filter(c -> c == '\n').count() + 1,
-                    "the character U+%04X is not allowed; save the file as plain UTF-8 text".formatted(e.getCodePoint()));
+                    "the character U+%04X is not allowed; save the file as plain UTF-8 text"
+                            .formatted(e.getCodePoint()));
         } catch (YAMLException e) {
             throw problems.fatal(1, "not a usable YAML file: " + e.getMessage());
         }
