@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -23,6 +24,11 @@ import org.yaml.snakeyaml.reader.ReaderException;
 final class YamlReader {
     private static final int MAX_DEPTH = 20;
     private static final int MAX_VALUES = 100_000;
+
+    /** Text copied from a web page has these where YAML needs a space. They are fine between a value's words. */
+    private static final Pattern STRAY_NBSP = Pattern.compile("(?:^|[ :,-])\u00a0|\u00a0$");
+
+    private static final String NBSP_CAUSE = "this line has a no-break space (U+00A0); replace it with a plain space";
 
     private final String text;
     private final int[] codePoints;
@@ -68,7 +74,16 @@ final class YamlReader {
     private WorkflowException syntaxError(MarkedYAMLException e) {
         int line = lineOf(e.getProblemMark());
         int start = e.getContextMark() == null ? line : lineOf(e.getContextMark());
-        String source = text.lines().skip(line - 1).findFirst().orElse("");
+        // The parser may stumble only on the line after the stray character.
+        for (int suspect = Math.max(1, line - 1); suspect <= line; suspect++) {
+            if (STRAY_NBSP.matcher(textOf(suspect)).find()) {
+                return problems.fatal(suspect, NBSP_CAUSE);
+            }
+        }
+        String source = textOf(line);
+        if (source.startsWith("```")) {
+            return problems.fatal(line, "this line is a Markdown fence, not YAML; remove it");
+        }
         String cause = "not valid YAML: " + e.getProblem();
         if (start != line) {
             cause += " (" + e.getContext() + " that starts on line " + start + ")";
@@ -79,6 +94,10 @@ final class YamlReader {
             cause += "; put a condition, or a value with ${...}, in quotes";
         }
         return problems.fatal(line, cause);
+    }
+
+    private String textOf(int line) {
+        return text.lines().skip(line - 1).findFirst().orElse("");
     }
 
     private Value convert(Node node, int line, int depth) {
@@ -103,7 +122,14 @@ final class YamlReader {
         }
         return node.getTag().equals(Tag.NULL)
                 ? new Value.Empty(line)
-                : new Value.Scalar(line, ((ScalarNode) node).getValue());
+                : new Value.Scalar(line, spelling((ScalarNode) node));
+    }
+
+    private String spelling(ScalarNode scalar) {
+        if (scalar.isPlain() && STRAY_NBSP.matcher(scalar.getValue()).find()) {
+            throw problems.fatal(lineOf(scalar), NBSP_CAUSE);
+        }
+        return scalar.getValue();
     }
 
     private boolean startsWith(int index, String prefix) {
@@ -117,7 +143,7 @@ final class YamlReader {
             if (!(tuple.getKeyNode() instanceof ScalarNode key)) {
                 throw problems.fatal(line, "a key must be plain text; put a value that starts with { in quotes");
             }
-            Value earlier = entries.putIfAbsent(key.getValue(), convert(tuple.getValueNode(), line, depth + 1));
+            Value earlier = entries.putIfAbsent(spelling(key), convert(tuple.getValueNode(), line, depth + 1));
             if (earlier != null) {
                 problems.add(line, "duplicate key \"" + key.getValue() + "\", first set on line " + earlier.line());
             }

@@ -131,6 +131,19 @@ class WorkflowErrorsTest {
         assertThat(errorOf(MINIMAL + line)).contains("${SECRET}").doesNotContain("hunter2");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "'site:\u00a0a', no-break space",
+        "'site: a\u00a0', no-break space",
+        "'\u00a0\u00a0site: a', no-break space",
+        "```yaml, Markdown fence"
+    })
+    void namesWhatCopyingFromAWebPageLeaves(String start, String cause) {
+        assertThat(errorOf(start + "\n" + MINIMAL))
+                .startsWith("/site/weir.yaml:1: ")
+                .contains(cause);
+    }
+
     @Test
     void refusesBombsDeepNestingAndSecondDocuments() {
         StringBuilder bomb = new StringBuilder("a0: &a0 [x, x]\n");
