@@ -1,14 +1,14 @@
 package dev.weir.catalog;
 
-import org.apache.iceberg.CatalogProperties;
-import org.apache.iceberg.CatalogUtil;
 import dev.weir.catalog.file.DurableFileIO;
+import java.io.Serializable;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.io.Serializable;
 import java.util.TreeSet;
+import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.CatalogUtil;
+import org.jspecify.annotations.Nullable;
 
 /** The Iceberg properties of a catalog, with Weir's defaults filled in. They may hold secrets. */
 public record CatalogSettings(Map<String, String> properties) implements Serializable {

@@ -1,20 +1,21 @@
 package dev.weir.catalog;
 
-import java.io.IOException;
-import dev.weir.model.naming.Names;
-import java.io.Serializable;
-import dev.weir.model.store.StoreRegistry;
-import org.apache.iceberg.Table;
-import java.net.URI;
-import java.io.UncheckedIOException;
 import dev.weir.catalog.table.WeirTable;
+import dev.weir.model.naming.Names;
+import dev.weir.model.store.StoreRegistry;
+import java.io.IOException;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import org.apache.iceberg.Table;
 
 /** Keeps the stores that were in use as properties of the ledger. */
 public record CatalogStoreRegistry(CatalogSettings settings) implements StoreRegistry, Serializable {
     @Override
     public boolean knows(URI store) {
         try (WeirCatalog catalog = WeirCatalog.open(settings)) {
-            return catalog.hasTables() && catalog.load(WeirTable.LEDGER).properties().containsKey(property(store));
+            return catalog.hasTables()
+                    && catalog.load(WeirTable.LEDGER).properties().containsKey(property(store));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -1,9 +1,10 @@
 package dev.weir.catalog;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.io.Resources;
 import java.io.IOException;
 import java.util.Locale;
-import com.google.common.io.Resources;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The views over the tables, in DuckDB's SQL. Each uses only the tables and the views before it. */
 public enum View {

@@ -1,47 +1,56 @@
 package dev.weir.catalog;
 
-import org.apache.iceberg.CatalogUtil;
-import java.io.Closeable;
-import org.apache.iceberg.io.CloseableIterable;
 import dev.weir.catalog.file.DurableFileIO;
-import java.time.Duration;
-import org.apache.iceberg.expressions.Expressions;
-import java.nio.file.Files;
-import java.util.HashSet;
+import dev.weir.catalog.table.WeirTable;
+import dev.weir.model.catalog.UnrecoverableException;
+import java.io.Closeable;
 import java.io.IOException;
-import java.util.Map;
-import org.apache.iceberg.PartitionSpec;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apache.iceberg.catalog.SupportsNamespaces;
+import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
-import java.io.UncheckedIOException;
-import dev.weir.model.catalog.UnrecoverableException;
-import dev.weir.catalog.table.WeirTable;
 import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
-import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.io.CloseableIterable;
 
 /** An open Iceberg catalog with Weir's tables in it. */
 public final class WeirCatalog implements Closeable {
     private static final String FORMAT = "weir.format-version";
     private static final int FORMAT_VERSION = 1;
     private static final Map<String, String> TABLE_PROPERTIES = Map.of(
-            TableProperties.FORMAT_VERSION, "2",
-            FORMAT, String.valueOf(FORMAT_VERSION),
+            TableProperties.FORMAT_VERSION,
+            "2",
+            FORMAT,
+            String.valueOf(FORMAT_VERSION),
             // Every commit rewrites the list of snapshots, and a busy job commits every few seconds.
-            TableProperties.MAX_SNAPSHOT_AGE_MS, String.valueOf(Duration.ofMinutes(10).toMillis()),
-            TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true",
-            TableProperties.METADATA_PREVIOUS_VERSIONS_MAX, "20",
-            TableProperties.MANIFEST_MIN_MERGE_COUNT, "20",
-            TableProperties.COMMIT_NUM_RETRIES, "20",
-            TableProperties.COMMIT_MIN_RETRY_WAIT_MS, "20",
-            TableProperties.COMMIT_MAX_RETRY_WAIT_MS, "2000",
+            TableProperties.MAX_SNAPSHOT_AGE_MS,
+            String.valueOf(Duration.ofMinutes(10).toMillis()),
+            TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED,
+            "true",
+            TableProperties.METADATA_PREVIOUS_VERSIONS_MAX,
+            "20",
+            TableProperties.MANIFEST_MIN_MERGE_COUNT,
+            "20",
+            TableProperties.COMMIT_NUM_RETRIES,
+            "20",
+            TableProperties.COMMIT_MIN_RETRY_WAIT_MS,
+            "20",
+            TableProperties.COMMIT_MAX_RETRY_WAIT_MS,
+            "2000",
             // Readers and compaction hold one row group in memory.
-            TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES, String.valueOf(8 << 20));
+            TableProperties.PARQUET_ROW_GROUP_SIZE_BYTES,
+            String.valueOf(8 << 20));
 
     private final Catalog catalog;
     private final CatalogSettings settings;
@@ -70,8 +79,9 @@ public final class WeirCatalog implements Closeable {
         }
         for (WeirTable table : WeirTable.values()) {
             if (!catalog.tableExists(table.identifier())) {
-                PartitionSpec byDay =
-                        PartitionSpec.builderFor(table.schema()).day("written_at").build();
+                PartitionSpec byDay = PartitionSpec.builderFor(table.schema())
+                        .day("written_at")
+                        .build();
                 catalog.createTable(table.identifier(), table.schema(), byDay, TABLE_PROPERTIES);
             }
         }

@@ -1,9 +1,9 @@
 package dev.weir.operators;
 
+import dev.weir.model.feed.Reading;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.metrics.Gauge;
 import org.apache.flink.metrics.MetricGroup;
-import dev.weir.model.feed.Reading;
 
 /** Registers the job's own metrics. */
 public final class Readings {

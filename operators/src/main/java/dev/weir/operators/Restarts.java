@@ -1,7 +1,7 @@
 package dev.weir.operators;
 
-import dev.weir.model.store.Failures;
 import dev.weir.model.catalog.UnrecoverableException;
+import dev.weir.model.store.Failures;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 
 /** The job restarts without limit, except after a fault that no restart would mend. */

@@ -3,6 +3,8 @@ package dev.weir.job;
 import dev.weir.model.vision.Decoder;
 import dev.weir.model.vision.Detector;
 import dev.weir.model.vision.Vision;
+import dev.weir.vision.decode.FfmpegDecoder;
+import dev.weir.vision.detect.NanoDetDetector;
 
 /** FFmpeg, and the built-in model on ONNX Runtime. */
 public record BuiltInVision() implements Vision {

@@ -1,33 +1,34 @@
 package dev.weir.job;
 
-import dev.weir.model.store.BlobStore;
-import dev.weir.model.camera.CameraEvent;
 import dev.weir.catalog.CatalogSettings;
-import dev.weir.model.catalog.CatalogWriter;
-import java.time.Clock;
-import dev.weir.model.workflow.CollectionSpec;
-import dev.weir.model.feed.Feed;
-import dev.weir.connectors.folder.FolderFeed;
-import java.io.IOException;
+import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.commit.IcebergWriter;
-import org.jspecify.annotations.Nullable;
-import dev.weir.connectors.spool.PackingRecovery;
-import dev.weir.model.lifecycle.Planner;
-import dev.weir.model.catalog.ReadBack;
+import dev.weir.catalog.commit.WriterFence;
 import dev.weir.catalog.readback.ReadBackFeed;
-import java.io.Serializable;
+import dev.weir.connectors.folder.FolderFeed;
+import dev.weir.connectors.spool.PackingRecovery;
+import dev.weir.model.camera.CameraEvent;
+import dev.weir.model.catalog.CatalogWriter;
+import dev.weir.model.catalog.ReadBack;
+import dev.weir.model.feed.Feed;
+import dev.weir.model.lifecycle.Planner;
+import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.Stores;
 import dev.weir.model.vision.Vision;
-import dev.weir.catalog.WeirCatalog;
+import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.Workflow;
-import dev.weir.catalog.commit.WriterFence;
+import java.io.IOException;
+import java.io.Serializable;
+import java.time.Clock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that the graph is built from, so that tests can run the real graph with other parts.
  *
  * @param once whether sources take only the input that is there at the start
  */
-public record JobParts(Workflow workflow, CatalogSettings catalog, Stores stores, Vision vision, Clock clock, boolean once)
+public record JobParts(
+        Workflow workflow, CatalogSettings catalog, Stores stores, Vision vision, Clock clock, boolean once)
         implements Serializable {
 
     public static JobParts of(Workflow workflow, CatalogSettings catalog, boolean once) {

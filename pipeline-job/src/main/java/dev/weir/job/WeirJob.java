@@ -1,51 +1,51 @@
 package dev.weir.job;
 
-import dev.weir.operators.ingest.Admission;
+import dev.weir.catalog.file.ParquetDetections;
 import dev.weir.model.camera.CameraEvent;
-import dev.weir.model.catalog.CatalogRow;
-import org.apache.flink.configuration.CheckpointingOptions;
 import dev.weir.model.camera.Chunk;
+import dev.weir.model.camera.DetectedChunk;
+import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.catalog.ReadBack;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.lifecycle.Planner;
+import dev.weir.model.naming.Names;
 import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.CollectionSpec;
-import org.apache.flink.util.Collector;
 import dev.weir.operators.commit.Committer;
-import org.apache.flink.configuration.Configuration;
-import dev.weir.operators.ingest.DataReader;
-import org.apache.flink.streaming.api.datastream.DataStream;
-import dev.weir.model.camera.DetectedChunk;
-import java.time.Duration;
-import org.apache.flink.configuration.ExternalizedCheckpointRetention;
-import dev.weir.operators.feed.FeedSource;
-import org.apache.flink.api.common.functions.FlatMapFunction;
-import dev.weir.operators.ingest.FrameStep;
-import dev.weir.operators.lifecycle.GranuleNews;
-import dev.weir.operators.ingest.HumanDetector;
-import dev.weir.model.ledger.LedgerEvent;
-import dev.weir.operators.lifecycle.Lifecycle;
 import dev.weir.operators.commit.Maintenance;
-import dev.weir.model.naming.Names;
+import dev.weir.operators.feed.FeedSource;
+import dev.weir.operators.ingest.Admission;
+import dev.weir.operators.ingest.ChunkSpreader;
+import dev.weir.operators.ingest.DataReader;
+import dev.weir.operators.ingest.FrameStep;
+import dev.weir.operators.ingest.HumanDetector;
 import dev.weir.operators.ingest.ObjectDetector;
-import dev.weir.operators.transfer.OrderChange;
 import dev.weir.operators.ingest.Packer;
-import dev.weir.catalog.file.ParquetDetections;
 import dev.weir.operators.ingest.Partitioner;
-import org.apache.flink.configuration.PipelineOptions;
-import dev.weir.model.lifecycle.Planner;
 import dev.weir.operators.ingest.PriorityRouter;
-import dev.weir.model.catalog.ReadBack;
-import dev.weir.operators.lifecycle.Redrives;
-import org.apache.flink.configuration.RestartStrategyOptions;
 import dev.weir.operators.ingest.Settled;
-import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
-import org.apache.flink.configuration.StateBackendOptions;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import dev.weir.operators.lifecycle.GranuleNews;
+import dev.weir.operators.lifecycle.Lifecycle;
+import dev.weir.operators.lifecycle.Redrives;
+import dev.weir.operators.transfer.OrderChange;
 import dev.weir.operators.transfer.Transfers;
+import java.time.Duration;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import dev.weir.operators.ingest.ChunkSpreader;
-import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.ExternalizedCheckpointRetention;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.configuration.StateBackendOptions;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.Collector;
 
 /** The job: an ingest half and a lifecycle half, which meet only in the catalog. The uids name stored state. */
 public final class WeirJob {
@@ -82,7 +82,8 @@ public final class WeirJob {
                 .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofSeconds(30))
                 .set(CheckpointingOptions.MIN_PAUSE_BETWEEN_CHECKPOINTS, Duration.ZERO)
                 .set(CheckpointingOptions.CHECKPOINTING_TIMEOUT, Duration.ofHours(1))
-                .set(CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
+                .set(
+                        CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
                         ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION)
                 // A catalog outage fails the job, so it restarts without limit.
                 .set(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay")
@@ -95,7 +96,8 @@ public final class WeirJob {
                 .set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING)
                 // A checkpoint must hold no chunk on its way: the catalog may have it by the time of a restore.
                 .set(CheckpointingOptions.ENABLE_UNALIGNED, false)
-                .set(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE,
+                .set(
+                        CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE,
                         org.apache.flink.core.execution.CheckpointingMode.EXACTLY_ONCE)
                 .set(PipelineOptions.AUTO_GENERATE_UIDS, false)
                 .set(PipelineOptions.GENERIC_TYPES, false)
@@ -136,7 +138,8 @@ public final class WeirJob {
                 .uid("own-inputs" + uid)
                 .setParallelism(1);
         SingleOutputStreamOperator<CameraEvent> admitted = env.fromSource(
-                        FeedSource.withoutMarkers(CameraEvent.class, position -> shipped.openSource(collection, position)),
+                        FeedSource.withoutMarkers(
+                                CameraEvent.class, position -> shipped.openSource(collection, position)),
                         WatermarkStrategy.noWatermarks(),
                         "Watched folder" + of)
                 .uid("folder" + uid)
@@ -154,21 +157,26 @@ public final class WeirJob {
                 .partitionCustom(new ChunkSpreader(), chunk -> chunk.frames().size())
                 .process(new DataReader(parts.stores(), parts.vision(), collection.camera(), parts.clock()))
                 .name("DataReader" + of)
-                .uid("data-reader" + uid).setParallelism(detectors);
+                .uid("data-reader" + uid)
+                .setParallelism(detectors);
         SingleOutputStreamOperator<DetectedChunk> detected = read.process(
                         new ObjectDetector(parts.stores(), parts.vision(), collection.camera(), parts.clock()))
                 .name("ObjectDetector" + of)
-                .uid("object-detector" + uid).setParallelism(detectors);
+                .uid("object-detector" + uid)
+                .setParallelism(detectors);
         String site = parts.workflow().site();
         return detected.map(new HumanDetector())
                 .name("HumanDetector" + of)
-                .uid("human-detector" + uid).setParallelism(detectors)
+                .uid("human-detector" + uid)
+                .setParallelism(detectors)
                 .map(new Packer(site, parts.stores(), parts.vision(), new ParquetDetections(), parts.clock()))
                 .name("Packer" + of)
-                .uid("packer" + uid).setParallelism(detectors)
+                .uid("packer" + uid)
+                .setParallelism(detectors)
                 .map(new PriorityRouter(collection))
                 .name("PriorityRouter" + of)
-                .uid("priority-router" + uid).setParallelism(detectors)
+                .uid("priority-router" + uid)
+                .setParallelism(detectors)
                 .union(
                         admitted.getSideOutput(Admission.REJECTS),
                         read.getSideOutput(FrameStep.REJECTS),

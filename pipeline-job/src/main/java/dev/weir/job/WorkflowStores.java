@@ -1,14 +1,14 @@
 package dev.weir.job;
 
-import dev.weir.model.store.BlobStore;
 import dev.weir.catalog.CatalogSettings;
 import dev.weir.catalog.CatalogStoreRegistry;
 import dev.weir.connectors.store.FolderStore;
-import java.time.Instant;
-import java.nio.file.Path;
+import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.Stores;
-import java.net.URI;
 import dev.weir.model.workflow.Workflow;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Instant;
 
 /** Opens the stores that a workflow names. */
 public record WorkflowStores(Workflow workflow, CatalogSettings catalog, Instant jobStart) implements Stores {

@@ -1,11 +1,13 @@
 package dev.weir.app.home;
 
-import dev.weir.catalog.CatalogSettings;
 import dev.weir.app.CommandFailure;
-import java.nio.file.Files;
-import java.io.IOException;
+import dev.weir.catalog.CatalogSettings;
 import dev.weir.catalog.WeirCatalog;
+import dev.weir.job.workflow.WorkflowLoader;
+import dev.weir.job.workflow.WorkflowText;
 import dev.weir.model.workflow.Workflow;
+import java.io.IOException;
+import java.nio.file.Files;
 
 /** A workflow, and the home that its defaults lie in. */
 public record Deployment(Home home, Workflow workflow) {
@@ -17,10 +19,14 @@ public record Deployment(Home home, Workflow workflow) {
         return CatalogSettings.of(workflow.catalog(), home.root());
     }
 
+    /** Whether the catalog is the home's own, which merely opening would create. */
+    public boolean catalogIsUnborn() {
+        return workflow.catalog().isEmpty() && !Files.exists(home.root().resolve(CatalogSettings.SQLITE_FILE));
+    }
+
     /** Opens a catalog that a run has made. */
     public WeirCatalog openCatalog() throws IOException {
-        boolean inHome = workflow.catalog().isEmpty();
-        if (!inHome || Files.exists(home.root().resolve(CatalogSettings.SQLITE_FILE))) {
+        if (!catalogIsUnborn()) {
             WeirCatalog catalog = WeirCatalog.open(catalogSettings());
             if (catalog.hasTables()) {
                 catalog.checkNotMoved();
@@ -28,7 +34,6 @@ public record Deployment(Home home, Workflow workflow) {
             }
             catalog.close();
         }
-        throw CommandFailure.failed(
-                (inHome ? "The home " + home.root() : "The catalog") + " has no tables yet. Start with: weir run");
+        throw CommandFailure.failed("The catalog has no tables yet. The first weir run makes them.");
     }
 }

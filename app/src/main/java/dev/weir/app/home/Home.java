@@ -1,21 +1,23 @@
 package dev.weir.app.home;
 
-import java.nio.file.Files;
+import dev.weir.app.output.Json;
 import dev.weir.connectors.store.FolderStore;
+import dev.weir.job.workflow.WorkflowText;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.weir.app.output.Json;
+import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.util.Optional;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
 
 /** The layout of a home, and what it remembers of the last run. */
 public record Home(Path root) {
     /** The workflow as it was written, with its secrets still in the environment. */
-    private record LastRun(String file, String text) {}
+    private record LastRun(String file, String text, URI spool) {}
 
     public Home {
         root = root.toAbsolutePath().normalize();
@@ -43,8 +45,12 @@ public record Home(Path root) {
         return read("workflow.json", LastRun.class).map(last -> new WorkflowText(Path.of(last.file()), last.text()));
     }
 
-    public void remember(WorkflowText workflow) throws IOException {
-        write("workflow.json", new LastRun(workflow.file().toString(), workflow.text()), true);
+    public Optional<URI> lastSpool() throws IOException {
+        return read("workflow.json", LastRun.class).map(LastRun::spool);
+    }
+
+    public void remember(WorkflowText workflow, URI spool) throws IOException {
+        write("workflow.json", new LastRun(workflow.file().toString(), workflow.text(), spool), true);
     }
 
     /** What the running job last said of itself; empty if none is running. */
@@ -72,7 +78,8 @@ public record Home(Path root) {
         Files.deleteIfExists(partial);
         if (precious) {
             // A workflow may spell a password out.
-            Files.createFile(partial, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+            Files.createFile(
+                    partial, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
             Files.write(partial, Json.MAPPER.writeValueAsBytes(value), StandardOpenOption.SYNC);
         } else {
             Files.write(partial, Json.MAPPER.writeValueAsBytes(value));

@@ -1,15 +1,15 @@
 package dev.weir.app.home;
 
-import java.io.Closeable;
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.weir.app.CommandFailure;
-import java.time.Duration;
+import java.io.Closeable;
+import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import com.google.common.util.concurrent.Uninterruptibles;
+import java.time.Duration;
 
 /** Keeps a second run out of a home. The operating system lets go of it however its process ends. */
 public final class HomeLock implements Closeable {
@@ -34,7 +34,10 @@ public final class HomeLock implements Closeable {
             Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));
         }
         channel.close();
-        String owner = home.pulse().map(JobPulse::pid).map(pid -> " (process " + pid + ")").orElse("");
+        String owner = home.pulse()
+                .map(JobPulse::pid)
+                .map(pid -> " (process " + pid + ")")
+                .orElse("");
         throw CommandFailure.failed("Another weir run" + owner + " is using the home " + home.root()
                 + ". Stop it first, or give this one another --home.");
     }

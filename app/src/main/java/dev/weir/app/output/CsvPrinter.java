@@ -1,12 +1,12 @@
 package dev.weir.app.output;
 
 import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import java.io.PrintWriter;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
+import org.jspecify.annotations.Nullable;
 
 /** CSV with a header. Text that a spreadsheet would run as a formula gets an apostrophe in front. */
 public final class CsvPrinter implements RowPrinter {
@@ -15,14 +15,16 @@ public final class CsvPrinter implements RowPrinter {
     private final CSVPrinter csv;
 
     public CsvPrinter(List<String> columns, PrintWriter out) throws IOException {
-        csv = new CSVPrinter(out, CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get());
+        csv = new CSVPrinter(
+                out, CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get());
         row(columns);
     }
 
     @Override
     public void row(List<? extends @Nullable Object> values) throws IOException {
         for (Object value : values) {
-            boolean formula = value instanceof String text && FORMULA.matcher(text).find();
+            boolean formula =
+                    value instanceof String text && FORMULA.matcher(text).find();
             csv.print(value == null ? null : (formula ? "'" : "") + RowPrinter.cell(value));
         }
         csv.println();

@@ -1,12 +1,12 @@
 package dev.weir.app.output;
 
-import java.util.ArrayList;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.io.PrintWriter;
 
 /** An array of row objects, one to a line. */
 public final class JsonPrinter implements RowPrinter {

@@ -1,7 +1,7 @@
 package dev.weir.app.output;
 
-import java.util.Collection;
 import java.io.IOException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,12 +1,12 @@
 package dev.weir.app.output;
 
-import java.util.ArrayList;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.io.PrintWriter;
 import com.google.common.base.Strings;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Aligned columns. It holds back a page of rows to find their widths, so a large result needs little memory. */
 public final class TablePrinter implements RowPrinter {

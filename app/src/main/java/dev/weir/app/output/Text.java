@@ -13,8 +13,8 @@ public final class Text {
     /** A file name can hold line breaks and escape sequences; this shows them instead of obeying them. */
     public static String printable(String text) {
         return CONTROL.matcher(text)
-                .replaceAll(match ->
-                        String.format(Locale.ROOT, "\\\\u%04x", (int) match.group().charAt(0)));
+                .replaceAll(match -> String.format(
+                        Locale.ROOT, "\\\\u%04x", (int) match.group().charAt(0)));
     }
 
     /** Such as {@code 1 frame} or {@code 1,200 frames}. */

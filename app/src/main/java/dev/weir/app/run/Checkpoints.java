@@ -1,15 +1,16 @@
 package dev.weir.app.run;
 
-import java.util.Comparator;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
-import com.google.common.io.MoreFiles;
-import java.util.Optional;
-import java.nio.file.Path;
-import com.google.common.io.RecursiveDeleteOption;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
 
 /** The checkpoints in a home: a folder for each run, of which only the newest with a whole checkpoint matters. */

@@ -1,13 +1,13 @@
 package dev.weir.app.run;
 
-import dev.weir.model.store.BlobStore;
-import java.util.concurrent.CompletableFuture;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.weir.model.feed.Reading;
+import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.workflow.Workflow;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells when a {@code --once} run is done: the input is exhausted and nothing is on order, then the read-back reaches

@@ -1,19 +1,26 @@
 package dev.weir.app.run;
 
-import dev.weir.model.store.BlobStore;
-import java.util.concurrent.CountDownLatch;
-import dev.weir.app.home.Deployment;
-import java.time.Duration;
-import java.nio.file.Files;
-import dev.weir.app.home.Home;
-import dev.weir.job.JobParts;
 import com.google.common.io.MoreFiles;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.io.PrintWriter;
 import com.google.common.io.RecursiveDeleteOption;
-import java.net.URI;
+import dev.weir.app.CommandFailure;
+import dev.weir.app.home.Deployment;
+import dev.weir.app.home.Home;
 import dev.weir.catalog.WeirCatalog;
+import dev.weir.job.JobParts;
+import dev.weir.job.workflow.WorkflowText;
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.SpoolLayout;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One run of a workflow in a home, from its checks to its summary. */
 public final class EmbeddedRun {
@@ -38,9 +45,10 @@ public final class EmbeddedRun {
     }
 
     /** Runs until {@code stop} opens or, with {@code once}, until the work is done. The caller holds the home's lock. */
-    public Result run(JobParts parts, CountDownLatch stop) throws Exception {
+    public Result run(WorkflowText text, CountDownLatch stop) throws Exception {
         long start = System.nanoTime();
         Home home = deployment.home();
+        JobParts parts = JobParts.of(deployment.workflow(), deployment.catalogSettings(), options.once());
         if (Files.exists(home.scratch())) {
             MoreFiles.deleteDirectoryContents(home.scratch(), RecursiveDeleteOption.ALLOW_INSECURE);
         }
@@ -49,8 +57,11 @@ public final class EmbeddedRun {
                 BlobStore spool = parts.stores().spool()) {
             catalog.createTables();
             catalog.checkNotMoved();
+            requireSpoolNotLeftBehind();
+            // Fails now, and plainly, if the spool cannot be made or its disk is not mounted.
             spool.roomBytes();
         }
+        home.remember(text, deployment.workflow().spool().uri());
 
         JobReadings readings = new JobReadings();
         ProgressLine progress = new ProgressLine(err, options.terminal(), readings);
@@ -66,6 +77,33 @@ public final class EmbeddedRun {
         } finally {
             progress.clear();
             flink.stop();
+        }
+    }
+
+    private static boolean holdsFiles(Path folder) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            return false;
+        }
+        try (Stream<Path> files = Files.walk(folder)) {
+            return files.anyMatch(Files::isRegularFile);
+        }
+    }
+
+    /** A spool may hold the only copy of cataloged blobs, which the job would look for in the new one. */
+    private void requireSpoolNotLeftBehind() throws IOException {
+        URI spool = deployment.workflow().spool().uri();
+        URI before = deployment.home().lastSpool().orElse(spool);
+        if (before.equals(spool)
+                || (Files.exists(Path.of(spool))
+                        && Files.exists(Path.of(before))
+                        && Files.isSameFile(Path.of(before), Path.of(spool)))) {
+            return;
+        }
+        for (String folder : List.of(SpoolLayout.BLOBS, SpoolLayout.INBOX)) {
+            if (holdsFiles(Path.of(before).resolve(folder))) {
+                throw CommandFailure.usage("The spool of the last run, " + Path.of(before) + ", is not empty. Move its"
+                        + " contents to the new spool, " + Path.of(spool) + ", or drain it with the earlier workflow.");
+            }
         }
     }
 }

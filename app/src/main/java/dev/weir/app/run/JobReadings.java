@@ -1,21 +1,22 @@
 package dev.weir.app.run;
 
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
-import org.apache.flink.configuration.Configuration;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.model.feed.Reading;
 import java.util.EnumMap;
-import org.apache.flink.metrics.Gauge;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.metrics.Gauge;
 import org.apache.flink.metrics.Metric;
 import org.apache.flink.metrics.MetricConfig;
 import org.apache.flink.metrics.MetricGroup;
-import java.util.Properties;
-import dev.weir.model.feed.Reading;
-import java.util.stream.Stream;
-import java.util.UUID;
-import static java.util.Objects.requireNonNull;
 import org.apache.flink.metrics.reporter.MetricReporter;
 import org.apache.flink.metrics.reporter.MetricReporterFactory;
 

@@ -1,13 +1,14 @@
 package dev.weir.app.run;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.time.Duration;
-import java.util.Locale;
-import java.io.PrintWriter;
-import dev.weir.model.feed.Reading;
 import com.google.common.base.Strings;
 import dev.weir.app.output.Text;
+import dev.weir.model.feed.Reading;
+import dev.weir.model.units.Durations;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Locale;
 
 /** Shows how a run is getting on: one line that a terminal redraws, or a line every few seconds for a log. */
 final class ProgressLine {
@@ -78,7 +79,9 @@ final class ProgressLine {
                     .append(Durations.format(Duration.ofSeconds((long) Math.ceil(left / rate))))
                     .append(" left");
         }
-        line.append("; ").append(Text.count(readings.total(Reading.BLOBS_STORED), "blob")).append(" stored");
+        line.append("; ")
+                .append(Text.count(readings.total(Reading.BLOBS_STORED), "blob"))
+                .append(" stored");
         long open = readings.now(Reading.ORDERS_OPEN);
         if (open > 0) {
             line.append(String.format(Locale.ROOT, ", %,d in the spool", open));

@@ -1,10 +1,11 @@
 package dev.weir.app.run;
 
-import org.apache.flink.configuration.Configuration;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.io.network.netty.InboundChannelHandlerFactory;
 import org.apache.flink.shaded.netty4.io.netty.buffer.Unpooled;
 import org.apache.flink.shaded.netty4.io.netty.channel.ChannelFutureListener;
@@ -65,7 +66,8 @@ public final class ReadOnlyUi implements InboundChannelHandlerFactory {
         private static boolean isHarmless(HttpRequest request) {
             return request.method().equals(HttpMethod.GET)
                     && !new QueryStringDecoder(request.uri()).path().contains("yarn-")
-                    && LOOPBACK.matcher(request.headers().get(HttpHeaderNames.HOST, "")).matches();
+                    && LOOPBACK.matcher(request.headers().get(HttpHeaderNames.HOST, ""))
+                            .matches();
         }
     }
 }

@@ -1,12 +1,14 @@
 package dev.weir.app.run;
 
-import java.util.stream.Collectors;
+import dev.weir.app.output.Text;
+import dev.weir.model.feed.Reading;
+import dev.weir.model.units.Durations;
+import dev.weir.model.units.Sizes;
+import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.io.PrintWriter;
-import dev.weir.model.feed.Reading;
-import dev.weir.app.output.Text;
+import java.util.stream.Collectors;
 
 /**
  * What a run did.
@@ -47,7 +49,8 @@ public record RunSummary(
                 readings.now(Reading.ORDERS_OPEN));
     }
 
-    public void print(PrintWriter out) {
+    /** {@code homeOption} completes the commands that it suggests. */
+    public void print(PrintWriter out, String homeOption) {
         out.println("In " + Durations.format(Duration.ofSeconds(Math.round(seconds))) + ": "
                 + Text.count(frames, "new frame") + ", " + Text.count(granules, "granule") + " cataloged, "
                 + Text.count(blobsStored, "blob") + " stored (" + Sizes.format(bytesStored) + "), " + rejected
@@ -64,7 +67,7 @@ public record RunSummary(
             out.println("Passed over: " + Text.count(total, "file") + " (" + kinds + ").");
         }
         if (rejected > 0) {
-            out.println("For the causes of the rejects: weir rejects list");
+            out.println("For the causes of the rejects: weir rejects list" + homeOption);
         }
         if (filesPending > 0 || blobsInSpool > 0) {
             out.println("Left for the next run: " + Text.count(filesPending, "frame") + " to catalog, "

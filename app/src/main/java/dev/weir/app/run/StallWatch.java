@@ -1,8 +1,8 @@
 package dev.weir.app.run;
 
+import dev.weir.model.feed.Reading;
 import java.time.Duration;
 import java.util.List;
-import dev.weir.model.feed.Reading;
 import java.util.stream.Stream;
 
 /** Notices when work has stopped getting anywhere. Work that a failure undoes, and that is done again, is no progress. */

@@ -1,32 +1,32 @@
 package dev.weir.app.run;
 
-import java.util.ArrayList;
-import dev.weir.model.store.BlobStore;
-import java.util.concurrent.CountDownLatch;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import dev.weir.model.store.Failures;
-import java.util.HashMap;
-import dev.weir.app.home.Home;
-import java.io.IOException;
-import java.time.Instant;
 import com.google.common.collect.Iterables;
-import dev.weir.job.JobParts;
+import dev.weir.app.home.Home;
 import dev.weir.app.home.JobPulse;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.weir.model.feed.Reading;
 import dev.weir.app.output.Text;
+import dev.weir.job.JobParts;
+import dev.weir.model.feed.Reading;
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.Failures;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.net.URI;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.runtime.executiongraph.ErrorInfo;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Starts the job, and watches it until it is done, stuck or asked to stop. */
 final class Supervisor {
@@ -61,11 +61,13 @@ final class Supervisor {
     }
 
     /** Returns why the run failed, if it did. */
-    Optional<String> supervise(URI ui, CountDownLatch stop) throws IOException, ExecutionException, InterruptedException {
+    Optional<String> supervise(URI ui, CountDownLatch stop)
+            throws IOException, ExecutionException, InterruptedException {
         Optional<Path> checkpoint = checkpoints.newest();
         restoring = checkpoint.isPresent();
         flink.submit(parts, checkpoint);
-        StallWatch stall = new StallWatch(readings, parts.workflow().collections().size());
+        StallWatch stall =
+                new StallWatch(readings, parts.workflow().collections().size());
         try (BlobStore spool = parts.stores().spool()) {
             Completion completion = new Completion(flink, readings, parts.workflow(), spool);
             while (!stop.await(TICK.toMillis(), TimeUnit.MILLISECONDS)) {

@@ -1,33 +1,33 @@
 package dev.weir.app.sql;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.weir.app.CommandFailure;
-import java.sql.Connection;
-import org.apache.iceberg.DataFile;
-import dev.weir.catalog.file.DataFiles;
-import java.sql.DriverManager;
-import dev.weir.catalog.file.DurableFileIO;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.Iterator;
-import dev.weir.app.output.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
+import dev.weir.app.CommandFailure;
+import dev.weir.app.output.Json;
 import dev.weir.app.output.RowPrinter;
-import java.sql.SQLException;
-import java.sql.Statement;
-import org.apache.iceberg.Table;
-import java.util.UUID;
 import dev.weir.catalog.View;
 import dev.weir.catalog.WeirCatalog;
+import dev.weir.catalog.file.DataFiles;
+import dev.weir.catalog.file.DurableFileIO;
 import dev.weir.catalog.table.WeirTable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.types.Type;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The tables as they were when this was opened, and the views over them. DuckDB reads the Parquet files that Iceberg
@@ -55,7 +55,8 @@ public final class CatalogSql implements AutoCloseable {
             sql.execute("SET temp_directory = " + literal(spill.toString()));
             List<String> folders = new ArrayList<>();
             // Later rows first: then every event and detection that a query sees has its granule.
-            for (WeirTable which : List.of(WeirTable.LEDGER, WeirTable.REJECTS, WeirTable.DETECTIONS, WeirTable.GRANULES)) {
+            for (WeirTable which :
+                    List.of(WeirTable.LEDGER, WeirTable.REJECTS, WeirTable.DETECTIONS, WeirTable.GRANULES)) {
                 Table table = catalog.load(which);
                 sql.execute("CREATE VIEW " + which.tableName() + " AS " + rowsOf(table));
                 folders.add(literal(DurableFileIO.pathOf(table.location()) + "/"));
@@ -123,7 +124,8 @@ public final class CatalogSql implements AutoCloseable {
                 .tree();
         JsonNode parsed = Json.MAPPER.readTree(tree);
         if (parsed.path("error_type").asText().equals("parser")) {
-            throw CommandFailure.usage("The query does not parse: " + parsed.path("error_message").asText());
+            throw CommandFailure.usage(
+                    "The query does not parse: " + parsed.path("error_message").asText());
         }
         if (parsed.path("statements").size() != 1) {
             throw CommandFailure.usage("weir sql is read-only, and takes one SELECT statement.");
@@ -157,7 +159,9 @@ public final class CatalogSql implements AutoCloseable {
             case LONG -> "BIGINT";
             case TIMESTAMP -> "TIMESTAMPTZ";
             case LIST -> typeOf(type.asListType().elementType()) + "[]";
-            case MAP -> "MAP(" + typeOf(type.asMapType().keyType()) + ", " + typeOf(type.asMapType().valueType()) + ")";
+            case MAP ->
+                "MAP(" + typeOf(type.asMapType().keyType()) + ", "
+                        + typeOf(type.asMapType().valueType()) + ")";
             case STRUCT ->
                 type.asStructType().fields().stream()
                         .map(field -> "\"" + field.name() + "\" " + typeOf(field.type()))

@@ -1,16 +1,16 @@
 package dev.weir.app.sql;
 
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.time.LocalDateTime;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.time.OffsetDateTime;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import org.duckdb.DuckDBStruct;
+import org.jspecify.annotations.Nullable;
 
 /** DuckDB's values as plain ones: numbers, booleans, text, instants, lists and maps. */
 final class SqlValues {
@@ -21,7 +21,10 @@ final class SqlValues {
         for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
             Object value = row.getObject(i);
             // The driver's Timestamp passes through the system's zone, which has gaps.
-            values.add(value instanceof java.sql.Timestamp ? row.getObject(i, LocalDateTime.class).toString() : plain(value));
+            values.add(
+                    value instanceof java.sql.Timestamp
+                            ? row.getObject(i, LocalDateTime.class).toString()
+                            : plain(value));
         }
         return values;
     }

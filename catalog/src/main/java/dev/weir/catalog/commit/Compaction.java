@@ -1,21 +1,21 @@
 package dev.weir.catalog.commit;
 
-import java.util.ArrayList;
-import org.apache.iceberg.io.CloseableIterable;
-import java.util.Comparator;
-import org.apache.iceberg.DataFile;
+import com.google.common.collect.Iterables;
 import dev.weir.catalog.file.DataFiles;
-import java.util.HashMap;
 import java.io.IOException;
 import java.time.Instant;
-import com.google.common.collect.Iterables;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.Table;
 import org.apache.iceberg.StructLike;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.data.Record;
+import org.apache.iceberg.io.CloseableIterable;
 
 /**
  * Merges small files. Today's are merged ten of a size at a time, so that a row is rewritten once for each tenfold

@@ -1,31 +1,31 @@
 package dev.weir.catalog.commit;
 
-import dev.weir.model.catalog.CatalogRow;
-import dev.weir.catalog.CatalogSettings;
-import dev.weir.model.catalog.CatalogWriter;
-import java.time.Clock;
-import org.apache.iceberg.DataFile;
-import dev.weir.catalog.file.DataFiles;
-import dev.weir.model.granule.Detection;
-import java.util.EnumMap;
-import java.util.function.Function;
-import dev.weir.catalog.table.GranuleRows;
-import java.io.IOException;
-import java.time.Instant;
-import dev.weir.model.ledger.LedgerEvent;
-import dev.weir.catalog.table.LedgerRows;
-import java.util.List;
 import com.google.common.collect.Lists;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.weir.model.reject.Reject;
-import dev.weir.catalog.table.RejectRows;
-import dev.weir.model.granule.RoutedGranule;
-import org.apache.iceberg.Table;
+import dev.weir.catalog.CatalogSettings;
 import dev.weir.catalog.WeirCatalog;
+import dev.weir.catalog.file.DataFiles;
+import dev.weir.catalog.table.GranuleRows;
+import dev.weir.catalog.table.LedgerRows;
+import dev.weir.catalog.table.RejectRows;
 import dev.weir.catalog.table.WeirTable;
+import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.catalog.CatalogWriter;
+import dev.weir.model.granule.Detection;
+import dev.weir.model.granule.RoutedGranule;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.reject.Reject;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.data.Record;
+import org.jspecify.annotations.Nullable;
 
 /** Commits the job's rows. If a commit's outcome is unknown the job restarts, and the read-back settles it. */
 public final class IcebergWriter implements CatalogWriter {
@@ -53,7 +53,10 @@ public final class IcebergWriter implements CatalogWriter {
         Instant now = clock.instant();
         List<RoutedGranule> granules = present(rows, CatalogRow::granule);
         if (!granules.isEmpty()) {
-            commitGranules(granules, rows.stream().flatMap(row -> row.detections().stream()).toList(), now);
+            commitGranules(
+                    granules,
+                    rows.stream().flatMap(row -> row.detections().stream()).toList(),
+                    now);
         }
         List<Reject> rejects = present(rows, CatalogRow::reject);
         if (!rejects.isEmpty()) {

@@ -24,7 +24,8 @@ final class LinkedCommit {
     static void finish(Table granules, Table detections) {
         String owed = granules.properties().get(LINKED_FILE);
         if (owed != null && !owed.equals(detections.properties().get(LINKED_FILE))) {
-            DataFile file = JsonUtil.parse(owed, json -> (DataFile) ContentFileParser.fromJson(json, detections.specs()));
+            DataFile file =
+                    JsonUtil.parse(owed, json -> (DataFile) ContentFileParser.fromJson(json, detections.specs()));
             append(detections, file, owed);
         }
     }

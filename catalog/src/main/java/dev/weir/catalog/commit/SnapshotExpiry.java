@@ -1,12 +1,12 @@
 package dev.weir.catalog.commit;
 
-import java.time.Instant;
 import com.google.common.collect.Lists;
+import java.time.Instant;
 import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.util.SnapshotUtil;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.util.PropertyUtil;
+import org.apache.iceberg.util.SnapshotUtil;
 
 /** Expires snapshots, and the files that only they name. */
 final class SnapshotExpiry {

@@ -1,17 +1,17 @@
 package dev.weir.catalog.commit;
 
-import org.apache.iceberg.BaseTable;
-import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.io.LocationProvider;
+import dev.weir.catalog.WeirCatalog;
+import dev.weir.catalog.table.WeirTable;
+import dev.weir.model.catalog.UnrecoverableException;
 import java.util.Map;
+import java.util.UUID;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
-import java.util.UUID;
-import dev.weir.model.catalog.UnrecoverableException;
-import dev.weir.catalog.WeirCatalog;
-import dev.weir.catalog.table.WeirTable;
 import org.apache.iceberg.encryption.EncryptionManager;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.LocationProvider;
 
 /**
  * Lets only the newest run commit. A run dedupes against what it has read back, which is sound only if no earlier run,

@@ -1,24 +1,24 @@
 package dev.weir.catalog.file;
 
-import java.util.ArrayList;
-import java.io.BufferedOutputStream;
-import java.nio.channels.Channels;
 import com.google.common.io.CountingOutputStream;
-import java.nio.channels.FileChannel;
-import org.apache.iceberg.io.FileIO;
-import java.nio.file.Files;
+import com.google.common.io.MoreFiles;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
-import org.apache.iceberg.io.InputFile;
+import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import com.google.common.io.MoreFiles;
-import org.apache.iceberg.io.OutputFile;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import org.apache.iceberg.io.PositionOutputStream;
-import java.nio.file.StandardOpenOption;
-import java.io.UncheckedIOException;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.io.PositionOutputStream;
 
 /**
  * Iceberg's files on a local disk. Unlike Hadoop's local file system it syncs each file as it closes: the spool is
@@ -39,7 +39,8 @@ public final class DurableFileIO implements FileIO {
 
     @Override
     public InputFile newInputFile(String location) {
-        return new Input(location, org.apache.iceberg.Files.localInput(pathOf(location).toFile()));
+        return new Input(
+                location, org.apache.iceberg.Files.localInput(pathOf(location).toFile()));
     }
 
     @Override

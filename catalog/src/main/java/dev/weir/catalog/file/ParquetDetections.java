@@ -1,14 +1,14 @@
 package dev.weir.catalog.file;
 
-import dev.weir.model.granule.Detection;
-import dev.weir.model.catalog.DetectionsFormat;
+import com.google.common.collect.Lists;
 import dev.weir.catalog.table.GranuleRows;
+import dev.weir.catalog.table.WeirTable;
+import dev.weir.model.catalog.DetectionsFormat;
+import dev.weir.model.granule.Detection;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
-import com.google.common.collect.Lists;
 import org.apache.iceberg.Schema;
-import dev.weir.catalog.table.WeirTable;
 
 /** The derived blob of detections: Parquet, with the columns of the {@code detections} table. */
 public final class ParquetDetections implements DetectionsFormat {

@@ -1,27 +1,27 @@
 package dev.weir.catalog.readback;
 
+import dev.weir.catalog.WeirCatalog;
+import dev.weir.catalog.commit.WriterFence;
+import dev.weir.catalog.table.GranuleRows;
+import dev.weir.catalog.table.LedgerRows;
+import dev.weir.catalog.table.RejectRows;
+import dev.weir.catalog.table.WeirTable;
+import dev.weir.model.catalog.ReadBack;
+import dev.weir.model.catalog.UnrecoverableException;
+import dev.weir.model.feed.Feed;
+import dev.weir.model.feed.Reading;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.time.Clock;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
-import java.time.Duration;
-import dev.weir.model.feed.Feed;
-import dev.weir.catalog.table.GranuleRows;
 import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
-import dev.weir.catalog.table.LedgerRows;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.weir.model.catalog.ReadBack;
-import dev.weir.model.feed.Reading;
-import dev.weir.catalog.table.RejectRows;
-import org.apache.iceberg.Table;
 import java.util.UUID;
-import dev.weir.model.catalog.UnrecoverableException;
-import dev.weir.catalog.WeirCatalog;
-import dev.weir.catalog.table.WeirTable;
-import dev.weir.catalog.commit.WriterFence;
+import org.apache.iceberg.Table;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Delivers the rows of {@code granules}, {@code rejects} and {@code ledger}, and after each round says that it is
@@ -121,6 +121,8 @@ public final class ReadBackFeed implements Feed<ReadBack> {
     private static TableTail tail(Table table, @Nullable DataInputStream in) throws IOException {
         return new TableTail(
                 table,
-                in == null ? null : new TableTail.Position(UUID.fromString(in.readUTF()), in.readLong(), in.readLong()));
+                in == null
+                        ? null
+                        : new TableTail.Position(UUID.fromString(in.readUTF()), in.readLong(), in.readLong()));
     }
 }

@@ -1,26 +1,26 @@
 package dev.weir.catalog.readback;
 
+import dev.weir.catalog.file.DataFiles;
+import dev.weir.model.catalog.UnrecoverableException;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import org.apache.iceberg.io.CloseableIterable;
 import java.util.Comparator;
-import java.util.function.Consumer;
-import org.apache.iceberg.DataFile;
-import dev.weir.catalog.file.DataFiles;
-import org.apache.iceberg.DataOperations;
 import java.util.Deque;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotChanges;
-import org.apache.iceberg.util.SnapshotUtil;
 import org.apache.iceberg.Table;
-import java.util.UUID;
-import dev.weir.model.catalog.UnrecoverableException;
 import org.apache.iceberg.data.Record;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.util.SnapshotUtil;
+import org.jspecify.annotations.Nullable;
 
 /** Follows one table's appends. */
 final class TableTail {
@@ -93,7 +93,11 @@ final class TableTail {
         List<DataFile> files = new ArrayList<>();
         for (Snapshot snapshot : chain) {
             if (DataOperations.APPEND.equals(snapshot.operation())) {
-                SnapshotChanges.builderFor(table).snapshot(snapshot).build().addedDataFiles().forEach(files::add);
+                SnapshotChanges.builderFor(table)
+                        .snapshot(snapshot)
+                        .build()
+                        .addedDataFiles()
+                        .forEach(files::add);
             }
         }
         return files;

@@ -1,20 +1,20 @@
 package dev.weir.catalog.table;
 
+import dev.weir.model.camera.TimeSource;
 import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.BlobKind;
-import dev.weir.model.vision.DetectedObject;
 import dev.weir.model.granule.Detection;
 import dev.weir.model.granule.Footage;
 import dev.weir.model.granule.Granule;
 import dev.weir.model.granule.GranuleInput;
-import java.time.Instant;
-import java.util.Map;
 import dev.weir.model.granule.RoutedGranule;
 import dev.weir.model.granule.Routing;
-import org.apache.iceberg.Schema;
-import dev.weir.model.camera.TimeSource;
 import dev.weir.model.granule.Timeline;
+import dev.weir.model.vision.DetectedObject;
+import java.time.Instant;
+import java.util.Map;
 import java.util.TreeMap;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.data.Record;
 
 /** Rows of {@code granules} and {@code detections}. */

@@ -2,9 +2,9 @@ package dev.weir.catalog.table;
 
 import dev.weir.model.ledger.Copy;
 import dev.weir.model.ledger.EventType;
-import java.time.Instant;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.reject.Redrive;
+import java.time.Instant;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.data.Record;
 

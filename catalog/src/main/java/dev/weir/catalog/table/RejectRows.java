@@ -1,8 +1,8 @@
 package dev.weir.catalog.table;
 
-import java.time.Instant;
 import dev.weir.model.reject.Reject;
 import dev.weir.model.reject.RejectCode;
+import java.time.Instant;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.data.Record;
 

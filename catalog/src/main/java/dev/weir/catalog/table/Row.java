@@ -1,23 +1,24 @@
 package dev.weir.catalog.table;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import java.time.temporal.ChronoUnit;
-import dev.weir.model.workflow.CollectionId;
-import java.util.function.Function;
-import org.apache.iceberg.data.GenericRecord;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.model.catalog.UnrecoverableException;
 import dev.weir.model.granule.GranuleKey;
+import dev.weir.model.workflow.CollectionId;
 import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.time.OffsetDateTime;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.apache.iceberg.Schema;
-import dev.weir.model.catalog.UnrecoverableException;
-import java.time.ZoneOffset;
-import static java.util.Objects.requireNonNull;
+import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
 
 /** An Iceberg record, read and written by column name in the model's types. Enums are stored in lower case. */
 final class Row {
@@ -74,7 +75,8 @@ final class Row {
         return get(column, String.class);
     }
 
-    @Nullable String optionalText(String column) {
+    @Nullable
+    String optionalText(String column) {
         return (String) record.getField(column);
     }
 
@@ -82,7 +84,8 @@ final class Row {
         return get(column, OffsetDateTime.class).toInstant();
     }
 
-    @Nullable Instant optionalTime(String column) {
+    @Nullable
+    Instant optionalTime(String column) {
         return record.getField(column) == null ? null : time(column);
     }
 

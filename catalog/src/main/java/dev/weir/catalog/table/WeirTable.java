@@ -1,12 +1,12 @@
 package dev.weir.catalog.table;
 
-import java.util.Locale;
-import org.apache.iceberg.catalog.Namespace;
-import org.apache.iceberg.Schema;
-import org.apache.iceberg.catalog.TableIdentifier;
 import static org.apache.iceberg.types.Types.NestedField.optional;
 import static org.apache.iceberg.types.Types.NestedField.required;
 
+import java.util.Locale;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 

@@ -1,25 +1,26 @@
 package dev.weir.connectors.folder;
 
-import dev.weir.model.workflow.CameraSpec;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Iterables;
 import dev.weir.model.camera.Capture;
+import dev.weir.model.workflow.CameraSpec;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Collections;
-import java.time.Duration;
 import java.util.HashMap;
-import java.time.Instant;
-import com.google.common.collect.Iterables;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.util.function.Predicate;
 import java.util.Set;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The pending files by camera and window: which to read next, and when a window is complete. Cameras take turns, a
@@ -70,7 +71,8 @@ final class Backlog {
         return byPath.size();
     }
 
-    @Nullable PendingFile at(Path path) {
+    @Nullable
+    PendingFile at(Path path) {
         return byPath.get(path);
     }
 
@@ -106,7 +108,8 @@ final class Backlog {
         }
         String last = current == null ? "" : current.camera;
         for (var windows : Iterables.concat(
-                cameras.tailMap(last, false).values(), cameras.headMap(last, true).values())) {
+                cameras.tailMap(last, false).values(),
+                cameras.headMap(last, true).values())) {
             for (Window window : windows.values()) {
                 if (window.nextReady(now).isPresent()) {
                     current = window;

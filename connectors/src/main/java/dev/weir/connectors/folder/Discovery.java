@@ -1,13 +1,14 @@
 package dev.weir.connectors.folder;
 
-import dev.weir.model.reject.BadInputException;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weir.model.camera.Capture;
-import java.util.function.Consumer;
-import java.time.Duration;
+import dev.weir.model.reject.BadInputException;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
-import static java.util.Objects.requireNonNullElse;
+import java.util.function.Consumer;
 
 /** Looks through the folder, and keeps the backlog true to it. */
 final class Discovery {
@@ -50,7 +51,8 @@ final class Discovery {
         long scan = scans + 1;
         handled.beginScan();
         FolderScanner.Result result = scanner.scan(file -> {
-            Integer attempt = redrives.isEmpty() ? null : redrives.get(file.path().toString());
+            Integer attempt =
+                    redrives.isEmpty() ? null : redrives.get(file.path().toString());
             boolean isHandled = handled.see(file.fingerprint());
             PendingFile pending = backlog.at(file.path());
             boolean overwritten = pending != null && !pending.version.equals(file);

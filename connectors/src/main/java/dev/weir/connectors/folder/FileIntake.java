@@ -1,23 +1,25 @@
 package dev.weir.connectors.folder;
 
-import java.nio.file.AccessDeniedException;
-import dev.weir.model.reject.BadInputException;
-import dev.weir.model.camera.CameraEvent;
-import dev.weir.model.workflow.CollectionId;
-import java.time.Duration;
-import dev.weir.model.store.Failures;
-import dev.weir.model.feed.Feed;
-import dev.weir.model.camera.Frame;
-import java.io.IOException;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weir.connectors.spool.Inbox;
-import java.time.Instant;
+import dev.weir.connectors.spool.SpoolGate;
+import dev.weir.model.camera.CameraEvent;
+import dev.weir.model.camera.Frame;
+import dev.weir.model.feed.Feed;
 import dev.weir.model.naming.Names;
-import java.util.Optional;
-import java.nio.file.Path;
+import dev.weir.model.reject.BadInputException;
 import dev.weir.model.reject.Reject;
 import dev.weir.model.reject.RejectCode;
-import dev.weir.connectors.spool.SpoolGate;
-import static java.util.Objects.requireNonNullElse;
+import dev.weir.model.store.Failures;
+import dev.weir.model.store.SpoolLayout;
+import dev.weir.model.workflow.CollectionId;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
 
 /** Takes pending files off the backlog: each ends in the inbox or as a reject, or is left for a later try. */
 final class FileIntake {

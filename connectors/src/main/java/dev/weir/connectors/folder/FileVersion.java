@@ -1,16 +1,17 @@
 package dev.weir.connectors.folder;
 
-import java.nio.file.attribute.BasicFileAttributes;
-import java.time.temporal.ChronoUnit;
 import com.google.common.hash.Hashing;
-import java.time.Instant;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.concurrent.TimeUnit;
 
 /** An image file as one look at the folder found it. A file that is overwritten has another version. */
 public record FileVersion(Path path, long size, long modifiedNanos) {
     static FileVersion of(Path path, BasicFileAttributes attributes) {
-        return new FileVersion(path, attributes.size(), attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS));
+        return new FileVersion(
+                path, attributes.size(), attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS));
     }
 
     public Instant modified() {

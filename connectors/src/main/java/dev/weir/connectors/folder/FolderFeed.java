@@ -1,24 +1,24 @@
 package dev.weir.connectors.folder;
 
-import dev.weir.model.store.BlobStore;
-import dev.weir.model.camera.CameraEvent;
-import java.time.Clock;
-import dev.weir.model.workflow.CollectionSpec;
-import java.time.Duration;
-import dev.weir.model.store.Failures;
-import dev.weir.model.feed.Feed;
-import java.io.IOException;
 import dev.weir.connectors.spool.Inbox;
+import dev.weir.connectors.spool.SpoolGate;
+import dev.weir.model.camera.CameraEvent;
+import dev.weir.model.feed.Feed;
+import dev.weir.model.feed.Reading;
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.Failures;
+import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.Workflow;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.weir.model.feed.Reading;
-import dev.weir.connectors.spool.SpoolGate;
-import dev.weir.model.workflow.Workflow;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Watches a folder of stills. It never changes the folder, and it pauses rather than drop anything. */
 public final class FolderFeed implements Feed<CameraEvent> {
@@ -75,7 +75,8 @@ public final class FolderFeed implements Feed<CameraEvent> {
         scanner = new FolderScanner(root);
         backlog = new Backlog(collection.camera());
         StillReader reader = new StillReader(root, collection.camera());
-        discovery = new Discovery(scanner, reader, handled, backlog, collection.source().settle(), once);
+        discovery = new Discovery(
+                scanner, reader, handled, backlog, collection.source().settle(), once);
         intake = new FileIntake(collection.id(), reader, inbox, gate, backlog, handled);
         redrives = new RedriveRequests(spool, collection.id());
     }

@@ -1,24 +1,24 @@
 package dev.weir.connectors.folder;
 
-import java.nio.file.attribute.BasicFileAttributes;
-import java.util.function.Consumer;
+import dev.weir.connectors.store.FolderStore;
+import dev.weir.model.feed.Reading;
+import java.io.IOException;
 import java.nio.file.DirectoryStream;
-import java.util.EnumMap;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
-import dev.weir.connectors.store.FolderStore;
-import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.weir.model.feed.Reading;
-import java.util.Set;
-import java.nio.file.SimpleFileVisitor;
-import java.util.stream.Stream;
 
 /** Lists the images below a folder, and counts what it passes over. */
 public final class FolderScanner {

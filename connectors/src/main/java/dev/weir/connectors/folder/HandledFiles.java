@@ -1,13 +1,13 @@
 package dev.weir.connectors.folder;
 
-import java.nio.ByteBuffer;
-import java.io.IOException;
-import java.util.Optional;
 import com.carrotsearch.hppc.LongLongHashMap;
+import com.carrotsearch.hppc.cursors.LongLongCursor;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Optional;
 import java.util.Set;
-import com.carrotsearch.hppc.cursors.LongLongCursor;
 
 /**
  * The file versions that need no more reading, for as long as they exist. A checkpoint holds only one sum for each

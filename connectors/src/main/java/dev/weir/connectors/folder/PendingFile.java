@@ -14,7 +14,9 @@ final class PendingFile {
     int attempt = 1;
     Instant readyAt;
     long lastSeenInScan;
-    @Nullable Instant failingSince;
+
+    @Nullable
+    Instant failingSince;
 
     PendingFile(FileVersion version, @Nullable String camera, Instant time, boolean lookedWhole, Instant readyAt) {
         this.version = version;

@@ -1,22 +1,23 @@
 package dev.weir.connectors.folder;
 
-import dev.weir.model.store.BlobStore;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.model.camera.CameraEvent;
-import dev.weir.model.workflow.CollectionId;
-import java.util.stream.Collectors;
 import dev.weir.model.feed.Feed;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.io.IOException;
-import java.io.InputStream;
-import java.time.Instant;
-import java.util.Map;
 import dev.weir.model.reject.Redrive;
 import dev.weir.model.reject.Reject;
 import dev.weir.model.reject.RejectCode;
-import java.util.Set;
+import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.SpoolLayout;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.weir.model.workflow.CollectionId;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The requests in the spool to read a file again. One stays there until its file has been dealt with. */
 final class RedriveRequests {

@@ -1,21 +1,22 @@
 package dev.weir.connectors.folder;
 
-import java.util.Arrays;
+import dev.weir.connectors.capture.CaptureReader;
+import dev.weir.model.camera.Capture;
 import dev.weir.model.reject.BadInputException;
-import java.nio.file.attribute.BasicFileAttributes;
+import dev.weir.model.reject.RejectCode;
+import dev.weir.model.units.Sizes;
+import dev.weir.model.workflow.CameraSpec;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
-import dev.weir.model.workflow.CameraSpec;
-import dev.weir.model.camera.Capture;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
-import java.util.Optional;
 import java.nio.file.Path;
-import dev.weir.model.reject.RejectCode;
-import com.google.common.primitives.Bytes;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Arrays;
+import java.util.Optional;
 
 /** Reads image files that a camera may be writing at the same time. */
 public final class StillReader {

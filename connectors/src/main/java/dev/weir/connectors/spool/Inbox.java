@@ -1,26 +1,26 @@
 package dev.weir.connectors.spool;
 
-import java.util.ArrayList;
-import dev.weir.model.store.BlobStore;
-import dev.weir.model.workflow.CollectionId;
-import java.util.function.Consumer;
-import dev.weir.model.camera.Frame;
-import java.io.IOException;
-import java.io.InputStream;
-import java.time.Instant;
-import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import java.util.List;
-import dev.weir.model.naming.Names;
-import java.nio.file.NoSuchFileException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import com.google.common.primitives.Bytes;
+import dev.weir.model.camera.Frame;
+import dev.weir.model.naming.Names;
 import dev.weir.model.reject.Reject;
 import dev.weir.model.reject.RejectCode;
-import com.fasterxml.jackson.databind.SerializationFeature;
+import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.SpoolLayout;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.google.common.primitives.Bytes;
+import dev.weir.model.workflow.CollectionId;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.NoSuchFileException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * The frames that a source has accepted and the catalog does not hold yet. The camera may overwrite its file at any
@@ -81,6 +81,14 @@ public final class Inbox {
         spool.delete(key);
         String message = "this frame was damaged while it lay in the spool";
         return new Reject(
-                collection, spool.uriOf(aside), Names.hash(key), 1, null, null, RejectCode.UNREADABLE_FILE, message, now);
+                collection,
+                spool.uriOf(aside),
+                Names.hash(key),
+                1,
+                null,
+                null,
+                RejectCode.UNREADABLE_FILE,
+                message,
+                now);
     }
 }

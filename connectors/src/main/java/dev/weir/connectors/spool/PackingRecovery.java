@@ -1,10 +1,10 @@
 package dev.weir.connectors.spool;
 
 import dev.weir.model.store.BlobStore;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.Set;
 import dev.weir.model.store.SpoolLayout;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.Set;
 
 /** Removes the blobs of granules that a crash kept from being cataloged. */
 public final class PackingRecovery {

@@ -1,18 +1,18 @@
 package dev.weir.connectors.spool;
 
-import java.util.concurrent.atomic.AtomicLong;
-import dev.weir.model.store.BlobStore;
-import java.time.Clock;
-import dev.weir.model.workflow.CollectionId;
-import java.time.Duration;
 import dev.weir.model.camera.Frame;
-import java.util.HashSet;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
+import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.SpoolLayout;
+import dev.weir.model.workflow.CollectionId;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells a source when to pause. No operator may wait for space, since that would block the commit that frees it, so a

@@ -1,35 +1,35 @@
 package dev.weir.connectors.store;
 
-import java.nio.file.attribute.BasicFileAttributes;
-import dev.weir.model.store.BlobStore;
-import java.io.BufferedOutputStream;
-import java.nio.channels.Channels;
-import java.util.function.Consumer;
-import java.io.File;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.channels.FileChannel;
-import java.nio.file.FileVisitResult;
-import java.nio.file.Files;
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.hash.Hashing;
-import java.io.IOException;
-import java.io.InputStream;
-import java.time.Instant;
 import com.google.common.io.MoreFiles;
 import dev.weir.model.naming.Names;
-import java.nio.file.NoSuchFileException;
-import java.util.OptionalLong;
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.StoreRegistry;
+import java.io.BufferedOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.URI;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import dev.weir.model.store.StoreRegistry;
-import java.net.URI;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
+import java.util.OptionalLong;
 import java.util.UUID;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-import static com.google.common.base.Preconditions.checkArgument;
-import java.nio.file.FileStore;
+import java.util.function.Consumer;
 
 /**
  * A store in a folder. Its {@code .weir} folder shows that the disk is mounted, and holds the writes under way, so

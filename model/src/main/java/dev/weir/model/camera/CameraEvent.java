@@ -1,10 +1,11 @@
 package dev.weir.model.camera;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.model.reject.Reject;
 import dev.weir.model.workflow.CollectionId;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
-import dev.weir.model.reject.Reject;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * What a camera source has to say: exactly one of a frame, the close of a window, or a file that it could not take.

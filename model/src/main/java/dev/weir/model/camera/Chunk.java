@@ -1,13 +1,13 @@
 package dev.weir.model.camera;
 
-import dev.weir.model.workflow.CollectionId;
-import java.time.format.DateTimeFormatter;
 import dev.weir.model.granule.GranuleKey;
+import dev.weir.model.naming.Names;
+import dev.weir.model.workflow.CollectionId;
 import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
-import dev.weir.model.naming.Names;
-import java.time.ZoneOffset;
 
 /** The frames of one camera and window, oldest first. */
 public record Chunk(CollectionId collection, String camera, Instant window, List<Frame> frames) {

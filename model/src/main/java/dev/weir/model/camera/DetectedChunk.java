@@ -1,10 +1,10 @@
 package dev.weir.model.camera;
 
-import java.util.Comparator;
+import dev.weir.model.granule.Footage;
 import dev.weir.model.vision.DetectedObject;
 import java.time.Duration;
-import dev.weir.model.granule.Footage;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -40,7 +40,8 @@ public record DetectedChunk(Chunk chunk, List<Sighting> sightings) {
     private boolean clockSuspect() {
         Frame first = chunk.frames().get(0);
         Instant time = first.capture().time();
-        return time.isBefore(EARLIEST_BELIEVABLE) || time.isAfter(first.receivedAt().plus(BELIEVABLE_LEAD));
+        return time.isBefore(EARLIEST_BELIEVABLE)
+                || time.isAfter(first.receivedAt().plus(BELIEVABLE_LEAD));
     }
 
     private static boolean isPerson(Sighting sighting) {

@@ -1,10 +1,10 @@
 package dev.weir.model.camera;
 
+import dev.weir.model.naming.Names;
 import dev.weir.model.reject.BadInputException;
+import dev.weir.model.reject.Reject;
 import dev.weir.model.workflow.CollectionId;
 import java.time.Instant;
-import dev.weir.model.naming.Names;
-import dev.weir.model.reject.Reject;
 
 /**
  * A still image that lies in the spool's inbox.
@@ -39,6 +39,14 @@ public record Frame(
 
     public Reject rejected(BadInputException cause, Instant now) {
         return new Reject(
-                collection, source, id, attempt, capture.camera(), capture.time(), cause.code(), cause.getMessage(), now);
+                collection,
+                source,
+                id,
+                attempt,
+                capture.camera(),
+                capture.time(),
+                cause.code(),
+                cause.getMessage(),
+                now);
     }
 }

@@ -1,11 +1,11 @@
 package dev.weir.model.catalog;
 
 import dev.weir.model.granule.Detection;
+import dev.weir.model.granule.RoutedGranule;
 import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.reject.Reject;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.weir.model.reject.Reject;
-import dev.weir.model.granule.RoutedGranule;
 
 /** One thing to commit: a granule with its detections, a ledger event or a reject. */
 public record CatalogRow(

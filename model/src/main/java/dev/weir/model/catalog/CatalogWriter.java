@@ -2,9 +2,9 @@ package dev.weir.model.catalog;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.Serializable;
 import java.time.Instant;
 import java.util.List;
-import java.io.Serializable;
 
 /** The job's access to the catalog. Once another run has taken the catalog over, every commit fails. */
 public interface CatalogWriter extends Closeable {

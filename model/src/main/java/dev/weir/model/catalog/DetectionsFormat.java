@@ -2,9 +2,9 @@ package dev.weir.model.catalog;
 
 import dev.weir.model.granule.Detection;
 import java.io.IOException;
+import java.io.Serializable;
 import java.time.Instant;
 import java.util.List;
-import java.io.Serializable;
 
 /** Writes a granule's detections as its derived blob. */
 @FunctionalInterface

@@ -1,9 +1,9 @@
 package dev.weir.model.catalog;
 
-import dev.weir.model.ledger.LedgerEvent;
-import org.jspecify.annotations.Nullable;
-import dev.weir.model.reject.Reject;
 import dev.weir.model.granule.RoutedGranule;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.reject.Reject;
+import org.jspecify.annotations.Nullable;
 
 /** What the read-back delivers: first the token with which this run may commit, then committed rows. */
 public record ReadBack(

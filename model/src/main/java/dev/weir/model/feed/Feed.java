@@ -1,11 +1,11 @@
 package dev.weir.model.feed;
 
 import java.io.Closeable;
-import java.time.Duration;
 import java.io.IOException;
+import java.io.Serializable;
+import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
-import java.io.Serializable;
 
 /** A source that one thread polls. It delivers at least once: after a restart it resumes from an earlier position. */
 public interface Feed<T> extends Closeable {

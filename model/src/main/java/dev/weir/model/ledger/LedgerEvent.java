@@ -1,10 +1,10 @@
 package dev.weir.model.ledger;
 
 import dev.weir.model.granule.GranuleKey;
-import java.time.Instant;
 import dev.weir.model.naming.Names;
-import org.jspecify.annotations.Nullable;
 import dev.weir.model.reject.Redrive;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A row of {@code ledger}. Effects happen at least once, so a row may repeat; its repeat has the same id.
@@ -35,7 +35,8 @@ public record LedgerEvent(
         return new LedgerEvent(id, now, type, JOB, null, granule, copy, uri, startedAt, null, reason);
     }
 
-    public static LedgerEvent ofRedrive(EventType type, String operationId, Redrive redrive, String actor, Instant now) {
+    public static LedgerEvent ofRedrive(
+            EventType type, String operationId, Redrive redrive, String actor, Instant now) {
         String id = Names.hash(type, operationId, redrive.id());
         return new LedgerEvent(id, now, type, actor, operationId, null, null, null, null, redrive, null);
     }

@@ -1,13 +1,14 @@
 package dev.weir.model.lifecycle;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.Granule;
 import dev.weir.model.granule.GranuleKey;
-import java.time.Instant;
-import java.util.List;
 import dev.weir.model.granule.RoutedGranule;
 import dev.weir.model.granule.Timeline;
-import static java.util.Objects.requireNonNullElse;
+import java.time.Instant;
+import java.util.List;
 
 /**
  * The part of a {@code granules} row that the lifecycle keeps.

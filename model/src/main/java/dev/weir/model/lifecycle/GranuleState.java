@@ -2,13 +2,13 @@ package dev.weir.model.lifecycle;
 
 import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.BlobKind;
-import java.util.Comparator;
 import dev.weir.model.ledger.Copy;
-import java.util.function.Function;
 import dev.weir.model.ledger.LedgerEvent;
+import java.util.Comparator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.TreeSet;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that the catalog says of one granule. Every field only ever grows and is kept sorted, so the fold gives the

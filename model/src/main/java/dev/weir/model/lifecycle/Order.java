@@ -1,10 +1,10 @@
 package dev.weir.model.lifecycle;
 
 import dev.weir.model.granule.Blob;
-import dev.weir.model.ledger.Copy;
 import dev.weir.model.granule.GranuleKey;
-import java.time.Instant;
+import dev.weir.model.ledger.Copy;
 import dev.weir.model.naming.Names;
+import java.time.Instant;
 
 /**
  * One effect on one blob, to be carried out over a link.

@@ -2,18 +2,18 @@ package dev.weir.model.lifecycle;
 
 import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.BlobKind;
-import dev.weir.model.ledger.Copy;
-import java.time.format.DateTimeFormatter;
 import dev.weir.model.granule.GranuleKey;
-import java.util.List;
-import java.util.Locale;
+import dev.weir.model.ledger.Copy;
 import dev.weir.model.naming.Names;
-import java.util.Optional;
-import java.io.Serializable;
 import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.workflow.TierSpec;
 import dev.weir.model.workflow.Workflow;
+import java.io.Serializable;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 
 /** Decides what a granule needs now, from its state and the current workflow alone: at most one order a blob. */
 public final class Planner implements Serializable {
@@ -63,8 +63,9 @@ public final class Planner implements Serializable {
             }
         }
         TierSpec tier = tierFor(blob.kind(), facts.tier());
-        long earlier =
-                state.made().stream().filter(copy -> copy.blob().equals(blob.name())).count();
+        long earlier = state.made().stream()
+                .filter(copy -> copy.blob().equals(blob.name()))
+                .count();
         String orderId = "ingest" + (earlier + 1);
         Copy copy = new Copy(blob.name(), tier.name(), orderId, objectKey(facts, orderId, blob));
         return new Order(Effect.STORE, facts.key(), blob, spooled, copy, tier.link(), facts.priority(), facts.age());

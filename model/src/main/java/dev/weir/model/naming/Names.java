@@ -1,11 +1,12 @@
 package dev.weir.model.naming;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Ascii;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
-import java.util.regex.Pattern;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.text.Normalizer;
+import java.util.regex.Pattern;
 
 /** Ids and object keys are stored for good, so what these functions return must never change. */
 public final class Names {
@@ -32,14 +33,17 @@ public final class Names {
 
     /** A short ASCII likeness of {@code text} that is safe in a path. Different texts may share one. */
     public static String slug(String text) {
-        String plain = ACCENTS.matcher(Normalizer.normalize(text, Normalizer.Form.NFD)).replaceAll("");
+        String plain =
+                ACCENTS.matcher(Normalizer.normalize(text, Normalizer.Form.NFD)).replaceAll("");
         String slug = UNSAFE.matcher(Ascii.truncate(plain, MAX_SLUG, "")).replaceAll("_");
         return slug.isEmpty() ? "_" : slug;
     }
 
     /** One path segment for {@code text}: the text itself where it is safe, else a likeness that no other shares. */
     public static String segment(String text) {
-        boolean safe = !text.isEmpty() && text.length() <= MAX_SEGMENT && !UNSAFE.matcher(text).find();
+        boolean safe = !text.isEmpty()
+                && text.length() <= MAX_SEGMENT
+                && !UNSAFE.matcher(text).find();
         return safe ? text : slug(text) + "~" + hash(text).substring(0, 12);
     }
 }

@@ -1,14 +1,14 @@
 package dev.weir.model.store;
 
-import java.util.ArrayList;
 import java.io.Closeable;
-import java.util.function.Consumer;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import java.nio.file.NoSuchFileException;
-import java.util.OptionalLong;
 import java.io.OutputStream;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
 
 /** Objects under keys of {@code /}-separated segments. Safe for many threads. */
 public interface BlobStore extends Closeable {

@@ -1,9 +1,9 @@
 package dev.weir.model.store;
 
+import com.google.common.base.Throwables;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
-import com.google.common.base.Throwables;
 
 /** Words for what went wrong. */
 public final class Failures {

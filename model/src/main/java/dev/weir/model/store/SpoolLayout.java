@@ -1,10 +1,10 @@
 package dev.weir.model.store;
 
-import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.camera.Frame;
 import dev.weir.model.granule.GranuleKey;
 import dev.weir.model.naming.Names;
 import dev.weir.model.reject.Redrive;
+import dev.weir.model.workflow.CollectionId;
 import java.util.UUID;
 
 /** The keys of the spool. A spool outlives the release that wrote it, so these never change. */
@@ -32,7 +32,8 @@ public final class SpoolLayout {
 
     /** Each packing has a key of its own, so that no blob is ever written twice. */
     public static String newSpoolKey(GranuleKey granule) {
-        return Names.segment(granule.granuleId()) + "." + UUID.randomUUID().toString().substring(0, 8);
+        return Names.segment(granule.granuleId()) + "."
+                + UUID.randomUUID().toString().substring(0, 8);
     }
 
     public static String blob(String spoolKey, String blobName) {
@@ -61,6 +62,7 @@ public final class SpoolLayout {
     }
 
     private static String folder(CollectionId collection) {
-        return Names.slug(collection.name()) + "~" + Names.hash(collection.flat()).substring(0, 12) + "/";
+        return Names.slug(collection.name()) + "~"
+                + Names.hash(collection.flat()).substring(0, 12) + "/";
     }
 }

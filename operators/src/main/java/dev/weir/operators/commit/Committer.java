@@ -1,21 +1,22 @@
 package dev.weir.operators.commit;
 
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.catalog.CatalogWriter;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import dev.weir.model.catalog.UnrecoverableException;
 import dev.weir.model.feed.Reading;
 import dev.weir.operators.Readings;
 import dev.weir.operators.Restarts;
-import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
-import dev.weir.model.catalog.UnrecoverableException;
-import static java.util.Objects.requireNonNull;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Commits rows a moment after they arrive, and always before it lets a checkpoint pass. So the catalog is never behind

@@ -1,25 +1,25 @@
 package dev.weir.operators.commit;
 
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
-import java.util.concurrent.atomic.AtomicLong;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.weir.model.catalog.CatalogWriter;
+import dev.weir.model.feed.Reading;
+import dev.weir.operators.Markers;
+import dev.weir.operators.Readings;
+import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.io.IOException;
-import java.time.Instant;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import dev.weir.operators.Markers;
-import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
-import dev.weir.model.feed.Reading;
-import dev.weir.operators.Readings;
-import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import java.util.TreeMap;
-import org.apache.flink.streaming.api.watermark.Watermark;
 
 /**
  * Compacts the tables and expires their snapshots in the background, after a run's first checkpoint and then at

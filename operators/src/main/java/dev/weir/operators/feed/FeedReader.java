@@ -1,27 +1,27 @@
 package dev.weir.operators.feed;
 
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import dev.weir.model.feed.Feed;
-import org.apache.flink.metrics.Gauge;
-import org.apache.flink.core.io.InputStatus;
-import java.time.Instant;
 import com.google.common.collect.Iterables;
+import dev.weir.model.feed.Feed;
+import dev.weir.model.feed.Reading;
+import dev.weir.operators.Markers;
+import dev.weir.operators.Restarts;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import dev.weir.operators.Markers;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.flink.api.common.eventtime.Watermark;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.core.io.InputStatus;
+import org.apache.flink.metrics.Gauge;
 import org.apache.flink.metrics.MetricGroup;
 import org.jspecify.annotations.Nullable;
-import org.apache.flink.api.connector.source.ReaderOutput;
-import dev.weir.model.feed.Reading;
-import dev.weir.operators.Restarts;
-import org.apache.flink.api.connector.source.SourceReader;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.CancellationException;
-import org.apache.flink.api.common.eventtime.Watermark;
 
 /** Polls a feed on a thread of its own, so that a slow disk or catalog never blocks a checkpoint. */
 final class FeedReader<T> implements SourceReader<T, FeedSplit> {
@@ -55,7 +55,8 @@ final class FeedReader<T> implements SourceReader<T, FeedSplit> {
     public void addSplits(List<FeedSplit> splits) {
         split = Iterables.getOnlyElement(splits);
         byte[] position = split.position();
-        poller = new Thread(() -> poll(position), "Feed of " + Thread.currentThread().getName());
+        poller = new Thread(
+                () -> poll(position), "Feed of " + Thread.currentThread().getName());
         poller.setDaemon(true);
         poller.start();
     }

@@ -1,18 +1,18 @@
 package dev.weir.operators.feed;
 
-import org.apache.flink.api.connector.source.Boundedness;
 import dev.weir.model.feed.Feed;
-import java.util.function.Function;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.apache.flink.core.io.SimpleVersionedSerializer;
+import java.util.function.Function;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.java.typeutils.ResultTypeQueryable;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.jspecify.annotations.Nullable;
 
 /** A source with one split, which is the feed's position. Run it with a parallelism of 1. */
 public final class FeedSource<T> implements Source<T, FeedSplit, Boolean>, ResultTypeQueryable<T> {

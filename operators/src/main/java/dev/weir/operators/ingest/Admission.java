@@ -1,42 +1,44 @@
 package dev.weir.operators.ingest;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.weir.model.store.BlobStore;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weir.model.camera.CameraEvent;
-import dev.weir.model.catalog.CatalogRow;
-import dev.weir.model.workflow.CollectionId;
-import org.apache.flink.util.Collector;
 import dev.weir.model.camera.Frame;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.io.IOException;
-import org.apache.flink.streaming.api.functions.co.KeyedCoProcessFunction;
-import java.util.List;
-import org.apache.flink.api.common.state.ListState;
-import org.apache.flink.api.common.state.ListStateDescriptor;
-import java.util.Map;
-import org.apache.flink.api.common.state.MapState;
-import org.apache.flink.api.common.state.MapStateDescriptor;
-import dev.weir.operators.Markers;
-import org.apache.flink.api.common.functions.OpenContext;
-import org.apache.flink.util.OutputTag;
+import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.feed.Reading;
-import dev.weir.operators.Readings;
 import dev.weir.model.reject.Reject;
-import java.util.Set;
+import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.store.Stores;
+import dev.weir.model.workflow.CollectionId;
+import dev.weir.operators.Markers;
+import dev.weir.operators.Readings;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.state.MapState;
+import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
-import static java.util.Objects.requireNonNullElse;
+import org.apache.flink.streaming.api.functions.co.KeyedCoProcessFunction;
+import org.apache.flink.util.Collector;
+import org.apache.flink.util.OutputTag;
 
 /**
  * Lets each input through once. What is cataloged or rejected it learns from the read-back alone, and it admits nothing
  * until that has caught up; so it is right with any state, old or none. It also clears the inbox of what is settled.
  */
 public final class Admission extends KeyedCoProcessFunction<String, CameraEvent, Settled, CameraEvent> {
-    public static final OutputTag<CatalogRow> REJECTS = new OutputTag<>("refused", TypeInformation.of(CatalogRow.class));
+    public static final OutputTag<CatalogRow> REJECTS =
+            new OutputTag<>("refused", TypeInformation.of(CatalogRow.class));
 
     private static final long serialVersionUID = 1L;
 

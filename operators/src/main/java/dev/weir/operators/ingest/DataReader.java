@@ -1,14 +1,14 @@
 package dev.weir.operators.ingest;
 
-import dev.weir.model.workflow.CameraSpec;
 import dev.weir.model.camera.Chunk;
-import java.time.Clock;
-import org.apache.flink.util.Collector;
-import dev.weir.model.vision.Decoder;
-import java.io.IOException;
-import org.apache.flink.api.common.functions.OpenContext;
 import dev.weir.model.store.Stores;
+import dev.weir.model.vision.Decoder;
 import dev.weir.model.vision.Vision;
+import dev.weir.model.workflow.CameraSpec;
+import java.io.IOException;
+import java.time.Clock;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.util.Collector;
 
 /** Verifies each frame, and refuses what is no whole image within the limits, before memory is spent on it. */
 public final class DataReader extends FrameStep<Chunk> {

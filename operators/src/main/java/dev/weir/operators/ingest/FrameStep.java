@@ -1,21 +1,21 @@
 package dev.weir.operators.ingest;
 
-import java.util.ArrayList;
+import dev.weir.model.camera.Chunk;
+import dev.weir.model.camera.Frame;
+import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.reject.BadInputException;
 import dev.weir.model.store.BlobStore;
-import dev.weir.model.catalog.CatalogRow;
-import dev.weir.model.camera.Chunk;
-import java.time.Clock;
-import dev.weir.model.camera.Frame;
+import dev.weir.model.store.Stores;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
-import org.apache.flink.api.common.functions.OpenContext;
 import java.util.Optional;
-import org.apache.flink.util.OutputTag;
-import org.apache.flink.streaming.api.functions.ProcessFunction;
-import dev.weir.model.store.Stores;
+import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.streaming.api.functions.ProcessFunction;
+import org.apache.flink.util.OutputTag;
 
 /** A step that looks at each frame of a chunk. A bad frame goes to the rejects, and the chunk goes on without it. */
 public abstract class FrameStep<T> extends ProcessFunction<Chunk, T> {

@@ -1,24 +1,25 @@
 package dev.weir.operators.ingest;
 
-import java.util.ArrayList;
-import dev.weir.model.reject.BadInputException;
-import dev.weir.model.store.BlobStore;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.model.camera.Capture;
-import java.time.temporal.ChronoUnit;
-import java.nio.file.attribute.FileTime;
 import dev.weir.model.camera.Frame;
 import dev.weir.model.granule.GranuleInput;
+import dev.weir.model.reject.BadInputException;
+import dev.weir.model.store.BlobStore;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.attribute.FileTime;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.io.OutputStream;
 import java.util.Set;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A chunk's primary blob: a plain tar of the original files, byte for byte, under their own names. */
 final class FrameTar {

@@ -1,25 +1,25 @@
 package dev.weir.operators.ingest;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.weir.model.workflow.CameraSpec;
 import dev.weir.model.camera.Chunk;
-import java.time.Clock;
-import org.apache.flink.util.Collector;
-import dev.weir.model.vision.Decoder;
 import dev.weir.model.camera.DetectedChunk;
+import dev.weir.model.camera.Sighting;
+import dev.weir.model.feed.Reading;
+import dev.weir.model.store.Stores;
+import dev.weir.model.vision.Decoder;
 import dev.weir.model.vision.DetectedObject;
 import dev.weir.model.vision.Detector;
-import java.io.IOException;
-import java.util.List;
-import org.apache.flink.api.common.functions.OpenContext;
-import java.util.Optional;
 import dev.weir.model.vision.Picture;
-import dev.weir.model.feed.Reading;
-import dev.weir.operators.Readings;
-import dev.weir.model.camera.Sighting;
-import dev.weir.model.store.Stores;
 import dev.weir.model.vision.Vision;
+import dev.weir.model.workflow.CameraSpec;
+import dev.weir.operators.Readings;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.util.Collector;
 
 /** Runs the model on every frame of a chunk. */
 public final class ObjectDetector extends FrameStep<DetectedChunk> {

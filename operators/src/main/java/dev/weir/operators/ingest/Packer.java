@@ -1,38 +1,39 @@
 package dev.weir.operators.ingest;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicReference;
-import dev.weir.model.reject.BadInputException;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.hash.Hashing;
+import com.google.common.hash.HashingOutputStream;
+import com.google.common.io.CountingOutputStream;
+import dev.weir.model.camera.Chunk;
+import dev.weir.model.camera.DetectedChunk;
+import dev.weir.model.camera.Frame;
+import dev.weir.model.camera.Sighting;
+import dev.weir.model.catalog.DetectionsFormat;
 import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.BlobKind;
-import dev.weir.model.store.BlobStore;
-import dev.weir.model.camera.Chunk;
-import java.time.Clock;
-import java.util.Collections;
-import com.google.common.io.CountingOutputStream;
-import dev.weir.model.vision.Decoder;
-import dev.weir.model.camera.DetectedChunk;
 import dev.weir.model.granule.Detection;
-import dev.weir.model.catalog.DetectionsFormat;
-import dev.weir.model.camera.Frame;
 import dev.weir.model.granule.Granule;
 import dev.weir.model.granule.GranuleInput;
 import dev.weir.model.granule.GranuleKey;
-import com.google.common.hash.Hashing;
-import com.google.common.hash.HashingOutputStream;
-import java.io.IOException;
-import java.time.Instant;
-import com.google.common.collect.Iterables;
-import java.util.List;
-import com.google.common.collect.Lists;
-import org.apache.flink.api.common.functions.OpenContext;
-import org.apache.flink.api.common.functions.RichMapFunction;
-import dev.weir.model.camera.Sighting;
+import dev.weir.model.granule.Timeline;
+import dev.weir.model.reject.BadInputException;
+import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.store.Stores;
-import dev.weir.model.granule.Timeline;
+import dev.weir.model.vision.Decoder;
 import dev.weir.model.vision.Vision;
-import static java.util.Objects.requireNonNull;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.functions.RichMapFunction;
 
 /** Writes a chunk's blobs to the spool: the tar of its frames, its detections and a thumbnail. */
 public final class Packer extends RichMapFunction<HumanDetector.Assessed, Packer.Packed> {

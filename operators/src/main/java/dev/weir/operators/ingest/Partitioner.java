@@ -1,18 +1,18 @@
 package dev.weir.operators.ingest;
 
-import java.util.ArrayList;
 import dev.weir.model.camera.CameraEvent;
 import dev.weir.model.camera.Chunk;
-import dev.weir.model.workflow.CollectionSpec;
-import org.apache.flink.util.Collector;
-import java.util.Comparator;
 import dev.weir.model.camera.Frame;
-import java.util.HashMap;
+import dev.weir.model.workflow.CollectionSpec;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.streaming.api.functions.ProcessFunction;
+import org.apache.flink.util.Collector;
 
 /**
  * Gathers each camera's frames into chunks. Open chunks are deliberately not checkpointed: the inbox holds them
@@ -46,7 +46,8 @@ public final class Partitioner extends ProcessFunction<CameraEvent, Chunk> {
     public void processElement(CameraEvent event, Context context, Collector<Chunk> out) {
         Frame frame = event.frame();
         if (frame != null) {
-            Window window = new Window(event.camera(), collection.camera().windowOf(frame.capture().time()));
+            Window window = new Window(
+                    event.camera(), collection.camera().windowOf(frame.capture().time()));
             List<Frame> frames = open.computeIfAbsent(window, key -> new ArrayList<>());
             frames.add(frame);
             if (frames.size() >= MAX_FRAMES) {

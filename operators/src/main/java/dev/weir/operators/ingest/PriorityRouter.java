@@ -1,10 +1,11 @@
 package dev.weir.operators.ingest;
 
 import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.granule.RoutedGranule;
+import dev.weir.model.routing.Router;
 import dev.weir.model.workflow.CollectionSpec;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichMapFunction;
-import dev.weir.model.granule.RoutedGranule;
 
 /** Gives each granule its priority and its first tier. */
 public final class PriorityRouter extends RichMapFunction<Packer.Packed, CatalogRow> {

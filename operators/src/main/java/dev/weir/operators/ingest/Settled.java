@@ -1,14 +1,15 @@
 package dev.weir.operators.ingest;
 
-import dev.weir.model.workflow.CollectionId;
-import org.apache.flink.util.Collector;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.granule.Granule;
 import dev.weir.model.granule.GranuleInput;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.reject.Reject;
-import static java.util.Objects.requireNonNullElse;
+import dev.weir.model.workflow.CollectionId;
+import java.util.List;
+import org.apache.flink.util.Collector;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The catalog's last word on some of a camera's inputs.
@@ -17,7 +18,11 @@ import static java.util.Objects.requireNonNullElse;
  * @param spoolKey of the granule that holds them, if one does
  */
 public record Settled(
-        CollectionId collection, String camera, List<String> inputIds, int attempt, @Nullable String spoolKey) {
+        CollectionId collection,
+        String camera,
+        List<String> inputIds,
+        int attempt,
+        @Nullable String spoolKey) {
 
     /** Later than any attempt. */
     public static final int CATALOGED = Integer.MAX_VALUE;

@@ -1,14 +1,14 @@
 package dev.weir.operators.ingest;
 
-import dev.weir.model.reject.BadInputException;
-import dev.weir.model.store.BlobStore;
 import dev.weir.model.camera.Frame;
+import dev.weir.model.naming.Names;
+import dev.weir.model.reject.BadInputException;
+import dev.weir.model.reject.RejectCode;
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.SpoolLayout;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.weir.model.naming.Names;
 import java.nio.file.NoSuchFileException;
-import dev.weir.model.reject.RejectCode;
-import dev.weir.model.store.SpoolLayout;
 
 /** Reads frames back from the inbox. */
 final class StagedFrames {

@@ -1,15 +1,17 @@
 package dev.weir.operators.lifecycle;
 
-import org.apache.flink.util.Collector;
-import dev.weir.model.lifecycle.GranuleFacts;
-import dev.weir.model.lifecycle.GranuleState;
-import dev.weir.model.ledger.LedgerEvent;
-import org.jspecify.annotations.Nullable;
-import dev.weir.model.catalog.ReadBack;
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.model.catalog.ReadBack;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.lifecycle.GranuleFacts;
+import dev.weir.model.lifecycle.GranuleState;
+import org.apache.flink.util.Collector;
+import org.jspecify.annotations.Nullable;
+
 /** A granule's own row, or an event about it. */
-public record GranuleNews(String key, @Nullable GranuleFacts facts, @Nullable LedgerEvent event) {
+public record GranuleNews(
+        String key, @Nullable GranuleFacts facts, @Nullable LedgerEvent event) {
     public static void from(ReadBack row, Collector<GranuleNews> out) {
         if (row.granule() != null) {
             GranuleFacts facts = GranuleFacts.of(row.granule());

@@ -1,21 +1,22 @@
 package dev.weir.operators.lifecycle;
 
-import org.apache.flink.util.Collector;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Lists;
 import dev.weir.model.lifecycle.GranuleState;
+import dev.weir.model.lifecycle.Order;
+import dev.weir.model.lifecycle.Planner;
+import dev.weir.operators.Markers;
+import dev.weir.operators.transfer.OrderChange;
 import java.io.IOException;
-import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import java.util.List;
+import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
-import com.google.common.collect.Lists;
-import dev.weir.operators.Markers;
-import org.apache.flink.api.common.functions.OpenContext;
-import dev.weir.model.lifecycle.Order;
-import dev.weir.operators.transfer.OrderChange;
-import dev.weir.model.lifecycle.Planner;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
-import static java.util.Objects.requireNonNullElse;
+import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
+import org.apache.flink.util.Collector;
 
 /**
  * Folds each granule's rows and keeps the links' queues true to what it needs. It decides only on a timer, that is when
@@ -51,8 +52,12 @@ public final class Lifecycle extends KeyedProcessFunction<String, GranuleNews, O
         if (wanted.equals(before)) {
             return;
         }
-        before.stream().filter(order -> !wanted.contains(order)).forEach(order -> out.collect(OrderChange.withdraw(order)));
-        wanted.stream().filter(order -> !before.contains(order)).forEach(order -> out.collect(OrderChange.issue(order)));
+        before.stream()
+                .filter(order -> !wanted.contains(order))
+                .forEach(order -> out.collect(OrderChange.withdraw(order)));
+        wanted.stream()
+                .filter(order -> !before.contains(order))
+                .forEach(order -> out.collect(OrderChange.issue(order)));
         issued.update(wanted);
     }
 }

@@ -1,23 +1,24 @@
 package dev.weir.operators.lifecycle;
 
-import dev.weir.model.store.BlobStore;
-import dev.weir.model.catalog.CatalogRow;
-import java.time.Clock;
-import org.apache.flink.util.Collector;
-import dev.weir.model.ledger.EventType;
-import java.io.IOException;
-import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
-import dev.weir.model.ledger.LedgerEvent;
-import dev.weir.operators.Markers;
-import org.apache.flink.api.common.functions.OpenContext;
-import dev.weir.model.catalog.ReadBack;
-import dev.weir.model.reject.Redrive;
-import dev.weir.model.store.SpoolLayout;
-import dev.weir.model.store.Stores;
-import org.apache.flink.api.common.state.ValueState;
-import org.apache.flink.api.common.state.ValueStateDescriptor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+
+import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.catalog.ReadBack;
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.reject.Redrive;
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.SpoolLayout;
+import dev.weir.model.store.Stores;
+import dev.weir.operators.Markers;
+import java.io.IOException;
+import java.time.Clock;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.state.ValueState;
+import org.apache.flink.api.common.state.ValueStateDescriptor;
+import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
+import org.apache.flink.util.Collector;
 
 /** Passes each request for a redrive on to the collection's source, through the spool. Keyed by operation and input. */
 public final class Redrives extends KeyedProcessFunction<String, LedgerEvent, CatalogRow> {
@@ -64,7 +65,9 @@ public final class Redrives extends KeyedProcessFunction<String, LedgerEvent, Ca
             return;
         }
         Redrive redrive = requireNonNull(request.redrive());
-        spool.put(SpoolLayout.redrive(redrive), bytes -> bytes.write(redrive.source().getBytes(UTF_8)));
+        spool.put(
+                SpoolLayout.redrive(redrive),
+                bytes -> bytes.write(redrive.source().getBytes(UTF_8)));
         out.collect(CatalogRow.of(LedgerEvent.ofRedrive(
                 EventType.REDRIVE_STARTED,
                 requireNonNull(request.operationId()),

@@ -1,21 +1,22 @@
 package dev.weir.operators.transfer;
 
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.lifecycle.Order;
+import dev.weir.model.units.Durations;
+import dev.weir.model.workflow.LinkSpec;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.time.Duration;
-import dev.weir.model.ledger.EventType;
 import java.util.HashSet;
-import dev.weir.model.workflow.LinkSpec;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.weir.model.lifecycle.Order;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.flink.util.function.RunnableWithException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides what starts on one link. The waiting order with the best ticket always goes next. Transfers of lower priority
@@ -85,7 +86,8 @@ final class Link {
         return Stream.of(
                         stalled.stream().map(transfer -> "tier " + tierOf(transfer) + " does not answer"),
                         tierFailures.entrySet().stream()
-                                .map(tier -> "tier " + tier.getKey() + ": " + tier.getValue().cause()),
+                                .map(tier -> "tier " + tier.getKey() + ": "
+                                        + tier.getValue().cause()),
                         orderFailures.values().stream().map(FailureStreak::cause))
                 .flatMap(causes -> causes)
                 .findFirst();
@@ -94,7 +96,8 @@ final class Link {
     private @Nullable Order nextOrder() throws Exception {
         List<Order> firsts = new ArrayList<>();
         for (String tier : tiers) {
-            if (!restingTiers.contains(tier) && stalled.stream().noneMatch(stuck -> tierOf(stuck).equals(tier))) {
+            if (!restingTiers.contains(tier)
+                    && stalled.stream().noneMatch(stuck -> tierOf(stuck).equals(tier))) {
                 queue.first(tier).ifPresent(firsts::add);
             }
         }
@@ -102,7 +105,10 @@ final class Link {
     }
 
     private boolean hasSlotFor(Order order) {
-        return running.stream().filter(other -> other.order.priority() <= order.priority()).count() < slots;
+        return running.stream()
+                        .filter(other -> other.order.priority() <= order.priority())
+                        .count()
+                < slots;
     }
 
     private void noteStalls() {

@@ -1,15 +1,16 @@
 package dev.weir.operators.transfer;
 
-import java.io.IOException;
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Lists;
+import dev.weir.model.lifecycle.Order;
+import java.io.IOException;
+import java.util.Optional;
+import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
-import java.util.Optional;
-import dev.weir.model.lifecycle.Order;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
-import static java.util.Objects.requireNonNullElse;
-import org.apache.flink.api.common.functions.RuntimeContext;
 
 /**
  * The orders of the current link, in keyed state. Each tier has a binary heap laid out in map state, so a backlog of
@@ -58,7 +59,9 @@ final class LinkQueue {
     Optional<Order> first(String tier) throws Exception {
         for (Ticket top = heaps.get(slot(tier, 0)); top != null; top = heaps.get(slot(tier, 0))) {
             Order order = orders.get(top.orderId());
-            if (order != null && !taken.contains(top.orderId()) && Ticket.of(order).equals(top)) {
+            if (order != null
+                    && !taken.contains(top.orderId())
+                    && Ticket.of(order).equals(top)) {
                 return Optional.of(order);
             }
             pop(tier);

@@ -1,9 +1,9 @@
 package dev.weir.operators.transfer;
 
 import java.io.InterruptedIOException;
-import org.jspecify.annotations.Nullable;
 import java.util.PriorityQueue;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Holds a link to its bandwidth. Each slice of it goes to the most urgent transfer that is waiting for one, so a large

@@ -1,7 +1,7 @@
 package dev.weir.operators.transfer;
 
-import java.util.Comparator;
 import dev.weir.model.lifecycle.Order;
+import java.util.Comparator;
 
 /** An order's place on its link: by priority, then oldest first. */
 public record Ticket(int priority, long ageMillis, String orderId) implements Comparable<Ticket> {

@@ -1,18 +1,18 @@
 package dev.weir.operators.transfer;
 
-import java.util.concurrent.atomic.AtomicLong;
-import dev.weir.model.granule.Blob;
-import dev.weir.model.store.BlobStore;
-import java.time.Duration;
-import dev.weir.model.ledger.EventType;
-import dev.weir.model.store.Failures;
 import com.google.common.hash.Hashing;
 import com.google.common.hash.HashingInputStream;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.function.LongSupplier;
+import dev.weir.model.granule.Blob;
+import dev.weir.model.ledger.EventType;
 import dev.weir.model.lifecycle.Order;
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.Failures;
+import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 
 /** One try at an order, on a worker thread. It may be repeated at any point: it writes, verifies, and then reports. */
 final class Transfer {
@@ -37,7 +37,8 @@ final class Transfer {
     private volatile long lastProgress;
     private volatile boolean waitingForBandwidth;
 
-    Transfer(Order order, BlobStore spool, BlobStore tier, Throttle throttle, AtomicLong bytesSent, LongSupplier clock) {
+    Transfer(
+            Order order, BlobStore spool, BlobStore tier, Throttle throttle, AtomicLong bytesSent, LongSupplier clock) {
         this.order = order;
         this.spool = spool;
         this.tier = tier;
@@ -84,7 +85,8 @@ final class Transfer {
 
     private void send(OutputStream out) throws IOException {
         Ticket ticket = Ticket.of(order);
-        byte[] slice = new byte[(int) Math.max(1, Math.min(throttle.sliceBytes(), order.blob().sizeBytes()))];
+        byte[] slice = new byte
+                [(int) Math.max(1, Math.min(throttle.sliceBytes(), order.blob().sizeBytes()))];
         try (HashingInputStream in = new HashingInputStream(Hashing.sha256(), spool.open(order.spoolObject()))) {
             for (int length; (length = in.readNBytes(slice, 0, slice.length)) > 0; ) {
                 waitingForBandwidth = true;

@@ -1,36 +1,37 @@
 package dev.weir.operators.transfer;
 
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
-import dev.weir.model.store.BlobStore;
-import dev.weir.model.catalog.CatalogRow;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import dev.weir.model.ledger.EventType;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import org.apache.flink.metrics.Gauge;
-import java.util.HashMap;
-import java.time.Instant;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
-import dev.weir.model.ledger.LedgerEvent;
-import dev.weir.model.workflow.LinkSpec;
-import java.util.List;
-import java.util.Map;
-import dev.weir.operators.Markers;
-import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
-import dev.weir.model.lifecycle.Order;
-import dev.weir.model.feed.Reading;
-import dev.weir.operators.Readings;
-import dev.weir.model.store.Stores;
-import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.feed.Reading;
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.lifecycle.Order;
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.Stores;
+import dev.weir.model.workflow.LinkSpec;
 import dev.weir.model.workflow.TierSpec;
 import dev.weir.model.workflow.Workflow;
-import static java.util.Objects.requireNonNull;
+import dev.weir.operators.Markers;
+import dev.weir.operators.Readings;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
+import org.apache.flink.metrics.Gauge;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.function.RunnableWithException;
 import org.apache.flink.util.function.SerializableSupplier;
 
@@ -58,10 +59,13 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
     private transient AtomicReference<String> trouble;
 
     public Transfers(Workflow workflow, Stores stores) {
-        this(workflow, stores, () -> Executors.newCachedThreadPool(new ThreadFactoryBuilder()
-                .setNameFormat("Transfer %d")
-                .setDaemon(true)
-                .build()));
+        this(
+                workflow,
+                stores,
+                () -> Executors.newCachedThreadPool(new ThreadFactoryBuilder()
+                        .setNameFormat("Transfer %d")
+                        .setDaemon(true)
+                        .build()));
     }
 
     Transfers(Workflow workflow, Stores stores, SerializableSupplier<ExecutorService> workerFactory) {

@@ -1,5 +1,6 @@
 package dev.weir.job.workflow;
 
+import dev.weir.connectors.capture.PathPattern;
 import dev.weir.job.workflow.Key.Group;
 import dev.weir.job.workflow.Key.Setting;
 import dev.weir.job.workflow.Key.Shape;
@@ -8,6 +9,7 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 
@@ -88,7 +90,10 @@ final class Keys {
             "Detections below this confidence are dropped.");
     static final Setting<String> PATH_PATTERN = optional(
             "collections[].camera.path_pattern",
-            Kind.TEXT,
+            Kind.of("a path pattern", Map.of("type", "string"), text -> {
+                PathPattern.parse(text);
+                return text;
+            }),
             "Says where the camera and the time stand in a frame's path. By default, Weir works them out.");
     static final Setting<Long> MAX_FRAME_SIZE =
             setting("collections[].camera.max_frame_size", Kind.SIZE, "64 MB", "A larger file is rejected.");

@@ -21,8 +21,8 @@ final class Storage {
     private record Place(String title, Path folder) {}
 
     private final List<Place> places = new ArrayList<>();
-    private final Names linkNames = new Names("link");
-    private final Names tierNames = new Names("tier");
+    private final DeclaredNames linkNames = new DeclaredNames("link");
+    private final DeclaredNames tierNames = new DeclaredNames("tier");
     private final Map<String, LinkSpec> links = new LinkedHashMap<>();
     private final List<TierSpec> tiers = new ArrayList<>();
     private final SpoolSpec spool;

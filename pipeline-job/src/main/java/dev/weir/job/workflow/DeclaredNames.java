@@ -5,11 +5,11 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** The tiers or the links that a workflow defines, to check references against. */
-final class Names {
+final class DeclaredNames {
     private final String noun;
     private final Map<String, String> writtenByName = new LinkedHashMap<>();
 
-    Names(String noun) {
+    DeclaredNames(String noun) {
         this.noun = noun;
     }
 

@@ -1,0 +1,199 @@
+package dev.weir.app.check;
+
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.app.home.Deployment;
+import dev.weir.app.output.Text;
+import dev.weir.catalog.CatalogStoreRegistry;
+import dev.weir.catalog.WeirCatalog;
+import dev.weir.connectors.folder.FileVersion;
+import dev.weir.connectors.folder.FolderScanner;
+import dev.weir.connectors.folder.StillReader;
+import dev.weir.job.BuiltInVision;
+import dev.weir.job.WorkflowStores;
+import dev.weir.model.camera.Capture;
+import dev.weir.model.reject.BadInputException;
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.Failures;
+import dev.weir.model.store.StoreRegistry;
+import dev.weir.model.store.Stores;
+import dev.weir.model.units.Sizes;
+import dev.weir.model.vision.Decoder;
+import dev.weir.model.vision.DetectedObject;
+import dev.weir.model.vision.Detector;
+import dev.weir.model.vision.Picture;
+import dev.weir.model.vision.Vision;
+import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.TierSpec;
+import dev.weir.model.workflow.Workflow;
+import dev.weir.vision.demo.DrawnFootage;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Tries a workflow's catalog, stores, folders and model. It leaves no catalog, store or home behind. */
+public final class WorkflowCheck {
+    private static final int SAMPLES = 5;
+
+    /** One part, and what came of trying it. */
+    public record Finding(String part, boolean ok, String detail) {}
+
+    /** The camera and time that a file would get, or why it would be rejected. */
+    public record Sample(
+            String collection,
+            String file,
+            @Nullable String camera,
+            @Nullable Instant time,
+            @Nullable String timeSource,
+            @Nullable String problem) {}
+
+    /** All findings, and a few files of each collection. */
+    public record Report(boolean ok, List<Finding> findings, List<Sample> samples) {}
+
+    private final Deployment deployment;
+    private final List<Finding> findings = new ArrayList<>();
+    private final List<Sample> samples = new ArrayList<>();
+    private final Set<URI> storesInUse = new HashSet<>();
+
+    private WorkflowCheck(Deployment deployment) {
+        this.deployment = deployment;
+    }
+
+    public static Report run(Deployment deployment) {
+        WorkflowCheck check = new WorkflowCheck(deployment);
+        Workflow workflow = deployment.workflow();
+        check.attempt("catalog", check::catalog);
+        check.attempt("spool", () -> check.store(workflow.spool().uri(), Stores::spool));
+        for (TierSpec tier : workflow.tiers()) {
+            check.attempt("tier " + tier.name(), () -> check.store(tier.uri(), stores -> stores.tier(tier.name())));
+        }
+        for (CollectionSpec collection : workflow.collections()) {
+            check.attempt("folder of " + collection.name(), () -> check.folder(collection));
+        }
+        check.attempt("model", WorkflowCheck::model);
+        return new Report(check.findings.stream().allMatch(Finding::ok), check.findings, check.samples);
+    }
+
+    private void attempt(String part, Callable<String> trial) {
+        try {
+            findings.add(new Finding(part, true, trial.call()));
+        } catch (Exception | LinkageError failure) {
+            findings.add(new Finding(part, false, Failures.describe(failure)));
+        }
+    }
+
+    private String catalog() throws IOException {
+        if (deployment.catalogIsUnborn()) {
+            requireCreatable(deployment.home().root());
+            return "the first run makes it in " + deployment.home().root();
+        }
+        try (WeirCatalog catalog = WeirCatalog.open(deployment.catalogSettings())) {
+            if (!catalog.hasTables()) {
+                return "reachable; the first run makes its tables";
+            }
+            catalog.checkNotMoved();
+        }
+        StoreRegistry registry = new CatalogStoreRegistry(deployment.catalogSettings());
+        Stream.concat(
+                        Stream.of(deployment.workflow().spool().uri()),
+                        deployment.workflow().tiers().stream().map(TierSpec::uri))
+                .filter(registry::knows)
+                .forEach(storesInUse::add);
+        return "reachable, with its tables";
+    }
+
+    private String store(URI uri, Function<Stores, BlobStore> opener) throws IOException {
+        if (!storesInUse.contains(uri)) {
+            requireCreatable(Path.of(uri));
+            return Path.of(uri) + " is writable, and not in use yet";
+        }
+        // The epoch as its start, so that no write of a running job counts as left over.
+        Stores stores = new WorkflowStores(deployment.workflow(), deployment.catalogSettings(), Instant.EPOCH);
+        try (BlobStore store = opener.apply(stores)) {
+            store.check();
+            return Path.of(uri) + " is writable, with room for " + Sizes.format(Math.max(0, store.roomBytes()));
+        }
+    }
+
+    private static void requireCreatable(Path folder) throws IOException {
+        Path existing = folder;
+        while (!Files.exists(existing, LinkOption.NOFOLLOW_LINKS)) {
+            existing = requireNonNull(existing.getParent());
+        }
+        if (!Files.isDirectory(existing)) {
+            throw new IOException(existing + " is not a folder");
+        }
+        if (!Files.isWritable(existing)) {
+            throw new AccessDeniedException(existing.toString());
+        }
+    }
+
+    /** Samples the first file of each of the first few folders, then more from those. */
+    private String folder(CollectionSpec collection) throws IOException {
+        Path root = Path.of(collection.source().folder());
+        Map<Path, FileVersion> firstOfFolder = new LinkedHashMap<>();
+        Set<FileVersion> first = new LinkedHashSet<>();
+        AtomicLong images = new AtomicLong();
+        FolderScanner.Result result = new FolderScanner(root).scan(file -> {
+            if (images.incrementAndGet() <= SAMPLES) {
+                first.add(file);
+            }
+            if (firstOfFolder.size() < SAMPLES) {
+                firstOfFolder.putIfAbsent(requireNonNull(file.path().getParent()), file);
+            }
+        });
+        StillReader reader = new StillReader(root, collection.camera());
+        Stream.concat(firstOfFolder.values().stream(), first.stream())
+                .distinct()
+                .limit(SAMPLES)
+                .sorted(Comparator.comparing(FileVersion::path))
+                .forEach(file -> samples.add(sample(collection, reader, root, file)));
+        long passedOver =
+                result.passedOver().values().stream().mapToLong(Long::longValue).sum();
+        return root + " has " + Text.count(images.get(), "image") + " and " + Text.count(passedOver, "other file")
+                + "; times without a zone are in " + collection.camera().timezone()
+                + (collection.camera().systemTimezone() ? ", the system's" : "");
+    }
+
+    private static Sample sample(CollectionSpec collection, StillReader reader, Path root, FileVersion file) {
+        String name = root.relativize(file.path()).toString();
+        try {
+            Capture capture = reader.capture(file);
+            String source = capture.timeSource().name().toLowerCase(Locale.ROOT);
+            return new Sample(collection.name(), name, capture.camera(), capture.time(), source, null);
+        } catch (IOException | BadInputException e) {
+            return new Sample(collection.name(), name, null, null, null, Failures.describe(e));
+        }
+    }
+
+    private static String model() throws BadInputException {
+        Vision vision = new BuiltInVision();
+        try (Decoder decoder = vision.decoder();
+                Detector detector = vision.detector()) {
+            Picture picture = decoder.decode(DrawnFootage.frame(DrawnFootage.Scene.DOOR, 30), detector.inputSize());
+            boolean person = detector.detect(picture, 0.35).stream()
+                    .anyMatch(object -> object.label().equals(DetectedObject.PERSON));
+            checkState(person, "the built-in model runs, but misses the person in its test picture");
+            return "the built-in model loads, and finds the person in its test picture";
+        }
+    }
+}

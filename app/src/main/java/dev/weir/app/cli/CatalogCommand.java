@@ -1,0 +1,41 @@
+package dev.weir.app.cli;
+
+import dev.weir.app.CommandFailure;
+import dev.weir.app.home.Deployment;
+import dev.weir.app.sql.CatalogSql;
+import dev.weir.catalog.WeirCatalog;
+import dev.weir.job.workflow.WorkflowText;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** A command that reads the catalog, with or without a running job. */
+abstract class CatalogCommand extends WeirCommand {
+    @Option(names = "--json", description = "Print JSON.")
+    boolean json;
+
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            description = "Use this workflow, not the one last run in the home.")
+    private @Nullable Path config;
+
+    abstract void run(Deployment deployment, WeirCatalog catalog, CatalogSql sql) throws IOException, SQLException;
+
+    @Override
+    public final Integer call() throws IOException, SQLException {
+        WorkflowText text = config != null
+                ? WorkflowText.read(config)
+                : home().lastWorkflow()
+                        .orElseThrow(() -> CommandFailure.failed("Nothing has run in the home " + home().root()
+                                + ". Start with weir demo or weir run, or name another home with --home."));
+        Deployment deployment = Deployment.of(home(), text);
+        try (WeirCatalog catalog = deployment.openCatalog();
+                CatalogSql sql = CatalogSql.open(catalog)) {
+            run(deployment, catalog, sql);
+        }
+        return 0;
+    }
+}

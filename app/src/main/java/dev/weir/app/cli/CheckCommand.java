@@ -1,0 +1,55 @@
+package dev.weir.app.cli;
+
+import dev.weir.app.CommandFailure;
+import dev.weir.app.check.WorkflowCheck;
+import dev.weir.app.home.Deployment;
+import dev.weir.app.output.Json;
+import dev.weir.app.output.TablePrinter;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "check", description = "Validates a workflow, and tries its catalog, stores, folders and model.")
+final class CheckCommand extends WeirCommand {
+    @Parameters(arity = "0..1", paramLabel = "FOLDER|WORKFLOW", description = "Default: weir.yaml.")
+    private Path target = Path.of("weir.yaml");
+
+    @Option(names = "--json", description = "Print JSON.")
+    private boolean json;
+
+    @Override
+    public Integer call() throws IOException {
+        WorkflowCheck.Report report = WorkflowCheck.run(Deployment.of(home(), workflowAt(target)));
+        if (json) {
+            Json.print(report, out());
+        } else {
+            print(report);
+        }
+        return report.ok() ? 0 : CommandFailure.FAILED;
+    }
+
+    private void print(WorkflowCheck.Report report) throws IOException {
+        TablePrinter.print(
+                out(),
+                List.of("part", "result", "detail"),
+                report.findings(),
+                finding -> List.of(finding.part(), finding.ok() ? "ok" : "FAILED", finding.detail()));
+        if (!report.samples().isEmpty()) {
+            out().println();
+            TablePrinter.print(
+                    out(),
+                    List.of("collection", "file", "camera", "time", "from"),
+                    report.samples(),
+                    sample -> Arrays.asList(
+                            sample.collection(),
+                            sample.file(),
+                            sample.camera(),
+                            sample.time(),
+                            sample.problem() == null ? sample.timeSource() : "rejected: " + sample.problem()));
+        }
+    }
+}

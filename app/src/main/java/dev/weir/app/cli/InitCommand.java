@@ -1,0 +1,46 @@
+package dev.weir.app.cli;
+
+import com.google.common.io.MoreFiles;
+import dev.weir.app.CommandFailure;
+import dev.weir.app.output.Text;
+import dev.weir.job.workflow.WorkflowSchema;
+import dev.weir.job.workflow.WorkflowTemplate;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "init", description = "Writes a commented workflow, and its JSON Schema for editors.")
+final class InitCommand extends WeirCommand {
+    @Parameters(arity = "0..1", paramLabel = "FILE", description = "The workflow to write. Default: weir.yaml.")
+    private Path file = Path.of("weir.yaml");
+
+    @Option(
+            names = "--folder",
+            paramLabel = "DIR",
+            description = "The folder to watch. Default: cameras, beside the file.")
+    private @Nullable Path folder;
+
+    @Override
+    public Integer call() throws IOException {
+        Path target = Files.isDirectory(file) ? file.resolve("weir.yaml") : file;
+        String watched = folder == null
+                ? "./cameras"
+                : folder.toAbsolutePath().normalize().toString();
+        MoreFiles.createParentDirectories(target);
+        try {
+            Files.writeString(target, WorkflowTemplate.text(watched), StandardOpenOption.CREATE_NEW);
+        } catch (FileAlreadyExistsException e) {
+            throw CommandFailure.failed(target + " exists already, and is left as it is.");
+        }
+        Files.writeString(target.resolveSibling("weir.schema.json"), WorkflowSchema.json());
+        out().println(Text.printable(
+                "Wrote " + target + ". Edit it, then: weir check " + Text.shellWord(target.toString())));
+        return 0;
+    }
+}

@@ -1,0 +1,85 @@
+package dev.weir.app.cli;
+
+import com.google.common.io.Resources;
+import dev.weir.app.CommandFailure;
+import dev.weir.app.home.Deployment;
+import dev.weir.app.home.Home;
+import dev.weir.app.output.Json;
+import dev.weir.app.run.EmbeddedRun;
+import dev.weir.job.workflow.WorkflowText;
+import dev.weir.model.workflow.CollectionSpec;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import org.apache.logging.log4j.core.config.Configurator;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import sun.misc.Signal;
+
+/** A command that runs the job in this process. */
+abstract class JobCommand extends WeirCommand {
+    /** Beyond this many, a job belongs on a cluster; each detector holds a model in memory. */
+    private static final int MAX_DEFAULT_CORES = 16;
+
+    @Option(names = "--json", description = "Print the summary as JSON.")
+    boolean json;
+
+    @Option(
+            names = "--cores",
+            paramLabel = "N",
+            description = "Detectors to run at once. Default: one a core, up to 16.")
+    private int cores = Math.min(MAX_DEFAULT_CORES, Runtime.getRuntime().availableProcessors());
+
+    @Option(
+            names = "--ui-port",
+            paramLabel = "PORT",
+            description = "The Flink UI's port on 127.0.0.1. Default: the first free one from 8081.")
+    private @Nullable Integer uiPort;
+
+    /** Runs the workflow and prints the summary. The caller holds the home's lock. */
+    final void runJob(WorkflowText text, Deployment deployment, boolean once) throws Exception {
+        if (cores < 1 || cores > 120) {
+            throw CommandFailure.usage("--cores takes a number from 1 to 120.");
+        }
+        Home home = deployment.home();
+        logTo(home.log());
+        for (CollectionSpec collection : deployment.workflow().collections()) {
+            if (collection.camera().systemTimezone()) {
+                note("Times without a zone in " + collection.name() + " are read in the system's, "
+                        + collection.camera().timezone() + "; camera.timezone sets another.");
+            }
+        }
+        EmbeddedRun.Options options = new EmbeddedRun.Options(
+                once, cores, uiPort == null ? "8081-8180" : uiPort.toString(), Boolean.getBoolean("weir.terminal"));
+        EmbeddedRun.Result result = new EmbeddedRun(deployment, options, err()).run(text, stopOnSignal());
+        if (json) {
+            Json.print(result.summary(), out());
+        } else {
+            result.summary().print(out(), homeOption());
+        }
+        out().flush();
+        if (result.failure() != null) {
+            throw CommandFailure.failed(result.failure());
+        }
+    }
+
+    /** Not a shutdown hook: Flink's own hooks would remove its files while the job is still stopping. */
+    private static CountDownLatch stopOnSignal() {
+        CountDownLatch stop = new CountDownLatch(1);
+        for (String name : List.of("INT", "TERM")) {
+            Signal.handle(new Signal(name), signal -> {
+                if (stop.getCount() == 0) {
+                    Runtime.getRuntime().halt(CommandFailure.FAILED);
+                }
+                stop.countDown();
+            });
+        }
+        return stop;
+    }
+
+    private static void logTo(Path file) throws java.net.URISyntaxException {
+        System.setProperty("weir.log", file.toString());
+        Configurator.reconfigure(
+                Resources.getResource(JobCommand.class, "job-log.properties").toURI());
+    }
+}

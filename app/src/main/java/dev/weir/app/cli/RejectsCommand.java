@@ -1,0 +1,108 @@
+package dev.weir.app.cli;
+
+import com.google.common.collect.Lists;
+import dev.weir.app.home.Deployment;
+import dev.weir.app.output.Json;
+import dev.weir.app.output.TablePrinter;
+import dev.weir.app.output.Text;
+import dev.weir.app.report.Rejects;
+import dev.weir.app.sql.CatalogSql;
+import dev.weir.catalog.WeirCatalog;
+import dev.weir.catalog.commit.IcebergWriter;
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.reject.Redrive;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "rejects", description = "Lists refused input with its causes, or asks for a second try.")
+final class RejectsCommand extends CatalogCommand {
+    enum Action {
+        LIST,
+        REDRIVE
+    }
+
+    /** What {@code redrive} asked for. The id is null where nothing matched. */
+    record Requested(@Nullable String operationId, List<String> sources) {}
+
+    @Parameters(index = "0", arity = "0..1", paramLabel = "list|redrive", description = "Default: list.")
+    private Action action = Action.LIST;
+
+    @Parameters(index = "1..*", paramLabel = "FILE", description = "Only these files.")
+    private List<Path> files = new ArrayList<>();
+
+    @Option(names = "--collection", paramLabel = "NAME", description = "Only this collection.")
+    private String collection = "";
+
+    @Option(names = "--code", paramLabel = "CODE", description = "Only this cause, such as truncated_image.")
+    private String code = "";
+
+    @Option(names = "--all", description = "List also the rejects that were made good or tried again.")
+    private boolean all;
+
+    @Override
+    void run(Deployment deployment, WeirCatalog catalog, CatalogSql sql) throws IOException, SQLException {
+        List<String> sources = files.stream()
+                .map(file -> file.toAbsolutePath().normalize().toString())
+                .toList();
+        Rejects.Selection selection = new Rejects.Selection(collection, code, sources);
+        switch (action) {
+            case LIST -> list(new Rejects(sql).list(selection, all));
+            case REDRIVE -> redrive(deployment, catalog, new Rejects(sql).redrives(selection));
+        }
+    }
+
+    private void list(List<Rejects.Entry> rejects) throws IOException {
+        if (json) {
+            Json.print(rejects, out());
+        } else if (rejects.isEmpty()) {
+            out().println("No rejects.");
+        } else {
+            TablePrinter.print(
+                    out(),
+                    List.of("rejected_at", "collection", "code", "source", "message"),
+                    rejects,
+                    reject -> List.of(
+                            reject.rejectedAt().truncatedTo(ChronoUnit.SECONDS),
+                            reject.collection(),
+                            reject.code(),
+                            reject.source(),
+                            reject.message()));
+        }
+    }
+
+    private void redrive(Deployment deployment, WeirCatalog catalog, List<Redrive> redrives) throws IOException {
+        String operation = null;
+        if (!redrives.isEmpty()) {
+            operation = UUID.randomUUID().toString();
+            Instant now = Instant.now();
+            List<LedgerEvent> requests = new ArrayList<>();
+            for (Redrive redrive : redrives) {
+                requests.add(LedgerEvent.ofRedrive(
+                        EventType.REDRIVE_REQUESTED, operation, redrive, System.getProperty("user.name"), now));
+            }
+            IcebergWriter.request(catalog, requests, deployment.workflow().site(), now);
+        }
+        if (json) {
+            Json.print(new Requested(operation, Lists.transform(redrives, Redrive::source)), out());
+        } else if (operation == null) {
+            out().println("No rejects to redrive.");
+        } else {
+            out().println("Asked for another try at " + Text.count(redrives.size(), "file") + ", as operation "
+                    + operation + ".");
+        }
+        if (operation != null && deployment.home().pulse().isEmpty()) {
+            note("No job is running in this home, so the request waits for the next weir run.");
+        }
+    }
+}

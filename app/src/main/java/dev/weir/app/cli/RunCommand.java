@@ -1,0 +1,53 @@
+package dev.weir.app.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.app.CommandFailure;
+import dev.weir.app.home.Deployment;
+import dev.weir.app.home.HomeLock;
+import dev.weir.job.workflow.WorkflowText;
+import dev.weir.model.workflow.CollectionSpec;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "run", description = "Runs the job on embedded Flink. Ctrl-C stops it, and the next run resumes.")
+final class RunCommand extends JobCommand {
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "FOLDER|WORKFLOW",
+            description = "A folder of frames, or a workflow file. Default: what last ran in the home.")
+    private @Nullable Path target;
+
+    @Option(names = "--once", description = "Exit when all that is there now has been handled.")
+    private boolean once;
+
+    @Override
+    public Integer call() throws Exception {
+        WorkflowText text = target != null ? workflowAt(target) : lastRun();
+        Deployment deployment = Deployment.of(home(), text);
+        for (CollectionSpec collection : deployment.workflow().collections()) {
+            Path folder = Path.of(collection.source().folder());
+            // A job that is left running waits for its folder; meanwhile it has blobs to move.
+            if (once && !Files.isDirectory(folder)) {
+                throw CommandFailure.usage("The folder of " + collection.name() + " does not exist: " + folder);
+            }
+        }
+        try (HomeLock lock = HomeLock.acquire(home())) {
+            runJob(text, deployment, once);
+        }
+        return 0;
+    }
+
+    private WorkflowText lastRun() throws IOException {
+        WorkflowText last = home().lastWorkflow()
+                .orElseThrow(() -> CommandFailure.usage("Name a folder of frames or a workflow file to run."));
+        boolean bareFolder =
+                last.equals(WorkflowText.forFolder(requireNonNull(last.file().getParent())));
+        return bareFolder ? last : WorkflowText.read(last.file());
+    }
+}

@@ -1,0 +1,43 @@
+package dev.weir.app.cli;
+
+import dev.weir.app.home.Deployment;
+import dev.weir.app.output.CsvPrinter;
+import dev.weir.app.output.JsonPrinter;
+import dev.weir.app.output.TablePrinter;
+import dev.weir.app.sql.CatalogSql;
+import dev.weir.catalog.WeirCatalog;
+import java.io.IOException;
+import java.sql.SQLException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "sql",
+        description = {
+            "Runs a read-only query, in DuckDB's SQL. Times are in UTC.",
+            "Tables: granules, detections, ledger, rejects.",
+            "Views: live_granules, copies, frames, blobs, backlog, open_rejects."
+        })
+final class SqlCommand extends CatalogCommand {
+    enum Format {
+        TABLE,
+        CSV,
+        JSON
+    }
+
+    @Parameters(paramLabel = "QUERY", description = "One SELECT statement.")
+    private String query = "";
+
+    @Option(names = "--format", paramLabel = "table|csv|json", description = "Default: table.")
+    private Format format = Format.TABLE;
+
+    @Override
+    void run(Deployment deployment, WeirCatalog catalog, CatalogSql sql) throws IOException, SQLException {
+        sql.print(query, columns -> switch (json ? Format.JSON : format) {
+            case TABLE -> new TablePrinter(columns, out());
+            case CSV -> new CsvPrinter(columns, out());
+            case JSON -> new JsonPrinter(columns, out());
+        });
+    }
+}

@@ -1,0 +1,84 @@
+package dev.weir.app.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.app.CommandFailure;
+import dev.weir.app.output.Text;
+import dev.weir.job.workflow.WorkflowException;
+import dev.weir.model.store.Failures;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.sql.SQLException;
+import java.util.stream.Collectors;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The entry point. Exit codes: 0 done, 1 failed, 2 wrong usage or workflow. */
+@Command(
+        name = "weir",
+        description = "Catalogs sensor data first, and moves what matters first.",
+        mixinStandardHelpOptions = true,
+        versionProvider = Weir.Version.class,
+        scope = CommandLine.ScopeType.INHERIT,
+        subcommands = {
+            DemoCommand.class,
+            RunCommand.class,
+            InitCommand.class,
+            CheckCommand.class,
+            StatusCommand.class,
+            SqlCommand.class,
+            ExplainCommand.class,
+            RejectsCommand.class,
+            CommandLine.HelpCommand.class
+        })
+public final class Weir {
+    private Weir() {}
+
+    public static void main(String[] args) {
+        System.exit(execute(writer(FileDescriptor.out), writer(FileDescriptor.err), args));
+    }
+
+    public static int execute(PrintWriter out, PrintWriter err, String... args) {
+        try {
+            return new CommandLine(new Weir())
+                    .setOut(out)
+                    .setErr(err)
+                    .setExpandAtFiles(false)
+                    .setCaseInsensitiveEnumValuesAllowed(true)
+                    .setExecutionExceptionHandler((failure, command, parsed) -> report(failure, err))
+                    .execute(args);
+        } finally {
+            out.flush();
+            err.flush();
+        }
+    }
+
+    private static int report(Exception failure, PrintWriter err) {
+        boolean forUsers = failure instanceof CommandFailure
+                || failure instanceof WorkflowException
+                || failure instanceof SQLException;
+        String message = forUsers ? String.valueOf(failure.getMessage()) : Failures.describe(failure);
+        err.println("weir: " + message.lines().map(Text::printable).collect(Collectors.joining("\n")));
+        if (failure instanceof CommandFailure known) {
+            return known.exitCode();
+        }
+        if (!forUsers) {
+            LoggerFactory.getLogger(Weir.class).error("The command failed", failure);
+        }
+        return failure instanceof WorkflowException ? CommandFailure.USAGE : CommandFailure.FAILED;
+    }
+
+    private static PrintWriter writer(FileDescriptor descriptor) {
+        return new PrintWriter(new OutputStreamWriter(new FileOutputStream(descriptor), UTF_8));
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"weir " + Weir.class.getPackage().getImplementationVersion()};
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package dev.weir.app.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Strings;
+import dev.weir.app.CommandFailure;
+import dev.weir.app.home.Home;
+import dev.weir.app.output.Text;
+import dev.weir.job.workflow.WorkflowText;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+
+/** What every command has: a home, and its two streams. */
+abstract class WeirCommand implements Callable<Integer> {
+    @CommandLine.Spec
+    private CommandLine.Model.@Nullable CommandSpec spec;
+
+    @Option(
+            names = "--home",
+            paramLabel = "DIR",
+            description = "Holds the catalog, spool and checkpoints. Default: $WEIR_HOME, else ./weir-home.")
+    private @Nullable Path home;
+
+    final Home home() {
+        String inEnvironment = Strings.nullToEmpty(System.getenv("WEIR_HOME"));
+        return new Home(home != null ? home : Path.of(inEnvironment.isEmpty() ? "weir-home" : inEnvironment));
+    }
+
+    /** The option that leads another command to this home, for hints. */
+    final String homeOption() {
+        return home == null ? "" : " --home " + Text.shellWord(home.toString());
+    }
+
+    final PrintWriter out() {
+        return requireNonNull(spec).commandLine().getOut();
+    }
+
+    final PrintWriter err() {
+        return requireNonNull(spec).commandLine().getErr();
+    }
+
+    final void note(String message) {
+        err().println(Text.printable(message));
+        err().flush();
+    }
+
+    /** A workflow file, or a folder for the default workflow. */
+    static WorkflowText workflowAt(Path path) {
+        if (!Files.exists(path)) {
+            throw CommandFailure.usage("There is no folder or workflow file "
+                    + path.toAbsolutePath().normalize());
+        }
+        return Files.isDirectory(path) ? WorkflowText.forFolder(path) : WorkflowText.read(path);
+    }
+}

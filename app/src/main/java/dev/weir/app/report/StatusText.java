@@ -1,0 +1,74 @@
+package dev.weir.app.report;
+
+import dev.weir.app.output.TablePrinter;
+import dev.weir.app.output.Text;
+import dev.weir.model.units.Durations;
+import dev.weir.model.units.Rates;
+import dev.weir.model.units.Sizes;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** The status, for people. */
+public final class StatusText {
+    private StatusText() {}
+
+    public static void print(Status status, PrintWriter out) throws IOException {
+        out.println("Job: " + describe(status.job()));
+        out.println();
+        TablePrinter.print(
+                out,
+                List.of("collection", "version", "granules", "spooled", "size", "rejects"),
+                status.collections(),
+                row -> List.of(
+                        row.collection(),
+                        row.version(),
+                        row.granules(),
+                        row.spooled(),
+                        Sizes.format(row.sizeBytes()),
+                        row.rejects()));
+        out.println();
+        TablePrinter.print(
+                out,
+                List.of("tier", "granules", "blobs", "size", "uri"),
+                status.tiers(),
+                row -> List.of(row.name(), row.granules(), row.blobs(), Sizes.format(row.sizeBytes()), row.uri()));
+        out.println();
+        TablePrinter.print(
+                out,
+                List.of("link", "bandwidth", "time to drain", "backlog"),
+                status.links(),
+                row -> List.of(
+                        row.name(),
+                        row.bytesPerSecond() == null ? "unlimited" : Rates.format(row.bytesPerSecond()),
+                        row.secondsToDrain() == null
+                                ? "unknown"
+                                : Durations.format(Duration.ofSeconds(row.secondsToDrain())),
+                        describe(row.backlog())));
+        out.println();
+        out.println(status.alarms().isEmpty() ? "No alarms." : "Alarms:");
+        status.alarms().forEach(alarm -> out.println("  " + alarm.kind() + ": " + Text.printable(alarm.message())));
+    }
+
+    private static String describe(Status.Job job) {
+        if (!job.alive()) {
+            return "not running";
+        }
+        if (job.pid() == null) {
+            return "starting";
+        }
+        return "running as process " + job.pid() + ", Flink UI " + job.flinkUi() + ", "
+                + Text.count(job.filesPending(), "file") + " to read";
+    }
+
+    private static String describe(List<Status.Waiting> backlog) {
+        return backlog.isEmpty()
+                ? "none"
+                : backlog.stream()
+                        .map(row -> "priority " + row.priority() + ": " + Text.count(row.blobs(), "blob") + ", "
+                                + Sizes.format(row.sizeBytes()))
+                        .collect(Collectors.joining("; "));
+    }
+}
