@@ -35,6 +35,7 @@
     <iceberg.version>1.11.0</iceberg.version>
     <hadoop.version>3.4.3</hadoop.version>
 
+    <javac.symbols/>
     <errorprone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*</errorprone.args>
   </properties>
 
@@ -287,7 +288,8 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs>
-                    <arg>-Xlint:deprecation,unchecked,rawtypes</arg>
+                    <arg>-Xlint:deprecation,unchecked,rawtypes,-options</arg>
+                    <arg>${javac.symbols}</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>${errorprone.args} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.weir -XepOpt:NullAway:KnownInitializers=org.apache.flink.api.common.functions.AbstractRichFunction.open,org.apache.flink.streaming.api.operators.AbstractStreamOperator.open</arg>
@@ -298,7 +300,8 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs>
-                    <arg>-Xlint:deprecation,unchecked,rawtypes</arg>
+                    <arg>-Xlint:deprecation,unchecked,rawtypes,-options</arg>
+                    <arg>${javac.symbols}</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>${errorprone.args} -Xep:NullAway:OFF</arg>

@@ -1,5 +1,6 @@
 package dev.weir.catalog;
 
+import dev.weir.catalog.file.DataFiles;
 import dev.weir.catalog.file.DurableFileIO;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.catalog.UnrecoverableException;
@@ -14,14 +15,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.SupportsNamespaces;
-import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
-import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
 
 /** An open Iceberg catalog with Weir's tables in it. */
@@ -122,11 +122,17 @@ public final class WeirCatalog implements Closeable {
     /** Those of {@code spoolKeys} that a granule names. */
     public Set<String> catalogedSpoolKeys(Set<String> spoolKeys) throws IOException {
         Set<String> found = new HashSet<>();
-        try (CloseableIterable<Record> rows = IcebergGenerics.read(load(WeirTable.GRANULES))
-                .select("spool_key")
-                .where(Expressions.in("spool_key", spoolKeys))
-                .build()) {
-            rows.forEach(row -> found.add((String) row.getField("spool_key")));
+        Table granules = load(WeirTable.GRANULES);
+        for (DataFile file : DataFiles.of(granules, granules.currentSnapshot())) {
+            try (CloseableIterable<Record> rows =
+                    DataFiles.read(granules, file, granules.schema().select("spool_key"))) {
+                for (Record row : rows) {
+                    String spoolKey = row.get(0, String.class);
+                    if (spoolKeys.contains(spoolKey)) {
+                        found.add(spoolKey);
+                    }
+                }
+            }
         }
         return found;
     }

@@ -13,14 +13,11 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.data.parquet.GenericParquetReaders;
 import org.apache.iceberg.data.parquet.GenericParquetWriter;
-import org.apache.iceberg.inmemory.InMemoryOutputFile;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.DataWriter;
-import org.apache.iceberg.io.FileAppender;
 import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.util.DateTimeUtil;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +50,10 @@ public final class DataFiles {
     }
 
     public static CloseableIterable<Record> read(Table table, DataFile file) {
-        Schema schema = table.schema();
+        return read(table, file, table.schema());
+    }
+
+    public static CloseableIterable<Record> read(Table table, DataFile file, Schema schema) {
         return Parquet.read(table.io().newInputFile(file))
                 .project(schema)
                 .createReaderFunc(type -> GenericParquetReaders.buildReader(schema, type))
@@ -77,18 +77,5 @@ public final class DataFiles {
             }
         }
         return files;
-    }
-
-    /** A Parquet file that stands alone. */
-    public static byte[] encode(Schema schema, Iterable<Record> records) throws IOException {
-        InMemoryOutputFile file = new InMemoryOutputFile();
-        try (FileAppender<Record> appender = Parquet.write(file)
-                .schema(schema)
-                .set(TableProperties.PARQUET_COMPRESSION, "zstd")
-                .createWriterFunc(GenericParquetWriter::create)
-                .build()) {
-            appender.addAll(records);
-        }
-        return file.toByteArray();
     }
 }

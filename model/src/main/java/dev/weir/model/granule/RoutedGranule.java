@@ -1,4 +1,4 @@
 package dev.weir.model.granule;
 
-/** A row of {@code granules}. */
+/** A row of the granules table. */
 public record RoutedGranule(Granule granule, Routing routing) {}

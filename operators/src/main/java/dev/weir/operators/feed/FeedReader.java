@@ -1,6 +1,7 @@
 package dev.weir.operators.feed;
 
-import com.google.common.collect.Iterables;
+import static com.google.common.base.Preconditions.checkState;
+
 import dev.weir.model.feed.Feed;
 import dev.weir.model.feed.Reading;
 import dev.weir.operators.Markers;
@@ -53,7 +54,8 @@ final class FeedReader<T> implements SourceReader<T, FeedSplit> {
 
     @Override
     public void addSplits(List<FeedSplit> splits) {
-        split = Iterables.getOnlyElement(splits);
+        checkState(split == null && splits.size() == 1, "a feed has one split");
+        split = splits.get(0);
         byte[] position = split.position();
         poller = new Thread(
                 () -> poll(position), "Feed of " + Thread.currentThread().getName());

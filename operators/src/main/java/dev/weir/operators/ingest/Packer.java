@@ -2,7 +2,6 @@ package dev.weir.operators.ingest;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.hash.Hashing;
 import com.google.common.hash.HashingOutputStream;
@@ -101,7 +100,7 @@ public final class Packer extends RichMapFunction<HumanDetector.Assessed, Packer
 
     private Timeline timeline(Chunk chunk) {
         Instant begin = chunk.frames().get(0).capture().time();
-        Instant end = Iterables.getLast(chunk.frames()).capture().time();
+        Instant end = chunk.frames().get(chunk.frames().size() - 1).capture().time();
         Instant received = Collections.max(Lists.transform(chunk.frames(), Frame::receivedAt));
         return new Timeline(begin, end, end, null, received, clock.instant());
     }

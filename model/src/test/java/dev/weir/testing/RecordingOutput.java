@@ -1,0 +1,39 @@
+package dev.weir.testing;
+
+import dev.weir.model.feed.Feed;
+import dev.weir.model.feed.Reading;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/** Keeps all that a feed gives it. */
+public final class RecordingOutput<T> implements Feed.Output<T> {
+    public final List<T> records = new ArrayList<>();
+    /** For each marker, how many records came before it. */
+    public final List<Integer> markers = new ArrayList<>();
+
+    public final Map<Reading, Object> readings = new EnumMap<>(Reading.class);
+    public byte[] position;
+
+    @Override
+    public void emit(T record) {
+        records.add(record);
+    }
+
+    @Override
+    public void position(byte[] position) {
+        this.position = position;
+    }
+
+    @Override
+    public void completeThrough(Instant time) {
+        markers.add(records.size());
+    }
+
+    @Override
+    public void report(Reading reading, Object value) {
+        readings.put(reading, value);
+    }
+}

@@ -1,0 +1,95 @@
+package dev.weir.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.model.camera.TimeSource;
+import dev.weir.model.granule.Blob;
+import dev.weir.model.granule.BlobKind;
+import dev.weir.model.granule.Footage;
+import dev.weir.model.granule.Granule;
+import dev.weir.model.granule.GranuleInput;
+import dev.weir.model.granule.GranuleKey;
+import dev.weir.model.granule.RoutedGranule;
+import dev.weir.model.granule.Routing;
+import dev.weir.model.granule.Timeline;
+import dev.weir.model.ledger.Copy;
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.naming.Names;
+import dev.weir.model.workflow.CameraSpec;
+import dev.weir.model.workflow.CollectionId;
+import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.FolderSpec;
+import dev.weir.model.workflow.LinkSpec;
+import dev.weir.model.workflow.Route;
+import dev.weir.model.workflow.SpoolSpec;
+import dev.weir.model.workflow.TierSpec;
+import dev.weir.model.workflow.Workflow;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+
+/** Small, valid values for tests that care about only a part of them. */
+public final class Samples {
+    public static final Instant NOON = Instant.parse("2026-05-01T12:00:00Z");
+    public static final CollectionId GATE = new CollectionId("gate", "1");
+
+    private Samples() {}
+
+    public static CameraSpec camera() {
+        return new CameraSpec(Duration.ofSeconds(10), ZoneOffset.UTC, false, 0.35, null, 64_000_000, 120_000_000);
+    }
+
+    public static CollectionSpec collection(Path folder) {
+        return new CollectionSpec(
+                GATE.name(),
+                GATE.version(),
+                new FolderSpec(folder.toUri(), Duration.ofSeconds(10)),
+                camera(),
+                List.of(new Route("human_percent >= 5", 1, "hot"), new Route(null, 2, "cold")));
+    }
+
+    /** The tiers hot and cold behind the link uplink, and one collection, all below {@code root}. */
+    public static Workflow workflow(Path root, Long spoolCapacity, Long bytesPerSecond) {
+        return new Workflow(
+                "local",
+                Map.of(),
+                new SpoolSpec(root.resolve("spool").toUri(), spoolCapacity),
+                List.of(new LinkSpec("uplink", bytesPerSecond)),
+                List.of(
+                        new TierSpec("hot", root.resolve("hot").toUri(), "uplink"),
+                        new TierSpec("cold", root.resolve("cold").toUri(), "uplink")),
+                List.of(collection(root.resolve("cameras"))));
+    }
+
+    /** The bytes that {@link #granule} describes for one of its blobs. */
+    public static byte[] content(String granuleId, String blob) {
+        return (granuleId + "/" + blob).getBytes(UTF_8);
+    }
+
+    /** A chunk of one frame, with the primary blob frames.tar and the derived blob thumbnail.jpg. */
+    public static RoutedGranule granule(String id, Instant begin, int priority, String tier) {
+        Granule granule = new Granule(
+                new GranuleKey(GATE.name(), GATE.version(), id, 1),
+                "local",
+                new Timeline(begin, begin, begin, null, NOON, NOON),
+                new Footage("north", 1, Map.of("person", 1), 100, false),
+                List.of(blob(id, "frames.tar", BlobKind.PRIMARY), blob(id, "thumbnail.jpg", BlobKind.DERIVED)),
+                List.of(new GranuleInput(
+                        "frame-" + id, "/cameras/north/" + id + ".jpg", id + ".jpg", begin, TimeSource.PATH)),
+                id + ".spooled");
+        return new RoutedGranule(granule, new Routing(priority, tier, "route " + priority));
+    }
+
+    public static LedgerEvent event(EventType type, GranuleKey granule, Copy copy, Instant time) {
+        return LedgerEvent.ofCopy(type, granule, copy, "file:///" + copy.objectKey(), time, time, "for a test");
+    }
+
+    private static Blob blob(String granuleId, String name, BlobKind kind) {
+        byte[] content = content(granuleId, name);
+        return new Blob(name, kind, content.length, Names.sha256(content));
+    }
+}
