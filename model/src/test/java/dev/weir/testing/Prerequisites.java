@@ -21,6 +21,13 @@ public final class Prerequisites {
         return path;
     }
 
+    /** A program that {@code scripts/install-test-tools} installs. */
+    public static Path program(String name) {
+        Path path = checkout().resolve(".cache/tools/bin").resolve(name);
+        require(Files.isExecutable(path), name + ", which scripts/install-test-tools installs");
+        return path;
+    }
+
     public static void require(boolean present, String what) {
         if (present) {
             return;

@@ -1,0 +1,103 @@
+package dev.weir.app;
+
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import com.google.common.io.MoreFiles;
+import dev.weir.model.naming.Names;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** G1 and G2: whenever the process dies and whatever state is left, each frame ends in exactly one stored granule. */
+class CrashIT extends WithSite {
+    @ParameterizedTest(name = "checkpoints deleted: {0}")
+    @ValueSource(booleans = {false, true})
+    void killedAtEachStageInTurn(boolean deleteCheckpoints) throws Exception {
+        // A first run leaves a checkpoint, which every crash then makes older than the catalog.
+        Film.write(site.cameras.resolve("early"), 0, 20, Film::withPerson);
+        site.runOnce(site.workflow("", ""));
+        Film.both(site.cameras);
+        Film.write(site.cameras.resolve("side"), 0, 160, Film::withPerson);
+        String slow = site.workflow("links: {uplink: {bandwidth: 300 kB/s}}", "");
+
+        for (String stage : List.of(
+                "spool/inbox",
+                "spool/packing",
+                "warehouse/weir/granules/metadata/snap-",
+                "warehouse/weir/detections/metadata/snap-",
+                "tiers/hot/.weir",
+                "tiers/hot/gate",
+                "warehouse/weir/ledger/metadata/snap-")) {
+            Set<Path> before = filesAt(stage);
+            Site.Running run = site.start("run", slow);
+            run.until(() -> !before.containsAll(filesAt(stage)));
+            run.killDashNine();
+            if (deleteCheckpoints && Files.exists(site.home.resolve("checkpoints"))) {
+                MoreFiles.deleteRecursively(site.home.resolve("checkpoints"));
+            }
+        }
+        site.runOnce(site.workflow("", ""));
+
+        Audit.everyFrameStoredOnce(site, site.cameras);
+        assertThat(site.count("granules")).as("one for each camera and window").isEqualTo(1 + 12 + 8);
+    }
+
+    @Test
+    void framesThatTheCameraHasOverwrittenSurviveACrashWithNoState() throws Exception {
+        Path latest = Files.createDirectories(site.cameras.resolve("north")).resolve("latest.jpg");
+        Site.Running run = site.start("run", site.workflow("", "chunk: 1h"));
+        List<String> checksums = new ArrayList<>();
+        for (int i = 0; i < 3; i++) {
+            Files.write(latest, Film.withPerson(i));
+            checksums.add(Names.sha256(Film.withPerson(i)));
+            run.until(() -> filesAt("spool/inbox").size() == checksums.size());
+        }
+        run.killDashNine();
+        Files.delete(latest);
+        assertThat(site.count("granules")).isZero();
+
+        site.runOnce(site.workflow("", "chunk: 1h"));
+
+        assertThat(Audit.storedFrames(site))
+                .map(frame -> frame.substring(frame.indexOf(' ') + 1))
+                .containsExactlyInAnyOrderElementsOf(checksums);
+    }
+
+    @Test
+    void aDamagedCheckpointOrALostCatalogIsNoObstacle() throws Exception {
+        Film.write(site.cameras.resolve("north"), 0, 40, Film::withPerson);
+        site.runOnce(site.cameras);
+        for (Path file : Site.filesIn(site.home.resolve("checkpoints"))) {
+            Files.writeString(file, "damaged");
+        }
+        Film.write(site.cameras.resolve("north"), 40, 60, Film::withPerson);
+
+        assertThat(site.runOnce(site.cameras).get("frames").asInt()).isEqualTo(20);
+        Audit.everyFrameStoredOnce(site, site.cameras);
+
+        // The checkpoint now knows more than the catalog, and must not be believed.
+        List<Path> stored = Site.filesIn(site.home.resolve("tiers"));
+        for (Path file : filesAt("catalog.db")) {
+            Files.delete(file);
+        }
+        MoreFiles.deleteRecursively(site.home.resolve("warehouse"));
+
+        assertThat(site.runOnce(site.cameras).get("frames").asInt()).isEqualTo(60);
+        Audit.everyFrameStoredOnce(site, site.cameras);
+        assertThat(stored).allMatch(Files::exists);
+    }
+
+    /** The files in or at a path below the home, whose last part may be the start of a name. */
+    private Set<Path> filesAt(String prefix) throws IOException {
+        Path start = site.home.resolve(prefix);
+        return Site.filesIn(Files.isDirectory(start) ? start : start.getParent()).stream()
+                .filter(file -> file.toString().startsWith(start.toString()))
+                .collect(Collectors.toSet());
+    }
+}

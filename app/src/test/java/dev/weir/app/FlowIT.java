@@ -1,0 +1,99 @@
+package dev.weir.app;
+
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.Comparator;
+import java.time.Duration;
+import java.nio.file.Files;
+import java.io.IOException;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+/** G1 and G3 where the spool, the link or a tier is the bottleneck. */
+class FlowIT extends WithSite {
+    @Test
+    void aSpoolSmallerThanTheInputDrainsWithinItsCapacity() throws Exception {
+        Film.both(site.cameras);
+        long input = bytesIn(site.cameras);
+        long capacity = input / 3;
+        Site.Running run = site.start("run", site.workflow("spool: {capacity: " + capacity + " B}", ""), "--once");
+        AtomicLong most = new AtomicLong();
+
+        await().atMost(Duration.ofMinutes(3)).pollInterval(Duration.ofMillis(20)).ignoreExceptions().until(() -> {
+            most.accumulateAndGet(bytesIn(site.home.resolve("spool")), Math::max);
+            return !run.process().isAlive();
+        });
+
+        assertThat(run.finish().exit()).as(run.err()).isZero();
+        assertThat(run.err()).contains("the spool has no room");
+        assertThat(most.get()).isBetween(1L, capacity);
+        Audit.everyFrameStoredOnce(site, site.cameras);
+        assertThat(site.count("granules")).isEqualTo(12);
+    }
+
+    @Test
+    void onAThinLinkNoBlobOfPriorityTwoStartsWhileOneOfPriorityOneWaits() throws Exception {
+        // The footage without people is older, and is cataloged in between.
+        Film.write(site.cameras.resolve("a-yard"), 0, 80, Film::withoutPerson);
+        Film.write(site.cameras.resolve("door"), 100, 220, Film::withPerson);
+        Site.Running filling = site.start("run", site.workflow("links: {uplink: {bandwidth: 100 B/s}}", ""));
+        filling.until(() -> site.count("granules") == 10);
+        JsonNode link = site.weir("status", "--json").json().at("/links/0");
+        assertThat(link.get("backlog").findValuesAsText("priority")).containsExactly("1", "2");
+        assertThat(site.weir("explain", "a-yard_20260501T120030Z").out()).containsPattern("2\\d blobs ahead of it on the link uplink");
+        assertThat(filling.ctrlC().exit()).isZero();
+
+        site.runOnce(site.workflow("links: {uplink: {bandwidth: 200 kB/s}}", ""));
+
+        List<JsonNode> starts = site.sql(
+                """
+                SELECT priority, age, size_bytes, epoch_ms(started_at) AS started, epoch_ms(event_time) AS ended
+                FROM ledger JOIN blobs USING (granule_id, blob) WHERE event = 'stored' ORDER BY started_at, priority, age""");
+        assertThat(starts).hasSize(30).isSortedAccordingTo(Comparator.comparing(row -> row.get("priority").asInt() + row.get("age").asText()));
+        long bytes = starts.stream().mapToLong(row -> row.get("size_bytes").asLong()).sum();
+        long millis = starts.stream().mapToLong(row -> row.get("ended").asLong()).max().orElseThrow() - starts.get(0).get("started").asLong();
+        assertThat(bytes).as("never above the limit, but for its burst of 50 ms").isLessThanOrEqualTo(200 * (millis + 51));
+        Audit.everyFrameStoredOnce(site, site.cameras);
+    }
+
+    @Test
+    void anUnmountedTierIsNotFilledAndHoldsUpNothingElse() throws Exception {
+        Path cold = site.home.resolve("tiers/cold");
+        Film.write(site.cameras.resolve("yard"), 0, 20, Film::withoutPerson);
+        site.runOnce(site.cameras);
+        Path disk = Files.move(cold, site.root.resolve("disk"));
+        Files.createDirectory(cold);
+        Film.write(site.cameras.resolve("yard"), 20, 60, Film::withoutPerson);
+        Film.write(site.cameras.resolve("door"), 0, 40, Film::withPerson);
+
+        Site.Result stuck = site.start("run", site.cameras.toString(), "--once").finish();
+
+        assertThat(stuck.exit()).isEqualTo(1);
+        assertThat(stuck.err()).contains("No progress for a minute: tier cold", "Is its disk mounted?");
+        assertThat(cold).isEmptyDirectory();
+        assertThat(site.column("SELECT camera || ' ' || state FROM live_granules ORDER BY camera, begin_time"))
+                .containsExactly("door stored", "door stored", "yard stored", "yard spooled", "yard spooled");
+        assertThat(site.count("rejects")).isZero();
+        assertThat(site.weir("status").out()).contains("transfer_failing", "priority 2: 2 blobs");
+        assertThat(site.weir("explain", "yard_20260501T120020Z").out()).contains("Is its disk mounted?");
+
+        Site.Running run = site.start("run");
+        run.until(() -> run.err().contains("Is its disk mounted?"));
+        Files.move(disk, cold, StandardCopyOption.ATOMIC_MOVE);
+        run.until(() -> site.count("ledger WHERE event = 'spool_freed'") == 15);
+        assertThat(run.ctrlC().exit()).isZero();
+        Audit.everyFrameStoredOnce(site, site.cameras);
+        assertThat(site.weir("status").out()).contains("No alarms.");
+    }
+
+    /** Over the names of one moment, so that a frame and what it later becomes are not both counted. */
+    private static long bytesIn(Path folder) throws IOException {
+        List<Path> files = Site.filesIn(folder);
+        long bytes = files.stream().mapToLong(file -> file.toFile().length()).sum();
+        return files.equals(Site.filesIn(folder)) ? bytes : 0;
+    }
+}

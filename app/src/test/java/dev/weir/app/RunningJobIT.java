@@ -1,0 +1,68 @@
+package dev.weir.app;
+
+import java.util.Arrays;
+import dev.weir.app.output.Json;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import java.net.URI;
+import static org.assertj.core.api.Assertions.assertThat;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+
+/** A job that is left running, with its home inside the folder that it watches. */
+class RunningJobIT extends WithSite {
+    @Test
+    void followsALiveCameraAndStopsCleanly() throws Exception {
+        Path north = site.root.resolve("north");
+        Site.Running run = site.start("run", ".");
+        run.until(() -> site.weir("status", "--json").json().at("/job/flink_ui").isTextual());
+
+        Site.Result second = site.start("run", ".", "--once").finish();
+        assertThat(second.exit()).isEqualTo(1);
+        assertThat(second.err()).contains("Another weir run (process " + run.process().pid() + ")");
+        theUiOnlyShows(URI.create(site.weir("status", "--json").json().at("/job/flink_ui").asText()));
+
+        // One frame is half written while the others of its window arrive.
+        Film.write(north, 0, 1, i -> Arrays.copyOf(Film.withPerson(i), 3000));
+        Film.write(north, 1, 21, Film::withPerson);
+        run.until(() -> Site.filesIn(site.home.resolve("spool/inbox")).size() == 20);
+        Film.write(north, 0, 1, Film::withPerson);
+        run.until(() -> site.count("live_granules WHERE state = 'stored'") == 2);
+
+        Site.Result stopped = run.ctrlC();
+        assertThat(stopped.exit()).isZero();
+        assertThat(stopped.out()).contains("21 new frames, 2 granules cataloged");
+        assertThat(stopped.err()).doesNotContain("org.apache");
+        assertThat(site.home.resolve("logs/weir.log")).content().contains("switched from state CREATED to RUNNING");
+        assertThat(site.weir("status").out()).contains("Job: not running");
+        assertThat(site.runOnce(".").get("frames").asInt()).as("its own thumbnails are no input").isZero();
+        Audit.everyFrameStoredOnce(site, north);
+    }
+
+    private static void theUiOnlyShows(URI ui) throws Exception {
+        assertThat(ui.getHost()).isEqualTo("127.0.0.1");
+        assertThat(call(ui, "GET", "/").body()).contains("Apache Flink");
+        String job = Json.MAPPER.readTree(call(ui, "GET", "/jobs").body()).at("/jobs/0/id").asText();
+        assertThat(call(ui, "GET", "/jobs/" + job).body())
+                .contains("Admission", "Partitioner", "DataReader", "ObjectDetector", "HumanDetector", "PriorityRouter");
+        assertThat(call(ui, "GET", "/jobs/" + job + "/checkpoints/config").body()).contains("RocksDB");
+        for (String[] change : new String[][] {
+            {"POST", "/jars/upload"},
+            {"POST", "/jobs"},
+            {"PATCH", "/jobs/" + job},
+            {"POST", "/jobs/" + job + "/savepoints"},
+            {"GET", "/jobs/" + job + "/yarn-cancel"},
+            {"DELETE", "/cluster"}
+        }) {
+            assertThat(call(ui, change[0], change[1]).statusCode()).as(change[1]).isEqualTo(403);
+        }
+    }
+
+    private static HttpResponse<String> call(URI ui, String method, String path) throws Exception {
+        HttpRequest request = HttpRequest.newBuilder(ui.resolve(path))
+                .method(method, HttpRequest.BodyPublishers.noBody())
+                .build();
+        return HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString());
+    }
+}

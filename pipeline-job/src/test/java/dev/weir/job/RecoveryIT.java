@@ -1,0 +1,281 @@
+package dev.weir.job;
+
+import org.junit.jupiter.api.AfterEach;
+import java.util.ArrayList;
+import org.junit.jupiter.api.BeforeEach;
+import dev.weir.catalog.CatalogSettings;
+import org.apache.flink.configuration.CheckpointingOptions;
+import java.time.Clock;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.flink.configuration.Configuration;
+import org.apache.iceberg.DataFile;
+import dev.weir.catalog.file.DataFiles;
+import java.time.Duration;
+import java.nio.file.Files;
+import dev.weir.model.granule.GranuleInput;
+import dev.weir.catalog.table.GranuleRows;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import com.google.common.collect.Lists;
+import java.util.Map;
+import com.google.common.io.MoreFiles;
+import java.nio.file.Path;
+import org.apache.flink.configuration.RestOptions;
+import dev.weir.model.granule.RoutedGranule;
+import dev.weir.testing.Samples;
+import java.util.Set;
+import dev.weir.model.store.Stores;
+import java.util.stream.Stream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.iceberg.Table;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import java.util.TreeSet;
+import dev.weir.catalog.WeirCatalog;
+import dev.weir.catalog.table.WeirTable;
+import dev.weir.model.workflow.Workflow;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.iceberg.data.Record;
+
+/** The real graph on a MiniCluster, through the restores and outages that lose or double rows in simpler designs. */
+@Timeout(180)
+class RecoveryIT {
+    private static final int FRAMES_PER_WINDOW = 4;
+
+    @TempDir
+    Path root;
+
+    private final Set<String> written = new TreeSet<>();
+    private Configuration settings;
+    private MiniCluster cluster;
+    private CatalogSettings catalogSettings;
+    private WeirCatalog catalog;
+
+    @BeforeEach
+    void start() throws Exception {
+        settings = WeirJob.defaultSettings()
+                .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofSeconds(1))
+                .set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, root.resolve("checkpoints").toUri().toString())
+                .set(RestOptions.BIND_PORT, "0");
+        startCluster();
+        catalogSettings = CatalogSettings.of(Map.of(), root);
+        catalog = WeirCatalog.open(catalogSettings);
+        catalog.createTables();
+    }
+
+    @AfterEach
+    void stop() throws Exception {
+        cluster.close();
+        catalog.close();
+    }
+
+    @Test
+    void anOlderSavepointAtAnotherParallelismDoublesNothing() throws Exception {
+        film(0, 3);
+        JobID first = submit(new JobID(), 1, null);
+        awaitEachFrameStoredOnce();
+        // These wait for their camera to go on, so the savepoint is taken with a chunk open.
+        frame(3, 0);
+        await().until(() -> !filesIn("spool/inbox").isEmpty());
+        String savepoint = savepoint(first);
+        film(3, 8);
+        awaitEachFrameStoredOnce();
+        cancel(first);
+
+        film(8, 10);
+        submit(new JobID(), 2, savepoint);
+
+        awaitEachFrameStoredOnce();
+        assertThat(column(WeirTable.LEDGER, "event_id")).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aJobIdThatComesBackWithoutItsCheckpointStillCommits() throws Exception {
+        JobID id = new JobID();
+        film(0, 3);
+        submit(id, 1, null);
+        awaitEachFrameStoredOnce();
+        for (int i = 0; i < 20; i++) {
+            cluster.triggerCheckpoint(id).get();
+        }
+        cluster.close();
+        MoreFiles.deleteRecursively(root.resolve("checkpoints"));
+        startCluster();
+
+        film(3, 6);
+        submit(id, 1, null);
+
+        awaitEachFrameStoredOnce();
+    }
+
+    @Test
+    void aSavepointWhoseSnapshotsHaveAllExpiredStillRestores() throws Exception {
+        film(0, 2);
+        JobID first = submit(new JobID(), 1, null);
+        awaitEachFrameStoredOnce();
+        String savepoint = savepoint(first);
+        for (int window = 2; window < 6; window += 2) {
+            film(window, window + 2);
+            awaitEachFrameStoredOnce();
+        }
+        cancel(first);
+        for (WeirTable which : WeirTable.values()) {
+            Table table = catalog.load(which);
+            table.expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
+            assertThat(table.snapshots()).hasSizeLessThan(2);
+        }
+
+        film(6, 8);
+        submit(new JobID(), 1, savepoint);
+
+        awaitEachFrameStoredOnce();
+    }
+
+    @Test
+    void ridesOutACatalogOutage() throws Exception {
+        film(0, 2);
+        JobID job = submit(new JobID(), 2, null);
+        awaitEachFrameStoredOnce();
+
+        Path warehouse = root.resolve("warehouse");
+        Files.move(warehouse, root.resolve("away"));
+        Files.writeString(warehouse, "in the way");
+        film(2, 5);
+        await().atMost(Duration.ofSeconds(90)).until(() -> attempts(job) >= 2);
+        assertThat(filesIn("hot")).as("no blob leaves the spool before its commit").hasSize(2 * 3);
+        Files.delete(warehouse);
+        Files.move(root.resolve("away"), warehouse);
+
+        awaitEachFrameStoredOnce();
+    }
+
+    @Test
+    void aSecondJobOnTheCatalogEndsTheFirst() throws Exception {
+        film(0, 2);
+        JobID first = submit(new JobID(), 1, null);
+        awaitEachFrameStoredOnce();
+
+        submit(new JobID(), 1, null);
+
+        assertThat(cluster.requestJobResult(first).get().getSerializedThrowable().orElseThrow().getFullStringifiedStackTrace())
+                .contains("Another Weir job has taken over this catalog");
+        film(2, 4);
+        awaitEachFrameStoredOnce();
+    }
+
+    @Test
+    void anIdleJobCommitsNothing() throws Exception {
+        film(0, 2);
+        JobID job = submit(new JobID(), 1, null);
+        awaitEachFrameStoredOnce();
+        List<String> before = filesIn("warehouse");
+
+        for (int i = 0; i < 15; i++) {
+            cluster.triggerCheckpoint(job).get();
+        }
+
+        assertThat(filesIn("warehouse")).isEqualTo(before);
+    }
+
+    private void startCluster() throws Exception {
+        cluster = new MiniCluster(new MiniClusterConfiguration.Builder()
+                .setConfiguration(settings)
+                .setNumSlotsPerTaskManager(2)
+                .setCommonBindAddress("127.0.0.1")
+                .build());
+        cluster.start();
+    }
+
+    private JobID submit(JobID id, int parallelism, String savepoint) throws Exception {
+        Workflow workflow = Samples.workflow(root, null, null);
+        Stores stores = new WorkflowStores(workflow, catalogSettings, Instant.now());
+        StreamExecutionEnvironment env = new StreamExecutionEnvironment(settings).setParallelism(parallelism);
+        WeirJob.build(env, new JobParts(workflow, catalogSettings, stores, new TextVision(), Clock.systemUTC(), false), parallelism);
+        JobGraph graph = env.getStreamGraph().getJobGraph();
+        graph.setJobID(id);
+        if (savepoint != null) {
+            graph.setSavepointRestoreSettings(SavepointRestoreSettings.forPath(savepoint));
+        }
+        cluster.submitJob(graph).get();
+        return id;
+    }
+
+    private String savepoint(JobID job) throws Exception {
+        String folder = root.resolve("savepoints").toUri().toString();
+        return cluster.triggerSavepoint(job, folder, false, SavepointFormatType.CANONICAL).get();
+    }
+
+    private void cancel(JobID job) throws Exception {
+        cluster.cancelJob(job).get();
+        await().until(() -> cluster.getJobStatus(job).get() == JobStatus.CANCELED);
+    }
+
+    private int attempts(JobID job) throws Exception {
+        var vertex = cluster.getExecutionGraph(job).get().getAllExecutionVertices().iterator().next();
+        return vertex.getCurrentExecutionAttempt().getAttemptNumber();
+    }
+
+    /** Writes the windows from {@code from} up to {@code to}, last first, so that only the last waits to go quiet. */
+    private void film(int from, int to) throws IOException {
+        for (int window = to - 1; window >= from; window--) {
+            for (int frame = 0; frame < FRAMES_PER_WINDOW; frame++) {
+                frame(window, frame);
+            }
+        }
+    }
+
+    private void frame(int window, int frame) throws IOException {
+        String name = String.format("20260501_12%02d%02d.jpg", window / 6, window % 6 * 10 + frame);
+        if (written.add(name)) {
+            Path file = Files.createDirectories(root.resolve("cameras/north")).resolve(name);
+            // Latin-1 gives the two bytes with which a JPEG ends.
+            Files.write(file, ("person " + name + "\u00ff\u00d9").getBytes(java.nio.charset.StandardCharsets.ISO_8859_1));
+        }
+    }
+
+    private void awaitEachFrameStoredOnce() {
+        await().atMost(Duration.ofSeconds(100)).pollInterval(Duration.ofMillis(500)).ignoreExceptions().untilAsserted(() -> {
+            List<RoutedGranule> granules = Lists.transform(rows(WeirTable.GRANULES), GranuleRows::read);
+            assertThat(granules.stream().flatMap(row -> row.granule().inputs().stream()).map(GranuleInput::name))
+                    .containsExactlyInAnyOrderElementsOf(written);
+            assertThat(column(WeirTable.DETECTIONS, "frame")).containsExactlyInAnyOrderElementsOf(written);
+            assertThat(column(WeirTable.LEDGER, "event")).filteredOn("spool_freed"::equals).hasSize(3 * granules.size());
+            assertThat(filesIn("hot")).hasSize(3 * granules.size());
+            assertThat(filesIn("spool")).isEmpty();
+        });
+    }
+
+    private List<String> column(WeirTable table, String name) throws IOException {
+        return rows(table).stream().map(row -> (String) row.getField(name)).toList();
+    }
+
+    private List<Record> rows(WeirTable which) throws IOException {
+        Table table = catalog.load(which);
+        List<Record> rows = new ArrayList<>();
+        for (DataFile file : DataFiles.of(table, table.currentSnapshot())) {
+            try (CloseableIterable<Record> records = DataFiles.read(table, file)) {
+                records.forEach(rows::add);
+            }
+        }
+        return rows;
+    }
+
+    private List<String> filesIn(String folder) throws IOException {
+        if (!Files.exists(root.resolve(folder))) {
+            return List.of();
+        }
+        try (Stream<Path> files = Files.walk(root.resolve(folder))) {
+            return files.filter(Files::isRegularFile).map(Path::toString).sorted().toList();
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.weir.job;
+
+import java.nio.ByteBuffer;
+import dev.weir.model.vision.Decoder;
+import dev.weir.model.vision.DetectedObject;
+import dev.weir.model.vision.Detector;
+import java.util.List;
+import dev.weir.model.vision.Picture;
+import dev.weir.model.vision.Vision;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** Takes text for pictures: one that holds the word person shows one. */
+record TextVision() implements Vision {
+    @Override
+    public Decoder decoder() {
+        return new Decoder() {
+            @Override
+            public void inspect(byte[] file, long maxPixels) {}
+
+            @Override
+            public Picture decode(byte[] file, int size) {
+                return new Picture(1, 1, 1, 1, ByteBuffer.wrap(file));
+            }
+
+            @Override
+            public byte[] thumbnail(byte[] file) {
+                return file;
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
+
+    @Override
+    public Detector detector() {
+        return new Detector() {
+            @Override
+            public int inputSize() {
+                return 1;
+            }
+
+            @Override
+            public List<DetectedObject> detect(Picture picture, double minConfidence) {
+                return UTF_8.decode(picture.bgr()).toString().contains("person")
+                        ? List.of(new DetectedObject("person", 0.9f, 0, 0, 1, 1))
+                        : List.of();
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
+}
