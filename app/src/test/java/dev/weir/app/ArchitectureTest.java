@@ -1,17 +1,17 @@
 package dev.weir.app;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import com.google.common.base.Splitter;
-import org.junit.jupiter.api.Test;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 
+import com.google.common.base.Splitter;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What each module may use. */
 class ArchitectureTest {
@@ -29,18 +29,29 @@ class ArchitectureTest {
         for (String module : List.of("operators", "connectors", "catalog", "vision")) {
             modules = modules.whereLayer(module).mayOnlyAccessLayers("model");
         }
-        modules.whereLayer("model").mayNotAccessAnyLayer().whereLayer("app").mayNotBeAccessedByAnyLayer().check(WEIR);
+        modules.whereLayer("model")
+                .mayNotAccessAnyLayer()
+                .whereLayer("app")
+                .mayNotBeAccessedByAnyLayer()
+                .check(WEIR);
     }
 
     @Test
     void theModelHasNoFlinkAndNoIo() {
-        classes().that().resideInAPackage("dev.weir.model..")
-                .should().onlyDependOnClassesThat()
+        classes()
+                .that()
+                .resideInAPackage("dev.weir.model..")
+                .should()
+                .onlyDependOnClassesThat()
                 .resideInAnyPackage("dev.weir.model..", "java..", "org.jspecify..", "com.google..", "dev.cel..", "")
                 .check(WEIR);
-        noClasses().that().resideInAPackage("dev.weir.model..")
-                .should().dependOnClassesThat()
-                .haveNameMatching("java\\.(nio\\.file\\.Files|nio\\.channels\\..*|io\\.File(In|Out)putStream|io\\.File|net\\.(Socket|URL|http\\..*)|sql\\..*)")
+        noClasses()
+                .that()
+                .resideInAPackage("dev.weir.model..")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching(
+                        "java\\.(nio\\.file\\.Files|nio\\.channels\\..*|io\\.File(In|Out)putStream|io\\.File|net\\.(Socket|URL|http\\..*)|sql\\..*)")
                 .check(WEIR);
     }
 
@@ -54,7 +65,16 @@ class ArchitectureTest {
         "picocli.., app"
     })
     void eachLibraryStaysInItsModules(String library, String modules) {
-        String[] allowed = Splitter.on(' ').splitToStream(modules).map(module -> "dev.weir." + module + "..").toArray(String[]::new);
-        noClasses().that().resideOutsideOfPackages(allowed).should().dependOnClassesThat().resideInAPackage(library).check(WEIR);
+        String[] allowed = Splitter.on(' ')
+                .splitToStream(modules)
+                .map(module -> "dev.weir." + module + "..")
+                .toArray(String[]::new);
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(allowed)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(library)
+                .check(WEIR);
     }
 }

@@ -1,29 +1,30 @@
 package dev.weir.app;
 
-import java.util.ArrayList;
-import dev.weir.catalog.CatalogSettings;
-import org.apache.iceberg.DataFile;
-import dev.weir.catalog.file.DataFiles;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.io.IOException;
-import java.time.Instant;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
 import com.google.common.collect.Lists;
-import java.util.Map;
+import dev.weir.catalog.CatalogSettings;
+import dev.weir.catalog.WeirCatalog;
+import dev.weir.catalog.file.DataFiles;
+import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.naming.Names;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotChanges;
 import org.apache.iceberg.Table;
-import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
-import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
-import java.net.URI;
-import dev.weir.catalog.WeirCatalog;
-import dev.weir.catalog.table.WeirTable;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Holds the catalog and the stores against the input, from the outside. */
 final class Audit {
@@ -32,7 +33,8 @@ final class Audit {
     static void everyFrameStoredOnce(Site site, Path input) throws IOException {
         List<String> expected = new ArrayList<>();
         for (Path file : Site.filesIn(input)) {
-            expected.add(file.getParent().getFileName() + "/" + file.getFileName() + " " + Names.sha256(Files.readAllBytes(file)));
+            expected.add(file.getParent().getFileName() + "/" + file.getFileName() + " "
+                    + Names.sha256(Files.readAllBytes(file)));
         }
         assertThat(storedFrames(site)).containsExactlyInAnyOrderElementsOf(expected);
         assertThat(site.count("granules")).isEqualTo(site.count("live_granules WHERE state = 'stored'"));
@@ -51,7 +53,8 @@ final class Audit {
                 "SELECT camera, uri FROM copies JOIN granules USING (collection, granule_id) WHERE kind = 'primary'")) {
             try (TarArchiveInputStream tar = new TarArchiveInputStream(Files.newInputStream(pathOf(copy)))) {
                 for (TarArchiveEntry entry; (entry = tar.getNextEntry()) != null; ) {
-                    frames.add(copy.get("camera").asText() + "/" + entry.getName() + " " + Names.sha256(tar.readAllBytes()));
+                    frames.add(copy.get("camera").asText() + "/" + entry.getName() + " "
+                            + Names.sha256(tar.readAllBytes()));
                 }
             }
         }
@@ -66,7 +69,8 @@ final class Audit {
         List<JsonNode> copies = site.sql("SELECT uri, sha256 FROM copies");
         assertThat(copies).hasSize((int) site.count("blobs"));
         for (JsonNode copy : copies) {
-            assertThat(Names.sha256(Files.readAllBytes(pathOf(copy)))).isEqualTo(copy.get("sha256").asText());
+            assertThat(Names.sha256(Files.readAllBytes(pathOf(copy))))
+                    .isEqualTo(copy.get("sha256").asText());
         }
         assertThat(Site.filesIn(site.home.resolve("tiers")))
                 .containsExactlyInAnyOrderElementsOf(Lists.transform(copies, Audit::pathOf));
@@ -82,21 +86,25 @@ final class Audit {
                     committed,
                     row -> "" + row.getField("granule_id") + row.getField("blob") + row.getField("event"));
         }
-        List<JsonNode> effects = site.sql(
-                """
+        List<JsonNode> effects = site.sql("""
                 SELECT granule_id || CASE event WHEN 'stored' THEN '' ELSE blob || 'stored' END AS cause, started_at
                 FROM ledger WHERE event IN ('stored', 'spool_freed')""");
-        assertThat(effects).isNotEmpty().allSatisfy(effect -> assertThat(Instant.parse(effect.get("started_at").asText()))
-                .isAfterOrEqualTo(committed.get(effect.get("cause").asText())));
+        assertThat(effects)
+                .isNotEmpty()
+                .allSatisfy(effect -> assertThat(
+                                Instant.parse(effect.get("started_at").asText()))
+                        .isAfterOrEqualTo(committed.get(effect.get("cause").asText())));
     }
 
     private static void noteCommits(
             Table table, Map<String, Instant> committed, Function<org.apache.iceberg.data.Record, String> key)
             throws IOException {
         for (Snapshot snapshot : table.snapshots()) {
-            for (DataFile file : SnapshotChanges.builderFor(table).snapshot(snapshot).build().addedDataFiles()) {
+            for (DataFile file :
+                    SnapshotChanges.builderFor(table).snapshot(snapshot).build().addedDataFiles()) {
                 try (var rows = DataFiles.read(table, file)) {
-                    rows.forEach(row -> committed.putIfAbsent(key.apply(row), Instant.ofEpochMilli(snapshot.timestampMillis())));
+                    rows.forEach(row ->
+                            committed.putIfAbsent(key.apply(row), Instant.ofEpochMilli(snapshot.timestampMillis())));
                 }
             }
         }

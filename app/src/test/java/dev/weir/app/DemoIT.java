@@ -1,19 +1,20 @@
 package dev.weir.app;
 
-import java.nio.file.attribute.FileTime;
-import java.nio.file.Files;
-import dev.weir.app.output.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import com.google.common.collect.Lists;
-import java.nio.file.Path;
-import dev.weir.testing.Prerequisites;
-import com.google.common.io.Resources;
-import dev.weir.testing.Samples;
-import org.junit.jupiter.api.Test;
-import dev.weir.catalog.table.WeirTable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
+import com.google.common.io.Resources;
+import dev.weir.app.output.Json;
+import dev.weir.catalog.table.WeirTable;
+import dev.weir.testing.Prerequisites;
+import dev.weir.testing.Samples;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 /** The demo, and another engine's view of its catalog. */
 class DemoIT extends WithSite {
@@ -24,9 +25,11 @@ class DemoIT extends WithSite {
         assertThat(demo.exit()).as(demo.err()).isZero();
         assertThat(demo.err()).contains("made-up footage");
         assertThat(demo.out()).contains("12 granules cataloged", "weir explain door_20260101T120010Z");
-        assertThat(site.column("SELECT camera || ' ' || second(begin_time) FROM live_granules WHERE tier = 'hot' ORDER BY 1"))
+        assertThat(site.column(
+                        "SELECT camera || ' ' || second(begin_time) FROM live_granules WHERE tier = 'hot' ORDER BY 1"))
                 .containsExactly("door 10", "door 40");
-        assertThat(site.weir("explain", "door_20260101T120010Z").out()).contains("Priority 1, by route 1: human_percent >= 5");
+        assertThat(site.weir("explain", "door_20260101T120010Z").out())
+                .contains("Priority 1, by route 1: human_percent >= 5");
         Audit.everyFrameStoredOnce(site, site.home.resolve("demo/footage"));
         pyIcebergReadsTheSameRows();
     }
@@ -49,7 +52,8 @@ class DemoIT extends WithSite {
         site.runOnce(site.home.resolve("demo/weir.yaml"));
         String script = Resources.toString(Resources.getResource(DemoIT.class, "read_table.py"), UTF_8);
         for (WeirTable table : WeirTable.values()) {
-            Process process = new ProcessBuilder(python.toString(), "-c", script, site.home.toString(), table.tableName())
+            Process process = new ProcessBuilder(
+                            python.toString(), "-c", script, site.home.toString(), table.tableName())
                     .redirectError(ProcessBuilder.Redirect.INHERIT)
                     .start();
             List<JsonNode> rows = Lists.newArrayList(Json.MAPPER.readTree(process.getInputStream()));

@@ -1,18 +1,18 @@
 package dev.weir.app;
 
-import dev.weir.model.catalog.CatalogRow;
-import dev.weir.model.catalog.CatalogWriter;
-import java.time.Clock;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.home.Home;
 import dev.weir.app.home.HomeLock;
-import java.io.IOException;
-import dev.weir.catalog.commit.IcebergWriter;
-import java.util.List;
-import java.nio.file.Path;
 import dev.weir.catalog.WeirCatalog;
-import dev.weir.job.workflow.WorkflowText;
+import dev.weir.catalog.commit.IcebergWriter;
 import dev.weir.catalog.commit.WriterFence;
+import dev.weir.job.workflow.WorkflowText;
+import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.catalog.CatalogWriter;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
 
 /** Puts rows into a site's catalog with no job. */
 public final class FilledCatalog {
@@ -27,7 +27,8 @@ public final class FilledCatalog {
             home.remember(text, deployment.workflow().spool().uri());
             catalog.createTables();
             String token = WriterFence.takeOver(catalog);
-            try (CatalogWriter writer = new IcebergWriter(deployment.catalogSettings(), "local", token, Clock.systemUTC())) {
+            try (CatalogWriter writer =
+                    new IcebergWriter(deployment.catalogSettings(), "local", token, Clock.systemUTC())) {
                 writer.commit(rows);
             }
         }

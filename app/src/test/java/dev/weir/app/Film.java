@@ -1,15 +1,15 @@
 package dev.weir.app;
 
-import java.time.format.DateTimeFormatter;
+import dev.weir.testing.Samples;
 import dev.weir.vision.demo.DrawnFootage;
-import java.nio.file.Files;
-import java.util.HashMap;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.weir.testing.Samples;
-import java.time.ZoneOffset;
 
 /** Drawn footage for tests: the door has a person in its second and fifth window, the yard never. */
 final class Film {

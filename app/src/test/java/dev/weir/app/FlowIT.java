@@ -1,17 +1,18 @@
 package dev.weir.app;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.Comparator;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
 
 /** G1 and G3 where the spool, the link or a tier is the bottleneck. */
 class FlowIT extends WithSite {
@@ -23,10 +24,13 @@ class FlowIT extends WithSite {
         Site.Running run = site.start("run", site.workflow("spool: {capacity: " + capacity + " B}", ""), "--once");
         AtomicLong most = new AtomicLong();
 
-        await().atMost(Duration.ofMinutes(3)).pollInterval(Duration.ofMillis(20)).ignoreExceptions().until(() -> {
-            most.accumulateAndGet(bytesIn(site.home.resolve("spool")), Math::max);
-            return !run.process().isAlive();
-        });
+        await().atMost(Duration.ofMinutes(3))
+                .pollInterval(Duration.ofMillis(20))
+                .ignoreExceptions()
+                .until(() -> {
+                    most.accumulateAndGet(bytesIn(site.home.resolve("spool")), Math::max);
+                    return !run.process().isAlive();
+                });
 
         assertThat(run.finish().exit()).as(run.err()).isZero();
         assertThat(run.err()).contains("the spool has no room");
@@ -44,19 +48,29 @@ class FlowIT extends WithSite {
         filling.until(() -> site.count("granules") == 10);
         JsonNode link = site.weir("status", "--json").json().at("/links/0");
         assertThat(link.get("backlog").findValuesAsText("priority")).containsExactly("1", "2");
-        assertThat(site.weir("explain", "a-yard_20260501T120030Z").out()).containsPattern("2\\d blobs ahead of it on the link uplink");
+        assertThat(site.weir("explain", "a-yard_20260501T120030Z").out())
+                .containsPattern("2\\d blobs ahead of it on the link uplink");
         assertThat(filling.ctrlC().exit()).isZero();
 
         site.runOnce(site.workflow("links: {uplink: {bandwidth: 200 kB/s}}", ""));
 
-        List<JsonNode> starts = site.sql(
-                """
+        List<JsonNode> starts = site.sql("""
                 SELECT priority, age, size_bytes, epoch_ms(started_at) AS started, epoch_ms(event_time) AS ended
                 FROM ledger JOIN blobs USING (granule_id, blob) WHERE event = 'stored' ORDER BY started_at, priority, age""");
-        assertThat(starts).hasSize(30).isSortedAccordingTo(Comparator.comparing(row -> row.get("priority").asInt() + row.get("age").asText()));
-        long bytes = starts.stream().mapToLong(row -> row.get("size_bytes").asLong()).sum();
-        long millis = starts.stream().mapToLong(row -> row.get("ended").asLong()).max().orElseThrow() - starts.get(0).get("started").asLong();
-        assertThat(bytes).as("never above the limit, but for its burst of 50 ms").isLessThanOrEqualTo(200 * (millis + 51));
+        assertThat(starts)
+                .hasSize(30)
+                .isSortedAccordingTo(Comparator.comparing(
+                        row -> row.get("priority").asInt() + row.get("age").asText()));
+        long bytes =
+                starts.stream().mapToLong(row -> row.get("size_bytes").asLong()).sum();
+        long millis = starts.stream()
+                        .mapToLong(row -> row.get("ended").asLong())
+                        .max()
+                        .orElseThrow()
+                - starts.get(0).get("started").asLong();
+        assertThat(bytes)
+                .as("never above the limit, but for its burst of 50 ms")
+                .isLessThanOrEqualTo(200 * (millis + 51));
         Audit.everyFrameStoredOnce(site, site.cameras);
     }
 

@@ -1,14 +1,15 @@
 package dev.weir.app;
 
-import java.util.Arrays;
-import dev.weir.app.output.Json;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
-import java.net.URI;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.app.output.Json;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.junit.jupiter.api.Test;
 
 /** A job that is left running, with its home inside the folder that it watches. */
 class RunningJobIT extends WithSite {
@@ -20,8 +21,10 @@ class RunningJobIT extends WithSite {
 
         Site.Result second = site.start("run", ".", "--once").finish();
         assertThat(second.exit()).isEqualTo(1);
-        assertThat(second.err()).contains("Another weir run (process " + run.process().pid() + ")");
-        theUiOnlyShows(URI.create(site.weir("status", "--json").json().at("/job/flink_ui").asText()));
+        assertThat(second.err())
+                .contains("Another weir run (process " + run.process().pid() + ")");
+        theUiOnlyShows(URI.create(
+                site.weir("status", "--json").json().at("/job/flink_ui").asText()));
 
         // One frame is half written while the others of its window arrive.
         Film.write(north, 0, 1, i -> Arrays.copyOf(Film.withPerson(i), 3000));
@@ -36,17 +39,24 @@ class RunningJobIT extends WithSite {
         assertThat(stopped.err()).doesNotContain("org.apache");
         assertThat(site.home.resolve("logs/weir.log")).content().contains("switched from state CREATED to RUNNING");
         assertThat(site.weir("status").out()).contains("Job: not running");
-        assertThat(site.runOnce(".").get("frames").asInt()).as("its own thumbnails are no input").isZero();
+        assertThat(site.runOnce(".").get("frames").asInt())
+                .as("its own thumbnails are no input")
+                .isZero();
         Audit.everyFrameStoredOnce(site, north);
     }
 
     private static void theUiOnlyShows(URI ui) throws Exception {
         assertThat(ui.getHost()).isEqualTo("127.0.0.1");
         assertThat(call(ui, "GET", "/").body()).contains("Apache Flink");
-        String job = Json.MAPPER.readTree(call(ui, "GET", "/jobs").body()).at("/jobs/0/id").asText();
+        String job = Json.MAPPER
+                .readTree(call(ui, "GET", "/jobs").body())
+                .at("/jobs/0/id")
+                .asText();
         assertThat(call(ui, "GET", "/jobs/" + job).body())
-                .contains("Admission", "Partitioner", "DataReader", "ObjectDetector", "HumanDetector", "PriorityRouter");
-        assertThat(call(ui, "GET", "/jobs/" + job + "/checkpoints/config").body()).contains("RocksDB");
+                .contains(
+                        "Admission", "Partitioner", "DataReader", "ObjectDetector", "HumanDetector", "PriorityRouter");
+        assertThat(call(ui, "GET", "/jobs/" + job + "/checkpoints/config").body())
+                .contains("RocksDB");
         for (String[] change : new String[][] {
             {"POST", "/jars/upload"},
             {"POST", "/jobs"},
@@ -55,7 +65,9 @@ class RunningJobIT extends WithSite {
             {"GET", "/jobs/" + job + "/yarn-cancel"},
             {"DELETE", "/cluster"}
         }) {
-            assertThat(call(ui, change[0], change[1]).statusCode()).as(change[1]).isEqualTo(403);
+            assertThat(call(ui, change[0], change[1]).statusCode())
+                    .as(change[1])
+                    .isEqualTo(403);
         }
     }
 

@@ -1,20 +1,21 @@
 package dev.weir.app;
 
-import java.util.ArrayList;
-import java.nio.file.attribute.FileTime;
-import java.nio.file.Files;
-import java.time.Instant;
-import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
+import com.google.common.base.Splitter;
 import com.google.common.io.MoreFiles;
-import java.nio.file.Path;
 import dev.weir.testing.Prerequisites;
 import dev.weir.testing.Samples;
-import com.google.common.base.Splitter;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import javax.imageio.ImageIO;
+import org.junit.jupiter.api.Test;
 
 /** The main job on real footage and real photos. */
 class SampleFootageIT extends WithSite {
@@ -27,7 +28,9 @@ class SampleFootageIT extends WithSite {
 
         assertThat(first.exit()).isZero();
         assertThat(first.out()).contains("355 new frames, 18 granules cataloged, 54 blobs stored");
-        assertThat(first.err()).contains("Flink UI: http://127.0.0.1:", "the system's, UTC").containsPattern("of 355 frames, \\d+/s, .* left");
+        assertThat(first.err())
+                .contains("Flink UI: http://127.0.0.1:", "the system's, UTC")
+                .containsPattern("of 355 frames, \\d+/s, .* left");
         List<JsonNode> rows = site.sql(
                 "SELECT camera, begin_time, frame_count, human_percent, priority, tier FROM live_granules ORDER BY 1, 2");
         assertThat(rows).hasSize(reference.size() - 1);
@@ -36,17 +39,23 @@ class SampleFootageIT extends WithSite {
             JsonNode row = rows.get(i);
             boolean lobby = expected.get(0).equals("lobby");
             assertThat(row.get("camera").asText()).isEqualTo(expected.get(0));
-            assertThat(Samples.camera().windowOf(Instant.parse(row.get("begin_time").asText()))).isEqualTo(expected.get(1));
+            assertThat(Samples.camera()
+                            .windowOf(Instant.parse(row.get("begin_time").asText())))
+                    .isEqualTo(expected.get(1));
             assertThat(row.get("frame_count").asText()).isEqualTo(expected.get(2));
-            assertThat(Math.abs(row.get("human_percent").asDouble() - Double.parseDouble(expected.get(3)))).isLessThanOrEqualTo(15);
+            assertThat(Math.abs(row.get("human_percent").asDouble() - Double.parseDouble(expected.get(3))))
+                    .isLessThanOrEqualTo(15);
             assertThat(row.get("priority").asInt()).isEqualTo(lobby ? 1 : 2);
             assertThat(row.get("tier").asText()).isEqualTo(lobby ? "hot" : "cold");
         }
-        assertThat(site.column("SELECT DISTINCT tier FROM copies WHERE kind = 'derived'")).containsExactly("hot");
+        assertThat(site.column("SELECT DISTINCT tier FROM copies WHERE kind = 'derived'"))
+                .containsExactly("hot");
 
         JsonNode withState = site.runOnce(frames);
         assertThat(withState.get("frames").asInt()).isZero();
-        assertThat(withState.get("already_cataloged").asInt()).as("files read again").isZero();
+        assertThat(withState.get("already_cataloged").asInt())
+                .as("files read again")
+                .isZero();
 
         // Neither lost state nor another time zone makes the frames new.
         MoreFiles.deleteRecursively(site.home.resolve("checkpoints"));
@@ -63,7 +72,9 @@ class SampleFootageIT extends WithSite {
         Instant modified = Instant.parse("2024-03-01T08:00:00Z");
         for (Path photo : photos) {
             // A camera each, so that each gets a thumbnail.
-            Path copy = Files.createDirectories(site.cameras.resolve(photo.getFileName().toString())).resolve(photo.getFileName());
+            Path copy = Files.createDirectories(
+                            site.cameras.resolve(photo.getFileName().toString()))
+                    .resolve(photo.getFileName());
             Files.setLastModifiedTime(Files.copy(photo, copy), FileTime.from(modified));
         }
 
@@ -77,16 +88,21 @@ class SampleFootageIT extends WithSite {
                         "DSCN0010.jpg 2008-10-22 16:28:39 exif",
                         "Landscape_6.jpg 2024-03-01 08:00:00 modified");
         List<java.awt.image.BufferedImage> thumbnails = new ArrayList<>();
-        for (JsonNode copy : site.sql("SELECT uri FROM copies WHERE blob = 'thumbnail.jpg' AND granule_id LIKE 'Landscape%'")) {
+        for (JsonNode copy :
+                site.sql("SELECT uri FROM copies WHERE blob = 'thumbnail.jpg' AND granule_id LIKE 'Landscape%'")) {
             thumbnails.add(ImageIO.read(Audit.pathOf(copy).toFile()));
         }
         assertThat(thumbnails).hasSize(3).allSatisfy(thumbnail -> {
             assertThat(thumbnail.getWidth()).isGreaterThan(thumbnail.getHeight());
-            assertThat(blue(thumbnail, 0)).as("the sky is at the top").isGreaterThan(blue(thumbnail, thumbnail.getHeight() - 1));
+            assertThat(blue(thumbnail, 0))
+                    .as("the sky is at the top")
+                    .isGreaterThan(blue(thumbnail, thumbnail.getHeight() - 1));
         });
     }
 
     private static int blue(java.awt.image.BufferedImage image, int row) {
-        return IntStream.range(0, image.getWidth()).map(x -> image.getRGB(x, row) & 0xFF).sum();
+        return IntStream.range(0, image.getWidth())
+                .map(x -> image.getRGB(x, row) & 0xFF)
+                .sum();
     }
 }

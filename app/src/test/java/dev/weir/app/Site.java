@@ -1,25 +1,26 @@
 package dev.weir.app;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.weir.app.output.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import com.google.common.collect.Lists;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.weir.testing.Prerequisites;
-import java.io.PrintWriter;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.io.StringWriter;
-import java.util.concurrent.TimeUnit;
-import dev.weir.app.cli.Weir;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
+import dev.weir.app.cli.Weir;
+import dev.weir.app.output.Json;
+import dev.weir.testing.Prerequisites;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** A home and a camera folder, with the weir program to work on them as a user does. */
 public final class Site implements AutoCloseable {
@@ -38,7 +39,9 @@ public final class Site implements AutoCloseable {
         }
 
         public Result finish() throws IOException, InterruptedException {
-            assertThat(process.waitFor(3, TimeUnit.MINUTES)).as("weir ends; it said:\n" + err()).isTrue();
+            assertThat(process.waitFor(3, TimeUnit.MINUTES))
+                    .as("weir ends; it said:\n" + err())
+                    .isTrue();
             return new Result(process.exitValue(), Files.readString(outFile), err());
         }
 
@@ -48,7 +51,9 @@ public final class Site implements AutoCloseable {
                     .pollInterval(Duration.ofMillis(5))
                     .pollInSameThread()
                     .ignoreExceptions()
-                    .failFast(() -> assertThat(process.isAlive()).as("weir runs; it said:\n" + err()).isTrue())
+                    .failFast(() -> assertThat(process.isAlive())
+                            .as("weir runs; it said:\n" + err())
+                            .isTrue())
                     .until(condition);
         }
 
@@ -96,7 +101,9 @@ public final class Site implements AutoCloseable {
         environment.keySet().removeAll(Set.of("LC_ALL", "LC_CTYPE", "LANG"));
         environment.put("TZ", "UTC");
         environment.put("WEIR_HOME", home.toString());
-        environment.put("WEIR_JAR", Prerequisites.checkout().resolve("app/target/weir.jar").toString());
+        environment.put(
+                "WEIR_JAR",
+                Prerequisites.checkout().resolve("app/target/weir.jar").toString());
         // A killed JVM leaves its unpacked native libraries behind.
         environment.put("WEIR_JAVA_OPTS", "-Djava.io.tmpdir=" + Files.createDirectories(root.resolve("tmp")));
         Process process = builder.start();

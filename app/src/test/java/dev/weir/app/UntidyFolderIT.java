@@ -1,20 +1,21 @@
 package dev.weir.app;
 
-import java.util.Arrays;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import com.google.common.io.MoreFiles;
-import dev.weir.model.naming.Names;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.io.MoreFiles;
+import dev.weir.model.naming.Names;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import javax.imageio.ImageIO;
+import org.junit.jupiter.api.Test;
 
 /** G5 and G6 on a folder as cameras and people really leave it. */
 class UntidyFolderIT extends WithSite {
@@ -30,7 +31,8 @@ class UntidyFolderIT extends WithSite {
         put("card/.hidden.jpg", jpeg);
         put("card/20260501_120002.jpg.part", jpeg);
         put("card/notes.txt", jpeg);
-        Files.createSymbolicLink(site.cameras.resolve("card/link.jpg"), Files.write(site.root.resolve("private.jpg"), jpeg));
+        Files.createSymbolicLink(
+                site.cameras.resolve("card/link.jpg"), Files.write(site.root.resolve("private.jpg"), jpeg));
         put("card/20260501_120003.jpg", Arrays.copyOf(jpeg, jpeg.length / 2));
         put("card/20260501_120004.jpg", new byte[0]);
         put("card/20260501_120005.jpg", claimingSize(jpeg, 30_000));
@@ -44,13 +46,19 @@ class UntidyFolderIT extends WithSite {
         assertThat(summary.get("rejected").asInt()).isEqualTo(4);
         assertThat(site.column("SELECT concat_ws(' ', camera, frame_count, tier, clock_suspect) FROM live_granules"))
                 .containsExactlyInAnyOrder(
-                        "Entrée nord 3 hot false", "card 1 hot false", "=cmd|' \u001b[31m;-- 1 hot false", "reset 1 hot true");
+                        "Entrée nord 3 hot false",
+                        "card 1 hot false",
+                        "=cmd|' \u001b[31m;-- 1 hot false",
+                        "reset 1 hot true");
         assertThat(site.column("SELECT code || ': ' || message FROM rejects ORDER BY source"))
                 .satisfiesExactly(
                         reject -> assertThat(reject).startsWith("truncated_image: "),
                         reject -> assertThat(reject).isEqualTo("empty_file: the file is empty"),
-                        reject -> assertThat(reject).startsWith("too_many_pixels: ").containsPattern("30,?000"),
-                        reject -> assertThat(reject).startsWith("not_an_image: ").contains("HTML"));
+                        reject -> assertThat(reject)
+                                .startsWith("too_many_pixels: ")
+                                .containsPattern("30,?000"),
+                        reject ->
+                                assertThat(reject).startsWith("not_an_image: ").contains("HTML"));
         assertThat(Audit.storedFrames(site)).contains("Entrée nord/IMG 2026-05-01 12.00.01.JPG " + Names.sha256(jpeg));
         assertThat(site.weir("status").out()).contains("the clock of camera reset was wrong");
         assertThat(Site.filesIn(site.cameras)).isEqualTo(input);
@@ -62,7 +70,9 @@ class UntidyFolderIT extends WithSite {
         assertThat(site.count("rejects")).isEqualTo(4);
         assertThat(site.weir("rejects", "list", "--json").json().findValuesAsText("code"))
                 .containsExactlyInAnyOrder("empty_file", "too_many_pixels", "not_an_image");
-        assertThat(site.count("granules WHERE camera = 'card'")).as("a late frame makes a further granule").isEqualTo(2);
+        assertThat(site.count("granules WHERE camera = 'card'"))
+                .as("a late frame makes a further granule")
+                .isEqualTo(2);
     }
 
     @Test
@@ -77,8 +87,10 @@ class UntidyFolderIT extends WithSite {
 
         assertThat(redrive.out()).contains("another try at 6 files");
         assertThat(redrive.err()).contains("the request waits");
-        assertThat(site.column("SELECT frame_count || ' ' || state FROM live_granules")).containsExactly("5 stored");
-        assertThat(site.column("SELECT code || ' ' || attempt FROM open_rejects")).containsExactly("empty_file 2");
+        assertThat(site.column("SELECT frame_count || ' ' || state FROM live_granules"))
+                .containsExactly("5 stored");
+        assertThat(site.column("SELECT code || ' ' || attempt FROM open_rejects"))
+                .containsExactly("empty_file 2");
         assertThat(Site.filesIn(site.home.resolve("spool"))).isEmpty();
     }
 
@@ -95,7 +107,11 @@ class UntidyFolderIT extends WithSite {
     }
 
     private static byte[] claimingSize(byte[] jpeg, int side) {
-        int frameHeader = com.google.common.primitives.Bytes.indexOf(jpeg, new byte[] {(byte) 0xFF, (byte) 0xC0, 0, 17});
-        return ByteBuffer.wrap(jpeg.clone()).putShort(frameHeader + 5, (short) side).putShort(frameHeader + 7, (short) side).array();
+        int frameHeader =
+                com.google.common.primitives.Bytes.indexOf(jpeg, new byte[] {(byte) 0xFF, (byte) 0xC0, 0, 17});
+        return ByteBuffer.wrap(jpeg.clone())
+                .putShort(frameHeader + 5, (short) side)
+                .putShort(frameHeader + 7, (short) side)
+                .array();
     }
 }

@@ -1,51 +1,52 @@
 package dev.weir.job;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import dev.weir.catalog.CatalogSettings;
-import org.apache.flink.configuration.CheckpointingOptions;
-import java.time.Clock;
-import org.apache.iceberg.io.CloseableIterable;
-import org.apache.flink.configuration.Configuration;
-import org.apache.iceberg.DataFile;
-import dev.weir.catalog.file.DataFiles;
-import java.time.Duration;
-import java.nio.file.Files;
-import dev.weir.model.granule.GranuleInput;
-import dev.weir.catalog.table.GranuleRows;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import com.google.common.collect.Lists;
-import java.util.Map;
-import com.google.common.io.MoreFiles;
-import java.nio.file.Path;
-import org.apache.flink.configuration.RestOptions;
-import dev.weir.model.granule.RoutedGranule;
-import dev.weir.testing.Samples;
-import java.util.Set;
-import dev.weir.model.store.Stores;
-import java.util.stream.Stream;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.iceberg.Table;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import java.util.TreeSet;
-import dev.weir.catalog.WeirCatalog;
-import dev.weir.catalog.table.WeirTable;
-import dev.weir.model.workflow.Workflow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import com.google.common.collect.Lists;
+import com.google.common.io.MoreFiles;
+import dev.weir.catalog.CatalogSettings;
+import dev.weir.catalog.WeirCatalog;
+import dev.weir.catalog.file.DataFiles;
+import dev.weir.catalog.table.GranuleRows;
+import dev.weir.catalog.table.WeirTable;
+import dev.weir.model.granule.GranuleInput;
+import dev.weir.model.granule.RoutedGranule;
+import dev.weir.model.store.Stores;
+import dev.weir.model.workflow.Workflow;
+import dev.weir.testing.Samples;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.data.Record;
+import org.apache.iceberg.io.CloseableIterable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The real graph on a MiniCluster, through the restores and outages that lose or double rows in simpler designs. */
 @Timeout(180)
@@ -65,7 +66,9 @@ class RecoveryIT {
     void start() throws Exception {
         settings = WeirJob.defaultSettings()
                 .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofSeconds(1))
-                .set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, root.resolve("checkpoints").toUri().toString())
+                .set(
+                        CheckpointingOptions.CHECKPOINTS_DIRECTORY,
+                        root.resolve("checkpoints").toUri().toString())
                 .set(RestOptions.BIND_PORT, "0");
         startCluster();
         catalogSettings = CatalogSettings.of(Map.of(), root);
@@ -152,7 +155,9 @@ class RecoveryIT {
         Files.writeString(warehouse, "in the way");
         film(2, 5);
         await().atMost(Duration.ofSeconds(90)).until(() -> attempts(job) >= 2);
-        assertThat(filesIn("hot")).as("no blob leaves the spool before its commit").hasSize(2 * 3);
+        assertThat(filesIn("hot"))
+                .as("no blob leaves the spool before its commit")
+                .hasSize(2 * 3);
         Files.delete(warehouse);
         Files.move(root.resolve("away"), warehouse);
 
@@ -167,7 +172,11 @@ class RecoveryIT {
 
         submit(new JobID(), 1, null);
 
-        assertThat(cluster.requestJobResult(first).get().getSerializedThrowable().orElseThrow().getFullStringifiedStackTrace())
+        assertThat(cluster.requestJobResult(first)
+                        .get()
+                        .getSerializedThrowable()
+                        .orElseThrow()
+                        .getFullStringifiedStackTrace())
                 .contains("Another Weir job has taken over this catalog");
         film(2, 4);
         awaitEachFrameStoredOnce();
@@ -200,7 +209,10 @@ class RecoveryIT {
         Workflow workflow = Samples.workflow(root, null, null);
         Stores stores = new WorkflowStores(workflow, catalogSettings, Instant.now());
         StreamExecutionEnvironment env = new StreamExecutionEnvironment(settings).setParallelism(parallelism);
-        WeirJob.build(env, new JobParts(workflow, catalogSettings, stores, new TextVision(), Clock.systemUTC(), false), parallelism);
+        WeirJob.build(
+                env,
+                new JobParts(workflow, catalogSettings, stores, new TextVision(), Clock.systemUTC(), false),
+                parallelism);
         JobGraph graph = env.getStreamGraph().getJobGraph();
         graph.setJobID(id);
         if (savepoint != null) {
@@ -212,7 +224,8 @@ class RecoveryIT {
 
     private String savepoint(JobID job) throws Exception {
         String folder = root.resolve("savepoints").toUri().toString();
-        return cluster.triggerSavepoint(job, folder, false, SavepointFormatType.CANONICAL).get();
+        return cluster.triggerSavepoint(job, folder, false, SavepointFormatType.CANONICAL)
+                .get();
     }
 
     private void cancel(JobID job) throws Exception {
@@ -221,7 +234,11 @@ class RecoveryIT {
     }
 
     private int attempts(JobID job) throws Exception {
-        var vertex = cluster.getExecutionGraph(job).get().getAllExecutionVertices().iterator().next();
+        var vertex = cluster.getExecutionGraph(job)
+                .get()
+                .getAllExecutionVertices()
+                .iterator()
+                .next();
         return vertex.getCurrentExecutionAttempt().getAttemptNumber();
     }
 
@@ -239,20 +256,28 @@ class RecoveryIT {
         if (written.add(name)) {
             Path file = Files.createDirectories(root.resolve("cameras/north")).resolve(name);
             // Latin-1 gives the two bytes with which a JPEG ends.
-            Files.write(file, ("person " + name + "\u00ff\u00d9").getBytes(java.nio.charset.StandardCharsets.ISO_8859_1));
+            Files.write(
+                    file, ("person " + name + "\u00ff\u00d9").getBytes(java.nio.charset.StandardCharsets.ISO_8859_1));
         }
     }
 
     private void awaitEachFrameStoredOnce() {
-        await().atMost(Duration.ofSeconds(100)).pollInterval(Duration.ofMillis(500)).ignoreExceptions().untilAsserted(() -> {
-            List<RoutedGranule> granules = Lists.transform(rows(WeirTable.GRANULES), GranuleRows::read);
-            assertThat(granules.stream().flatMap(row -> row.granule().inputs().stream()).map(GranuleInput::name))
-                    .containsExactlyInAnyOrderElementsOf(written);
-            assertThat(column(WeirTable.DETECTIONS, "frame")).containsExactlyInAnyOrderElementsOf(written);
-            assertThat(column(WeirTable.LEDGER, "event")).filteredOn("spool_freed"::equals).hasSize(3 * granules.size());
-            assertThat(filesIn("hot")).hasSize(3 * granules.size());
-            assertThat(filesIn("spool")).isEmpty();
-        });
+        await().atMost(Duration.ofSeconds(100))
+                .pollInterval(Duration.ofMillis(500))
+                .ignoreExceptions()
+                .untilAsserted(() -> {
+                    List<RoutedGranule> granules = Lists.transform(rows(WeirTable.GRANULES), GranuleRows::read);
+                    assertThat(granules.stream()
+                                    .flatMap(row -> row.granule().inputs().stream())
+                                    .map(GranuleInput::name))
+                            .containsExactlyInAnyOrderElementsOf(written);
+                    assertThat(column(WeirTable.DETECTIONS, "frame")).containsExactlyInAnyOrderElementsOf(written);
+                    assertThat(column(WeirTable.LEDGER, "event"))
+                            .filteredOn("spool_freed"::equals)
+                            .hasSize(3 * granules.size());
+                    assertThat(filesIn("hot")).hasSize(3 * granules.size());
+                    assertThat(filesIn("spool")).isEmpty();
+                });
     }
 
     private List<String> column(WeirTable table, String name) throws IOException {
@@ -275,7 +300,10 @@ class RecoveryIT {
             return List.of();
         }
         try (Stream<Path> files = Files.walk(root.resolve(folder))) {
-            return files.filter(Files::isRegularFile).map(Path::toString).sorted().toList();
+            return files.filter(Files::isRegularFile)
+                    .map(Path::toString)
+                    .sorted()
+                    .toList();
         }
     }
 }

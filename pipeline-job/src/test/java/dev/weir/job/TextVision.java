@@ -1,13 +1,14 @@
 package dev.weir.job;
 
-import java.nio.ByteBuffer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.model.vision.Decoder;
 import dev.weir.model.vision.DetectedObject;
 import dev.weir.model.vision.Detector;
-import java.util.List;
 import dev.weir.model.vision.Picture;
 import dev.weir.model.vision.Vision;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.nio.ByteBuffer;
+import java.util.List;
 
 /** Takes text for pictures: one that holds the word person shows one. */
 record TextVision() implements Vision {

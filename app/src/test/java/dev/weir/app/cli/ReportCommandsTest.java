@@ -1,21 +1,22 @@
 package dev.weir.app.cli;
 
-import org.junit.jupiter.api.BeforeEach;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.app.FilledCatalog;
+import dev.weir.app.WithSite;
 import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.granule.RoutedGranule;
 import dev.weir.model.ledger.Copy;
 import dev.weir.model.ledger.EventType;
-import dev.weir.app.FilledCatalog;
-import java.io.IOException;
-import java.time.Instant;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
 import dev.weir.model.reject.Reject;
 import dev.weir.model.reject.RejectCode;
-import dev.weir.model.granule.RoutedGranule;
 import dev.weir.testing.Samples;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import dev.weir.app.WithSite;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ReportCommandsTest extends WithSite {
     private final RoutedGranule stored = Samples.granule("north_1", Samples.NOON, 1, "hot");
@@ -44,7 +45,8 @@ class ReportCommandsTest extends WithSite {
         JsonNode status = site.weir("status", "--json").json();
 
         assertThat(status.at("/job/alive").asBoolean(true)).isFalse();
-        assertThat(status.at("/collections/0").toString()).contains("\"granules\":3,\"spooled\":2,\"size_bytes\":115,\"rejects\":2");
+        assertThat(status.at("/collections/0").toString())
+                .contains("\"granules\":3,\"spooled\":2,\"size_bytes\":115,\"rejects\":2");
         assertThat(status.at("/tiers/0").toString()).contains("\"granules\":1,\"blobs\":2,\"size_bytes\":39");
         assertThat(status.at("/links/0/backlog").findValuesAsText("size_bytes")).containsExactly("39", "37");
         assertThat(status.at("/links/0/seconds_to_drain").asInt()).isEqualTo(8);
@@ -65,27 +67,35 @@ class ReportCommandsTest extends WithSite {
     @Test
     void explainNamesAnIdThatIsUnknownOrAmbiguous() {
         assertThat(site.weir("explain", "x' OR 1=1").err()).contains("No granule has the id x' OR 1=1");
-        assertThat(site.weir("explain", "north_1", "--collection", "other").exit()).isEqualTo(1);
+        assertThat(site.weir("explain", "north_1", "--collection", "other").exit())
+                .isEqualTo(1);
         assertThat(site.weir("explain", "north").err()).contains("Several granules match", "north_1", "north_2");
     }
 
     @Test
     void rejectsListsThoseThatStillStand() throws IOException {
-        assertThat(site.weir("rejects", "list").out()).contains("bad.jpg", "gone.jpg").doesNotContain("north_1.jpg");
+        assertThat(site.weir("rejects", "list").out())
+                .contains("bad.jpg", "gone.jpg")
+                .doesNotContain("north_1.jpg");
         assertThat(site.weir("rejects", "list", "--all", "--json").json()).hasSize(3);
-        assertThat(site.weir("rejects", "--code", "TRUNCATED_IMAGE", "--json").json()).hasSize(1);
+        assertThat(site.weir("rejects", "--code", "TRUNCATED_IMAGE", "--json").json())
+                .hasSize(1);
     }
 
     @Test
     void aRedriveIsARequestInTheLedger() throws IOException {
-        JsonNode request = site.weir("rejects", "redrive", "/cameras/north/bad.jpg", "--json").json();
+        JsonNode request = site.weir("rejects", "redrive", "/cameras/north/bad.jpg", "--json")
+                .json();
 
-        assertThat(site.column("SELECT concat_ws(' ', operation_id, uri, attempt) FROM ledger WHERE event = 'redrive_requested'"))
+        assertThat(
+                        site.column(
+                                "SELECT concat_ws(' ', operation_id, uri, attempt) FROM ledger WHERE event = 'redrive_requested'"))
                 .containsExactly(request.get("operation_id").asText() + " /cameras/north/bad.jpg 2");
     }
 
     private static CatalogRow event(EventType type, RoutedGranule granule, String blob, String tier) {
-        return CatalogRow.of(Samples.event(type, granule.granule().key(), new Copy(blob, tier, "ingest1", blob), Samples.NOON));
+        return CatalogRow.of(
+                Samples.event(type, granule.granule().key(), new Copy(blob, tier, "ingest1", blob), Samples.NOON));
     }
 
     private static CatalogRow reject(String source, RejectCode code, Instant time) {

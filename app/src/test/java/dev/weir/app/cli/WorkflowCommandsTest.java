@@ -1,14 +1,15 @@
 package dev.weir.app.cli;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.nio.file.Path;
-import dev.weir.app.Site;
-import org.junit.jupiter.api.Test;
-import dev.weir.app.WithSite;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.app.Site;
+import dev.weir.app.WithSite;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class WorkflowCommandsTest extends WithSite {
     @Test
@@ -20,7 +21,8 @@ class WorkflowCommandsTest extends WithSite {
         assertThat(site.weir("init", file).exit()).isZero();
         JsonNode report = site.weir("check", file, "--json").json();
 
-        assertThat(report.at("/samples/0").toString()).contains("\"camera\":\"north\",\"time\":\"2026-05-01T12:00:05Z\",\"time_source\":\"path\"");
+        assertThat(report.at("/samples/0").toString())
+                .contains("\"camera\":\"north\",\"time\":\"2026-05-01T12:00:05Z\",\"time_source\":\"path\"");
         assertThat(site.root.resolve("weir.schema.json")).content().contains("path_pattern");
         assertThat(site.home).doesNotExist();
     }
@@ -42,7 +44,9 @@ class WorkflowCommandsTest extends WithSite {
         Site.Result result = site.weir("check", workflow);
 
         assertThat(result.exit()).isEqualTo(1);
-        assertThat(result.out()).containsPattern("tier hot +FAILED .*is not a folder").containsPattern("folder of gate +FAILED .*no such file");
+        assertThat(result.out())
+                .containsPattern("tier hot +FAILED .*is not a folder")
+                .containsPattern("folder of gate +FAILED .*no such file");
     }
 
     @Test
@@ -50,7 +54,12 @@ class WorkflowCommandsTest extends WithSite {
         Site.Result typo = site.weir("run", site.workflow("", "chunks: 5s"));
         Site.Result pattern = site.weir("check", site.workflow("", "path_pattern: '{kamera}/*'"));
 
-        assertThat(List.of(typo, pattern, site.weir("run", "nowhere"), site.weir("run"), site.weir("status", "--nonsense")))
+        assertThat(List.of(
+                        typo,
+                        pattern,
+                        site.weir("run", "nowhere"),
+                        site.weir("run"),
+                        site.weir("status", "--nonsense")))
                 .extracting(Site.Result::exit)
                 .containsOnly(2);
         assertThat(typo.err()).contains("weir.yaml:5", "chunks", "chunk");

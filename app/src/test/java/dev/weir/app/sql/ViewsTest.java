@@ -1,33 +1,39 @@
 package dev.weir.app.sql;
 
-import java.util.ArrayList;
-import dev.weir.model.granule.Blob;
-import dev.weir.model.catalog.CatalogRow;
-import java.util.Collections;
-import dev.weir.model.ledger.Copy;
-import dev.weir.model.lifecycle.Effect;
-import dev.weir.model.ledger.EventType;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.weir.app.FilledCatalog;
+import dev.weir.app.WithSite;
+import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.granule.Blob;
+import dev.weir.model.granule.RoutedGranule;
+import dev.weir.model.ledger.Copy;
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.lifecycle.Effect;
 import dev.weir.model.lifecycle.GranuleFacts;
 import dev.weir.model.lifecycle.GranuleState;
-import java.io.IOException;
-import dev.weir.model.ledger.LedgerEvent;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
 import dev.weir.model.lifecycle.Planner;
-import java.util.Random;
-import dev.weir.model.granule.RoutedGranule;
 import dev.weir.testing.Samples;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import dev.weir.app.WithSite;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The SQL views give the answers of the fold. */
 class ViewsTest extends WithSite {
     private static final List<EventType> EVENTS = List.of(
-            EventType.STORED, EventType.STORED, EventType.STORED, EventType.COPY_LOST, EventType.SPOOL_FREED, EventType.TRANSFER_FAILED);
+            EventType.STORED,
+            EventType.STORED,
+            EventType.STORED,
+            EventType.COPY_LOST,
+            EventType.SPOOL_FREED,
+            EventType.TRANSFER_FAILED);
 
     @ParameterizedTest(name = "seed {0}")
     @ValueSource(longs = {1, 2, 3})
@@ -48,24 +54,34 @@ class ViewsTest extends WithSite {
                 String order = "ingest" + random.nextInt(2);
                 Copy copy = new Copy(blobs.get(random.nextInt(2)).name(), tier, order, tier + "/" + order);
                 LedgerEvent event = Samples.event(
-                        EVENTS.get(random.nextInt(EVENTS.size())), granule.granule().key(), copy, Samples.NOON.plusSeconds(random.nextInt(99)));
+                        EVENTS.get(random.nextInt(EVENTS.size())),
+                        granule.granule().key(),
+                        copy,
+                        Samples.NOON.plusSeconds(random.nextInt(99)));
                 state = state.with(event);
                 rows.addAll(Collections.nCopies(1 + random.nextInt(2), CatalogRow.of(event)));
             }
             states.add(id + " " + (state.stored() ? "stored" : "spooled"));
             for (Blob blob : blobs) {
-                state.copiesOf(blob).forEach(copy -> copies.add(id + " " + blob.name() + " file:///" + copy.objectKey()));
+                state.copiesOf(blob)
+                        .forEach(copy -> copies.add(id + " " + blob.name() + " file:///" + copy.objectKey()));
             }
-            new Planner(Samples.workflow(site.root, null, null)).plan(state).stream()
-                    .filter(order -> order.effect() == Effect.STORE)
-                    .forEach(order -> backlog.add(id + " " + order.blob().name()));
+            new Planner(Samples.workflow(site.root, null, null))
+                    .plan(state).stream()
+                            .filter(order -> order.effect() == Effect.STORE)
+                            .forEach(
+                                    order -> backlog.add(id + " " + order.blob().name()));
         }
         Collections.shuffle(rows, random);
         FilledCatalog.fill(site, "", rows);
 
-        assertThat(site.column("SELECT granule_id || ' ' || state FROM live_granules")).containsExactlyInAnyOrderElementsOf(states);
-        assertThat(site.column("SELECT concat_ws(' ', granule_id, blob, uri) FROM copies")).containsExactlyInAnyOrderElementsOf(copies);
-        assertThat(site.column("SELECT granule_id || ' ' || blob FROM backlog")).containsExactlyInAnyOrderElementsOf(backlog);
-        assertThat(site.count("live_granules WHERE (tier IS NULL) <> (state = 'spooled')")).isZero();
+        assertThat(site.column("SELECT granule_id || ' ' || state FROM live_granules"))
+                .containsExactlyInAnyOrderElementsOf(states);
+        assertThat(site.column("SELECT concat_ws(' ', granule_id, blob, uri) FROM copies"))
+                .containsExactlyInAnyOrderElementsOf(copies);
+        assertThat(site.column("SELECT granule_id || ' ' || blob FROM backlog"))
+                .containsExactlyInAnyOrderElementsOf(backlog);
+        assertThat(site.count("live_granules WHERE (tier IS NULL) <> (state = 'spooled')"))
+                .isZero();
     }
 }

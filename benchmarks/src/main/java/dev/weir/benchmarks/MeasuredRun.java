@@ -1,0 +1,45 @@
+package dev.weir.benchmarks;
+
+import java.time.Duration;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.util.concurrent.TimeUnit;
+import static com.google.common.base.Preconditions.checkState;
+
+/**
+ * One {@code weir run --once} in a process of its own.
+ *
+ * @param peakBytes the most memory that the process had resident, native libraries included
+ */
+record MeasuredRun(Instant startedAt, Duration elapsed, long peakBytes) {
+    private static final Pattern PEAK = Pattern.compile("VmHWM:\\s+(\\d+) kB");
+
+    static MeasuredRun of(List<String> command) throws IOException, InterruptedException {
+        Instant start = Instant.now();
+        Process process = new ProcessBuilder(command)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
+        long peak = 0;
+        while (!process.waitFor(100, TimeUnit.MILLISECONDS)) {
+            peak = Math.max(peak, peakBytes(process));
+        }
+        checkState(process.exitValue() == 0, "weir ended with %s", process.exitValue());
+        checkState(peak > 0, "measuring memory needs Linux's /proc");
+        return new MeasuredRun(start, Duration.between(start, Instant.now()), peak);
+    }
+
+    private static long peakBytes(Process process) {
+        try {
+            Matcher peak = PEAK.matcher(Files.readString(Path.of("/proc/" + process.pid() + "/status")));
+            return peak.find() ? Long.parseLong(peak.group(1)) * 1024 : 0;
+        } catch (IOException justEnded) {
+            return 0;
+        }
+    }
+}
