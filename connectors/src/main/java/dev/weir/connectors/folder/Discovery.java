@@ -86,14 +86,14 @@ final class Discovery {
     }
 
     private PendingFile probe(FileVersion file, Instant now) {
-        boolean whole = false;
+        StillReader.Ending ending = StillReader.Ending.UNKNOWN;
         try {
-            whole = reader.looksWhole(file);
+            ending = reader.ending(file);
             Capture capture = reader.capture(file);
-            return new PendingFile(file, capture.camera(), capture.time(), whole, readyAt(file, whole, now));
+            return new PendingFile(file, capture.camera(), capture.time(), ending, readyAt(file, ending.whole(), now));
         } catch (IOException | BadInputException e) {
             // Reading it will meet the same fault, and deal with it.
-            return new PendingFile(file, null, file.modified(), whole, readyAt(file, whole, now));
+            return new PendingFile(file, null, file.modified(), ending, readyAt(file, ending.whole(), now));
         }
     }
 

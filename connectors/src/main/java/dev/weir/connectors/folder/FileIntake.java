@@ -92,22 +92,29 @@ final class FileIntake {
         gate.admitted(frame, backlog.emitted(frame.capture()));
     }
 
-    /** Reports a whole frame that was deleted or overwritten before its turn. */
+    /** Reports a frame that was deleted or overwritten before its turn. */
     void vanished(PendingFile file, Instant now, Feed.Output<CameraEvent> out) {
-        if (!file.lookedWhole) {
+        if (file.settledAt.isAfter(now)) {
             return;
         }
         String fate;
         try {
             Optional<FileVersion> successor = reader.current(file.version);
-            if (successor.isPresent() && successor.get().size() == file.version.size()) {
-                return; // Only its time was set, as copying programs do last of all.
+            if (successor.isPresent() && continues(file, successor.get())) {
+                return;
             }
             fate = successor.isPresent() ? "overwritten" : "deleted or moved";
         } catch (IOException e) {
             fate = "made unreachable";
         }
         out.emit(reject(file, RejectCode.INPUT_VANISHED, "the file was " + fate + " before Weir could read it", now));
+    }
+
+    /** Whether a write went on, or only the file's time was set, as copying programs do last of all. */
+    private boolean continues(PendingFile file, FileVersion successor) throws IOException {
+        return !file.ending.whole()
+                || (successor.size() == file.version.size()
+                        && reader.ending(successor).equals(file.ending));
     }
 
     private void refuse(PendingFile file, RejectCode code, String message, Instant now, Feed.Output<CameraEvent> out) {

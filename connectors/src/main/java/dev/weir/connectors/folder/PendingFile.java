@@ -10,7 +10,10 @@ final class PendingFile {
     final @Nullable String camera;
 
     final Instant time;
-    final boolean lookedWhole;
+    final StillReader.Ending ending;
+    /** From when it counts as an input, and no longer as a write under way. */
+    final Instant settledAt;
+
     int attempt = 1;
     Instant readyAt;
     long lastSeenInScan;
@@ -18,11 +21,13 @@ final class PendingFile {
     @Nullable
     Instant failingSince;
 
-    PendingFile(FileVersion version, @Nullable String camera, Instant time, boolean lookedWhole, Instant readyAt) {
+    PendingFile(
+            FileVersion version, @Nullable String camera, Instant time, StillReader.Ending ending, Instant settledAt) {
         this.version = version;
         this.camera = camera;
         this.time = time;
-        this.lookedWhole = lookedWhole;
-        this.readyAt = readyAt;
+        this.ending = ending;
+        this.settledAt = settledAt;
+        this.readyAt = settledAt;
     }
 }

@@ -28,6 +28,15 @@ public final class StillReader {
     @SuppressWarnings("ArrayRecordComponent") // Handed on once, never compared.
     record Still(Capture capture, byte[] content) {}
 
+    /**
+     * A file's last bytes.
+     *
+     * @param whole whether they end as a finished JPEG or PNG does, but for padding
+     */
+    record Ending(boolean whole, int checksum) {
+        static final Ending UNKNOWN = new Ending(false, 0);
+    }
+
     private final Path root;
     private final CaptureReader captures;
     private final long maxBytes;
@@ -45,8 +54,7 @@ public final class StillReader {
         }
     }
 
-    /** Whether the file ends as a finished JPEG or PNG does, but for padding. */
-    boolean looksWhole(FileVersion file) throws IOException {
+    Ending ending(FileVersion file) throws IOException {
         byte[] tail;
         try (InputStream in = open(file)) {
             long skipped = in.skip(Math.max(0, file.size() - TAIL_BYTES));
@@ -56,7 +64,7 @@ public final class StillReader {
         while (end > 0 && (tail[end - 1] == 0 || tail[end - 1] == (byte) 0xFF)) {
             end--;
         }
-        return endsWith(tail, end, JPEG_END) || endsWith(tail, end, PNG_END);
+        return new Ending(endsWith(tail, end, JPEG_END) || endsWith(tail, end, PNG_END), Arrays.hashCode(tail));
     }
 
     /** Empty if the file is no longer this version, before or after reading. */

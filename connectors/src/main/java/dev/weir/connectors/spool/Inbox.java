@@ -19,8 +19,10 @@ import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The frames that a source has accepted and the catalog does not hold yet. The camera may overwrite its file at any
@@ -32,6 +34,7 @@ public final class Inbox {
             .addModule(new JavaTimeModule())
             .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)
             .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
             .build();
 
@@ -65,14 +68,30 @@ public final class Inbox {
             } catch (NoSuchFileException released) {
                 continue;
             }
-            int start = Bytes.lastIndexOf(bytes, (byte) '\n') + 1;
-            try {
-                frames.add(JSON.readValue(bytes, start, bytes.length - start, Frame.class));
-            } catch (IOException e) {
+            Frame frame = intactFrame(entry.key(), bytes);
+            if (frame == null) {
                 damaged.accept(setAside(entry.key(), bytes, now));
+            } else {
+                frames.add(frame);
             }
         }
         return frames;
+    }
+
+    /** Null unless the entry describes its own key and image: a frame that did not would never leave the inbox. */
+    private static @Nullable Frame intactFrame(String key, byte[] bytes) {
+        int imageEnd = Bytes.lastIndexOf(bytes, (byte) '\n');
+        Frame frame;
+        try {
+            frame = JSON.readValue(bytes, imageEnd + 1, bytes.length - imageEnd - 1, Frame.class);
+        } catch (IOException unreadable) {
+            return null;
+        }
+        boolean intact = frame != null
+                && SpoolLayout.staged(frame).equals(key)
+                && frame.sizeBytes() == imageEnd
+                && frame.sha256().equals(Names.sha256(Arrays.copyOf(bytes, imageEnd)));
+        return intact ? frame : null;
     }
 
     private Reject setAside(String key, byte[] bytes, Instant now) throws IOException {

@@ -69,7 +69,7 @@ public final class SpoolGate {
         // Listing a long backlog is slow; spend at most a tenth of the time on it.
         boolean worthAnotherLook = cost > allowance || age.compareTo(MAX_AGE) > 0;
         if (worthAnotherLook && age.compareTo(measureCost.multipliedBy(10)) >= 0) {
-            measure();
+            measure(cost);
         }
         return cost <= allowance || (nothingToDrain && framesInInbox == 0 && cost <= spool.roomBytes());
     }
@@ -87,17 +87,19 @@ public final class SpoolGate {
         }
     }
 
-    private void measure() throws IOException {
+    private void measure(long wanted) throws IOException {
         Instant start = clock.instant();
         // Frames turn into blobs, so the inbox first: what turns in between counts twice and not never.
         List<BlobStore.Entry> staged = spool.list(SpoolLayout.INBOX);
         long stagedBytes = staged.stream().mapToLong(BlobStore.Entry::sizeBytes).sum();
         long promised = stagedBytes + staged.size() * FRAME_OVERHEAD + chunks.size() * CHUNK_OVERHEAD * sources;
         long room = spool.roomBytes();
-        if (capacity != null) {
+        nothingToDrain = false;
+        // The blobs matter where they count against a capacity, or where the disk itself is full.
+        if (capacity != null || (room - promised) / sources < wanted) {
             AtomicLong blobBytes = new AtomicLong();
             spool.list(SpoolLayout.BLOBS, entry -> blobBytes.addAndGet(entry.sizeBytes()));
-            room = Math.min(room, capacity - blobBytes.get() - stagedBytes);
+            room = capacity == null ? room : Math.min(room, capacity - blobBytes.get() - stagedBytes);
             nothingToDrain = blobBytes.get() == 0;
         }
         allowance = (room - promised) / sources;

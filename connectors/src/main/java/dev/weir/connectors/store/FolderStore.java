@@ -59,6 +59,8 @@ public final class FolderStore implements BlobStore {
         Path target = pathOf(key);
         Path partial = writePartial(content);
         try {
+            // The disk may have gone during a long write.
+            requireMounted();
             createFolder(requireNonNull(target.getParent()));
             Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
@@ -86,6 +88,7 @@ public final class FolderStore implements BlobStore {
 
     @Override
     public String sha256(String key) throws IOException {
+        requireMounted();
         return MoreFiles.asByteSource(pathOf(key)).hash(Hashing.sha256()).toString();
     }
 

@@ -1,0 +1,119 @@
+package dev.weir.connectors.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weir.model.naming.Names;
+import dev.weir.model.store.BlobStore;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.file.NoSuchFileException;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What every store promises, whatever holds its bytes. */
+abstract class BlobStoreContract {
+    /** The same store throughout a test, and empty at its start. */
+    abstract BlobStore store();
+
+    /** Makes the store unreachable, with its objects still in it. */
+    abstract void takeAway() throws IOException;
+
+    void put(String key, String text) throws IOException {
+        store().put(key, out -> out.write(text.getBytes(UTF_8)));
+    }
+
+    String read(String key) throws IOException {
+        try (InputStream in = store().open(key)) {
+            return new String(in.readAllBytes(), UTF_8);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 300_000})
+    void givesBackWhatWasPut(int size) throws IOException {
+        byte[] bytes = new byte[size];
+        new Random(size).nextBytes(bytes);
+        store().put("a/b~1/c.d+e", out -> out.write(bytes));
+        try (InputStream in = store().open("a/b~1/c.d+e")) {
+            assertThat(in.readAllBytes()).isEqualTo(bytes);
+        }
+        assertThat(store().size("a/b~1/c.d+e")).hasValue(size);
+        assertThat(store().sha256("a/b~1/c.d+e")).isEqualTo(Names.sha256(bytes));
+    }
+
+    @Test
+    void aKeyChangesOnlyOnceTheWriteEnds() throws IOException {
+        put("a/x", "old");
+        store().put("a/x", out -> {
+            out.write("newer".getBytes(UTF_8));
+            out.flush();
+            assertThat(read("a/x")).isEqualTo("old");
+        });
+        assertThat(read("a/x")).isEqualTo("newer");
+    }
+
+    @Test
+    void aFailedWriteLeavesTheKeyAsItWas() throws IOException {
+        put("a/old", "old");
+        for (String key : List.of("a/old", "a/new")) {
+            assertThatThrownBy(() -> store().put(key, out -> {
+                        out.write(new byte[200_000]);
+                        throw new IOException("the source broke");
+                    }))
+                    .hasMessageContaining("the source broke");
+        }
+        assertThat(store().list("a/")).containsExactly(new BlobStore.Entry("a/old", 3));
+    }
+
+    @Test
+    void aDeletedObjectIsMissingAndCanBeDeletedAgain() throws IOException {
+        put("a/x", "x");
+        store().delete("a/x");
+        store().delete("a/x");
+        assertThat(store().size("a/x")).isEmpty();
+        assertThatThrownBy(() -> read("a/x"))
+                .isInstanceOf(NoSuchFileException.class)
+                .hasMessageContaining("a/x");
+    }
+
+    @Test
+    void listsAllBelowAFolderAndNothingBesideIt() throws IOException {
+        put("a/x", "1");
+        put("a/deep/y", "22");
+        put("ab/z", "333");
+        assertThat(store().list("a/"))
+                .containsExactlyInAnyOrder(new BlobStore.Entry("a/x", 1), new BlobStore.Entry("a/deep/y", 2));
+        assertThat(store().list("none/")).isEmpty();
+    }
+
+    @Test
+    void aWorkingStorePassesItsCheckAndNamesItsObjects() throws IOException {
+        store().check();
+        assertThat(store().roomBytes()).isPositive();
+        assertThat(URI.create(store().uriOf("a/x")).getPath()).endsWith("/a/x");
+    }
+
+    @Test
+    void anUnreachableStoreNeverSaysThatAnObjectIsMissing() throws IOException {
+        put("a/x", "x");
+        takeAway();
+        List<org.assertj.core.api.ThrowableAssert.ThrowingCallable> calls = List.of(
+                () -> read("a/x"),
+                () -> store().size("a/x"),
+                () -> store().sha256("a/x"),
+                () -> store().delete("a/x"),
+                () -> store().list("a/"),
+                () -> store().check(),
+                () -> put("a/y", "y"));
+        assertThat(calls)
+                .allSatisfy(call -> assertThatThrownBy(call)
+                        .isInstanceOf(IOException.class)
+                        .isNotInstanceOf(NoSuchFileException.class));
+    }
+}
