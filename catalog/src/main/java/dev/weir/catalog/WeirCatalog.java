@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.DataFile;
@@ -22,6 +23,7 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.data.Record;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.CloseableIterable;
 
 /** An open Iceberg catalog with Weir's tables in it. */
@@ -69,7 +71,7 @@ public final class WeirCatalog implements Closeable {
     }
 
     public boolean hasTables() {
-        return Stream.of(WeirTable.values()).allMatch(table -> catalog.tableExists(table.identifier()));
+        return Stream.of(WeirTable.values()).allMatch(this::exists);
     }
 
     /** Creates the namespace and the tables that are missing. */
@@ -78,7 +80,7 @@ public final class WeirCatalog implements Closeable {
             namespaces.createNamespace(WeirTable.NAMESPACE);
         }
         for (WeirTable table : WeirTable.values()) {
-            if (!catalog.tableExists(table.identifier())) {
+            if (!exists(table)) {
                 PartitionSpec byDay = PartitionSpec.builderFor(table.schema())
                         .day("written_at")
                         .build();
@@ -89,7 +91,7 @@ public final class WeirCatalog implements Closeable {
 
     /** The table as it is now. An instance serves one thread. */
     public Table load(WeirTable which) {
-        Table table = catalog.loadTable(which.identifier());
+        Table table = withMetadata(() -> catalog.loadTable(which.identifier()));
         String format = table.properties().get(FORMAT);
         if (format == null || Integer.parseInt(format) > FORMAT_VERSION) {
             throw new UnrecoverableException("The table " + which.identifier() + " was made by "
@@ -135,6 +137,20 @@ public final class WeirCatalog implements Closeable {
             }
         }
         return found;
+    }
+
+    private boolean exists(WeirTable table) {
+        return withMetadata(() -> catalog.tableExists(table.identifier()));
+    }
+
+    /** In a moved home the catalog still points to the old place, so the first look at any table fails. */
+    private static <T> T withMetadata(Supplier<T> lookUp) {
+        try {
+            return lookUp.get();
+        } catch (NotFoundException e) {
+            throw new UnrecoverableException("The catalog's tables are not where it recorded them (" + e.getMessage()
+                    + "). If this home was moved or renamed, move it back; if they lie on another disk, mount it.");
+        }
     }
 
     @Override

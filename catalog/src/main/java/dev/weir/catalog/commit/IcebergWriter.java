@@ -45,7 +45,9 @@ public final class IcebergWriter implements CatalogWriter {
     /** Adds a user's requests to the ledger. It needs no token, and no job needs to be running. */
     public static void request(WeirCatalog catalog, List<LedgerEvent> events, String site, Instant now)
             throws IOException {
-        appendEvents(catalog.load(WeirTable.LEDGER), events, site, now);
+        if (!events.isEmpty()) {
+            appendEvents(catalog.load(WeirTable.LEDGER), events, site, now);
+        }
     }
 
     @Override
