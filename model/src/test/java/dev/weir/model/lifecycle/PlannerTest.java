@@ -1,0 +1,112 @@
+package dev.weir.model.lifecycle;
+
+import static dev.weir.testing.Samples.NOON;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.weir.model.granule.Blob;
+import dev.weir.model.granule.BlobKind;
+import dev.weir.model.granule.GranuleKey;
+import dev.weir.model.ledger.Copy;
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.workflow.Workflow;
+import dev.weir.testing.Samples;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class PlannerTest {
+    private final Workflow workflow = Samples.workflow(Path.of("site"), null, null);
+    private final Planner planner = new Planner(workflow);
+    private final GranuleState cataloged =
+            GranuleState.empty().with(GranuleFacts.of(Samples.granule("g", NOON, 2, "cold")));
+    private final Order store = planner.plan(cataloged).get(0);
+    private final GranuleState stored = after(cataloged, EventType.STORED);
+
+    @Test
+    void ordersNothingUntilTheGranulesOwnRowIsRead() {
+        assertThat(planner.plan(after(GranuleState.empty(), EventType.STORED))).isEmpty();
+    }
+
+    @Test
+    void primaryBlobsGoToTheRoutedTierAndDerivedOnesToTheFirst() {
+        assertThat(planner.plan(cataloged))
+                .extracting(Order::effect, Order::priority, Order::spoolObject, Order::copy)
+                .containsExactly(
+                        tuple(
+                                Effect.STORE,
+                                2,
+                                "blobs/g.spooled+frames.tar",
+                                new Copy(
+                                        "frames.tar",
+                                        "cold",
+                                        "ingest1",
+                                        "gate/1/2026/05/01/12/g.r1.ingest1.frames.tar")),
+                        tuple(
+                                Effect.STORE,
+                                2,
+                                "blobs/g.spooled+thumbnail.jpg",
+                                new Copy(
+                                        "thumbnail.jpg",
+                                        "hot",
+                                        "ingest1",
+                                        "gate/1/2026/05/01/12/g.r1.ingest1.thumbnail.jpg")));
+    }
+
+    @Test
+    void aBlobIsFreedOnlyAfterItsOwnCopyAndOnlyOnce() {
+        assertThat(planner.plan(after(cataloged, EventType.TRANSFER_FAILED))).isEqualTo(planner.plan(cataloged));
+        assertThat(planner.plan(stored))
+                .extracting(Order::effect, Order::priority)
+                .containsExactly(tuple(Effect.FREE_SPOOL, Order.HOUSEKEEPING), tuple(Effect.STORE, 2));
+        assertThat(planner.plan(stored).get(0).copy()).isEqualTo(store.copy());
+        assertThat(planner.plan(after(stored, EventType.SPOOL_FREED)))
+                .extracting(order -> order.blob().name())
+                .containsExactly("thumbnail.jpg");
+    }
+
+    @Test
+    void aLostCopyIsOrderedAgainUnderANewKey() {
+        Order again = planner.plan(after(stored, EventType.COPY_LOST)).get(0);
+
+        assertThat(again.effect()).isEqualTo(Effect.STORE);
+        assertThat(again.copy().objectKey()).isEqualTo("gate/1/2026/05/01/12/g.r1.ingest2.frames.tar");
+        assertThat(again.id()).isNotEqualTo(store.id());
+    }
+
+    @Test
+    void aTierThatLeftTheWorkflowGetsNothingAndFreesNothing() {
+        Planner hotOnly = new Planner(new Workflow(
+                workflow.site(),
+                workflow.catalog(),
+                workflow.spool(),
+                workflow.links(),
+                List.of(workflow.firstTier()),
+                workflow.collections()));
+
+        assertThat(List.of(cataloged, stored))
+                .map(state -> hotOnly.plan(state).get(0))
+                .extracting(Order::effect, order -> order.copy().tier())
+                .containsOnly(tuple(Effect.STORE, "hot"));
+        assertThat(hotOnly.policyId()).isNotEqualTo(planner.policyId());
+    }
+
+    @Test
+    void hostileNamesAddNoFolderToAnObjectKey() {
+        GranuleKey key = new GranuleKey("../a", "..", "/b/../c", 1);
+        GranuleFacts facts =
+                new GranuleFacts(key, NOON, 1, "hot", "key", List.of(new Blob("../d", BlobKind.PRIMARY, 1, "")));
+
+        assertThat(planner.plan(GranuleState.empty().with(facts))
+                        .get(0)
+                        .copy()
+                        .objectKey()
+                        .split("/", -1))
+                .hasSize(7)
+                .noneMatch(segment -> segment.startsWith("."));
+    }
+
+    private GranuleState after(GranuleState state, EventType type) {
+        return state.with(Samples.event(type, store.granule(), store.copy(), NOON));
+    }
+}

@@ -1,0 +1,130 @@
+package dev.weir.testing;
+
+import dev.weir.model.naming.Names;
+import dev.weir.model.store.BlobStore;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/** A store in memory, with faults that a test switches on and off. */
+public final class MemoryStore implements BlobStore {
+    public final Map<String, byte[]> objects = new ConcurrentSkipListMap<>();
+
+    /** The keys of the puts that were begun while it was up, in order. */
+    public final List<String> puts = Collections.synchronizedList(new ArrayList<>());
+
+    public final List<String> deletes = Collections.synchronizedList(new ArrayList<>());
+
+    /** Every call fails. */
+    public volatile boolean down;
+
+    public volatile long room = Long.MAX_VALUE;
+
+    /** Puts under these keys fail. */
+    public volatile Predicate<String> refuses = key -> false;
+
+    /** Puts under these keys seem to succeed, but keep a wrong byte. */
+    public volatile Predicate<String> corrupts = key -> false;
+
+    private final String name;
+
+    public MemoryStore(String name) {
+        this.name = name;
+    }
+
+    /** Changes a byte of an object, and not its size. */
+    public void damage(String key) {
+        byte[] content = objects.get(key).clone();
+        content[0] ^= 1;
+        objects.put(key, content);
+    }
+
+    @Override
+    public void put(String key, Content content) throws IOException {
+        check();
+        puts.add(key);
+        if (refuses.test(key)) {
+            throw new IOException(name + " refuses " + key);
+        }
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        content.writeTo(bytes);
+        objects.put(key, bytes.toByteArray());
+        if (corrupts.test(key)) {
+            damage(key);
+        }
+    }
+
+    @Override
+    public InputStream open(String key) throws IOException {
+        return new ByteArrayInputStream(read(key));
+    }
+
+    @Override
+    public OptionalLong size(String key) throws IOException {
+        check();
+        byte[] content = objects.get(key);
+        return content == null ? OptionalLong.empty() : OptionalLong.of(content.length);
+    }
+
+    @Override
+    public String sha256(String key) throws IOException {
+        return Names.sha256(read(key));
+    }
+
+    @Override
+    public void delete(String key) throws IOException {
+        check();
+        deletes.add(key);
+        objects.remove(key);
+    }
+
+    @Override
+    public void list(String folder, Consumer<Entry> visitor) throws IOException {
+        check();
+        objects.forEach((key, content) -> {
+            if (key.startsWith(folder)) {
+                visitor.accept(new Entry(key, content.length));
+            }
+        });
+    }
+
+    @Override
+    public long roomBytes() throws IOException {
+        check();
+        return room;
+    }
+
+    @Override
+    public void check() throws IOException {
+        if (down) {
+            throw new IOException(name + " is down");
+        }
+    }
+
+    @Override
+    public String uriOf(String key) {
+        return "memory://" + name + "/" + key;
+    }
+
+    @Override
+    public void close() {}
+
+    private byte[] read(String key) throws IOException {
+        check();
+        byte[] content = objects.get(key);
+        if (content == null) {
+            throw new NoSuchFileException(uriOf(key));
+        }
+        return content;
+    }
+}
