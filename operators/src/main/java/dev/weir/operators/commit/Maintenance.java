@@ -78,7 +78,7 @@ public final class Maintenance extends AbstractStreamOperator<Void> implements O
         long now = getProcessingTimeService().getCurrentProcessingTime();
         boolean due = lastStart == null || Math.abs(now - lastStart) >= interval.toMillis();
         CatalogWriter catalog = writer;
-        if (due && catalog != null && readThrough != null && Markers.caughtUp(readThrough) && running.get() == 0) {
+        if (due && catalog != null && readThrough != null && Markers.caughtUp(readThrough) && !isRunning()) {
             lastStart = now;
             running.set(1);
             background.execute(() -> maintain(catalog, Instant.ofEpochMilli(Math.min(readThrough, now))));
@@ -94,6 +94,10 @@ public final class Maintenance extends AbstractStreamOperator<Void> implements O
             writer.close();
         }
         super.close();
+    }
+
+    boolean isRunning() {
+        return running.get() != 0;
     }
 
     private void maintain(CatalogWriter catalog, Instant readThrough) {

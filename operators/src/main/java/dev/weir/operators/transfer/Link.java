@@ -53,6 +53,9 @@ final class Link {
     private final Map<String, FailureStreak> tierFailures = new TreeMap<>();
     private final Map<String, FailureStreak> orderFailures = new LinkedHashMap<>();
 
+    /** The tiers that have stalled since their last success. Tries at them take up no other tier's slots. */
+    private final Map<String, FailureStreak> tierStalls = new TreeMap<>();
+
     Link(LinkSpec spec, List<String> tiers, LinkQueue queue, Host host) {
         this.name = spec.name();
         this.tiers = tiers;
@@ -66,7 +69,7 @@ final class Link {
     /** Starts all that may start now. */
     void pump() throws Exception {
         noteStalls();
-        for (Order next = nextOrder(); next != null && hasSlotFor(next); next = nextOrder()) {
+        for (Order next = nextOrder(); next != null; next = nextOrder()) {
             queue.take(next);
             Transfer transfer = host.transfer(next, throttle);
             running.add(transfer);
@@ -98,7 +101,7 @@ final class Link {
         for (String tier : tiers) {
             if (!restingTiers.contains(tier)
                     && stalled.stream().noneMatch(stuck -> tierOf(stuck).equals(tier))) {
-                queue.first(tier).ifPresent(firsts::add);
+                queue.first(tier).filter(this::hasSlotFor).ifPresent(firsts::add);
             }
         }
         return firsts.stream().min(Comparator.comparing(Ticket::of)).orElse(null);
@@ -107,6 +110,8 @@ final class Link {
     private boolean hasSlotFor(Order order) {
         return running.stream()
                         .filter(other -> other.order.priority() <= order.priority())
+                        .filter(other ->
+                                tierOf(other).equals(order.copy().tier()) || !tierStalls.containsKey(tierOf(other)))
                         .count()
                 < slots;
     }
@@ -116,7 +121,11 @@ final class Link {
             if (transfer.silence().compareTo(STALL) >= 0) {
                 running.remove(transfer);
                 stalled.add(transfer);
-                host.record(EventType.TRANSFER_FAILED, transfer, "no answer for " + Durations.format(STALL));
+                FailureStreak streak = tierStalls.computeIfAbsent(tierOf(transfer), key -> new FailureStreak());
+                streak.add("no answer for " + Durations.format(STALL));
+                if (streak.worthRecording()) {
+                    host.record(EventType.TRANSFER_FAILED, transfer, streak.cause());
+                }
             }
         }
     }
@@ -126,9 +135,10 @@ final class Link {
         stalled.remove(transfer);
         if (outcome instanceof Transfer.Done done) {
             tierFailures.remove(tierOf(transfer));
+            tierStalls.remove(tierOf(transfer));
             orderFailures.remove(transfer.order.id());
             host.record(done.event(), transfer, done.reason());
-        } else if (outcome instanceof Transfer.Failed failed) {
+        } else if (outcome instanceof Transfer.Failed failed && queue.holds(transfer.order.id())) {
             if (failed.storeDown()) {
                 restTier(transfer, failed.cause());
             } else {

@@ -39,6 +39,10 @@ final class LinkQueue {
         return requireNonNullElse(count.value(), 0L);
     }
 
+    boolean holds(String orderId) throws Exception {
+        return orders.contains(orderId);
+    }
+
     void add(Order order) throws Exception {
         if (!orders.contains(order.id())) {
             count.update(size() + 1);

@@ -10,6 +10,16 @@ import org.jspecify.annotations.Nullable;
  * upload of low priority stands still while an urgent blob passes, and a transfer that hangs holds up no other.
  */
 final class Throttle {
+    /** The clock that paces the link. */
+    interface Time {
+        long nanos();
+
+        /** Gives up the monitor for at most this long. */
+        default void waitOn(Object monitor, long nanos) throws InterruptedException {
+            TimeUnit.NANOSECONDS.timedWait(monitor, nanos);
+        }
+    }
+
     private static final int MAX_SLICE = 256 << 10;
     private static final int SLICES_PER_SECOND = 20;
     /** Time that the link stood unused may be made up for, up to this much. */
@@ -17,10 +27,17 @@ final class Throttle {
 
     private final @Nullable Long bytesPerSecond;
     private final PriorityQueue<Ticket> waiting = new PriorityQueue<>();
-    private long paidUntil = System.nanoTime();
+    private final Time time;
+    private long paidUntil;
 
     Throttle(@Nullable Long bytesPerSecond) {
+        this(bytesPerSecond, System::nanoTime);
+    }
+
+    Throttle(@Nullable Long bytesPerSecond, Time time) {
         this.bytesPerSecond = bytesPerSecond;
+        this.time = time;
+        this.paidUntil = time.nanos();
     }
 
     boolean isLimited() {
@@ -49,18 +66,18 @@ final class Throttle {
 
     private synchronized void pay(Ticket ticket, long costNanos) throws InterruptedException {
         if (waiting.isEmpty()) {
-            paidUntil = Math.max(paidUntil, System.nanoTime() - MAX_CREDIT_NANOS);
+            paidUntil = Math.max(paidUntil, time.nanos() - MAX_CREDIT_NANOS);
         }
         waiting.add(ticket);
         try {
             while (true) {
-                long remaining = paidUntil + costNanos - System.nanoTime();
+                long remaining = paidUntil + costNanos - time.nanos();
                 if (!ticket.equals(waiting.peek())) {
                     wait();
                 } else if (remaining > 0) {
-                    TimeUnit.NANOSECONDS.timedWait(this, remaining);
+                    time.waitOn(this, remaining);
                 } else {
-                    paidUntil = Math.max(paidUntil + costNanos, System.nanoTime() - MAX_CREDIT_NANOS);
+                    paidUntil = Math.max(paidUntil + costNanos, time.nanos() - MAX_CREDIT_NANOS);
                     return;
                 }
             }

@@ -95,7 +95,7 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
         bytesSent = Readings.number(getMetricGroup(), Reading.BYTES_SENT);
         blobsStored = Readings.number(getMetricGroup(), Reading.BLOBS_STORED);
         trouble = new AtomicReference<>("");
-        getMetricGroup().gauge(Reading.TROUBLE.metricName(), (Gauge<String>) trouble::get);
+        getMetricGroup().gauge(Reading.TROUBLE.metricName(), (Gauge<String>) this::trouble);
     }
 
     /** Orders only queue here: those of one commit are weighed together, at its marker. */
@@ -143,6 +143,11 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
             }
         }
         super.close();
+    }
+
+    /** What kept orders from moving at the last marker; empty if nothing did. */
+    String trouble() {
+        return requireNonNull(trouble.get());
     }
 
     private boolean isKeyedHere(String link) {

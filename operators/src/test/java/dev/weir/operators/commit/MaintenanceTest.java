@@ -1,0 +1,80 @@
+package dev.weir.operators.commit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.apache.flink.streaming.util.OneInputStreamOperatorTestHarness;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class MaintenanceTest {
+    private final RecordingWriter catalog = new RecordingWriter();
+    private final Maintenance maintenance = new Maintenance(catalog, Duration.ofMinutes(1));
+    private OneInputStreamOperatorTestHarness<String, Void> harness;
+
+    @BeforeEach
+    void open() throws Exception {
+        harness = new OneInputStreamOperatorTestHarness<>(maintenance);
+        harness.open();
+        harness.setProcessingTime(1000);
+        harness.processElement("token", 0);
+    }
+
+    @AfterEach
+    void close() throws Exception {
+        harness.close();
+    }
+
+    @Test
+    void usesOnlyTheMarkerOfACompletedCheckpoint() throws Exception {
+        checkpoint(1);
+        harness.processWatermark(100);
+        harness.prepareSnapshotPreBarrier(2);
+        harness.processWatermark(200);
+        harness.prepareSnapshotPreBarrier(3);
+        harness.processWatermark(300);
+        assertThat(maintained()).isEmpty();
+
+        harness.notifyOfCompletedCheckpoint(2);
+
+        assertThat(maintained()).containsExactly(100L);
+    }
+
+    @Test
+    void runsOnceAnIntervalAlsoAfterAFailure() throws Exception {
+        catalog.down = true;
+        harness.processWatermark(100);
+        checkpoint(1);
+        harness.setProcessingTime(60_999);
+        harness.processWatermark(200);
+        checkpoint(2);
+        harness.setProcessingTime(61_000);
+        harness.processWatermark(300);
+        checkpoint(3);
+
+        assertThat(maintained()).containsExactly(100L, 300L);
+    }
+
+    @Test
+    void theLastWatermarkOfADrainedJobIsNoMarker() throws Exception {
+        harness.processWatermark(Long.MAX_VALUE);
+        checkpoint(1);
+
+        assertThat(maintained()).isEmpty();
+    }
+
+    private void checkpoint(long id) throws Exception {
+        harness.prepareSnapshotPreBarrier(id);
+        harness.notifyOfCompletedCheckpoint(id);
+        await().until(() -> !maintenance.isRunning());
+    }
+
+    private List<Long> maintained() {
+        await().until(() -> !maintenance.isRunning());
+        return catalog.maintained.stream().map(Instant::toEpochMilli).toList();
+    }
+}

@@ -1,0 +1,185 @@
+package dev.weir.operators.ingest;
+
+import static dev.weir.testing.Samples.GATE;
+import static dev.weir.testing.Samples.NOON;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.weir.model.camera.Chunk;
+import dev.weir.model.camera.DetectedChunk;
+import dev.weir.model.camera.Frame;
+import dev.weir.model.granule.Blob;
+import dev.weir.model.granule.BlobKind;
+import dev.weir.model.granule.Detection;
+import dev.weir.model.granule.Granule;
+import dev.weir.model.granule.GranuleInput;
+import dev.weir.model.naming.Names;
+import dev.weir.model.reject.Reject;
+import dev.weir.model.reject.RejectCode;
+import dev.weir.model.store.SpoolLayout;
+import dev.weir.model.vision.Vision;
+import dev.weir.operators.MemoryStores;
+import dev.weir.testing.ManualClock;
+import dev.weir.testing.Samples;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.flink.streaming.api.operators.ProcessOperator;
+import org.apache.flink.streaming.api.operators.StreamMap;
+import org.apache.flink.streaming.util.OneInputStreamOperatorTestHarness;
+import org.junit.jupiter.api.Test;
+
+/** From the DataReader to the Packer. */
+class ChunkStepsTest {
+    private final MemoryStores stores = new MemoryStores();
+    private final Clock clock = new ManualClock(NOON.plusSeconds(60));
+    private final Vision vision = new TextVision();
+    private final List<Reject> rejects = new ArrayList<>();
+
+    @Test
+    void oneBadFrameCostsOneFrame() throws Exception {
+        List<Frame> frames = Stream.of("junk", "car", "corrupt", "vanished", "damaged", "person")
+                .map(text -> stores.stage("north", 0, text + ".jpg", text, 1))
+                .toList();
+        stores.spool.delete(SpoolLayout.staged(frames.get(3)));
+        stores.spool.damage(SpoolLayout.staged(frames.get(4)));
+
+        Packer.Packed packed = pack(frames);
+
+        assertThat(rejects)
+                .extracting(Reject::source, Reject::code, Reject::message)
+                .containsExactly(
+                        tuple("/north/junk.jpg", RejectCode.NOT_AN_IMAGE, "no image"),
+                        tuple("/north/vanished.jpg", RejectCode.INPUT_VANISHED, "the frame was deleted from the spool"),
+                        tuple(
+                                "/north/damaged.jpg",
+                                RejectCode.UNREADABLE_FILE,
+                                "the frame was damaged while it lay in the spool"),
+                        tuple("/north/corrupt.jpg", RejectCode.CORRUPT_IMAGE, "bad pixels"));
+        assertThat(packed.detections())
+                .extracting(Detection::frame, found -> found.object().label())
+                .containsExactly(tuple("car.jpg", "car"), tuple("person.jpg", "person"));
+        assertThat(packed.granule().footage().humanPercent()).isEqualTo(50);
+        assertThat(untar(packed)).containsOnlyKeys("car.jpg", "person.jpg");
+        assertThat(blob(packed, "thumbnail.jpg")).asString(UTF_8).isEqualTo("small person");
+    }
+
+    @Test
+    void aChunkOfBadFramesMakesNoGranule() throws Exception {
+        assertThat(run(reader(), chunk(List.of(stores.stage("north", 0, "a.jpg", "junk", 1)))))
+                .isEmpty();
+        assertThat(rejects).hasSize(1);
+    }
+
+    @Test
+    void aSpoolThatIsDownRejectsNothing() {
+        Chunk chunk = chunk(List.of(stores.stage("north", 0, "a.jpg", "car", 1)));
+        stores.spool.down = true;
+
+        assertThatThrownBy(() -> run(reader(), chunk))
+                .isInstanceOf(IOException.class)
+                .hasMessage("spool is down");
+    }
+
+    @Test
+    void theTarHoldsEachFileByteForByteUnderANameOfItsOwn() throws Exception {
+        String longName = "x".repeat(240) + ".jpg";
+        List<String> names = List.of(longName, "Entrée 門.JPG", "a.jpg", "a.jpg", "A.JPG", "a~2.jpg", "bare", "bare");
+        List<Frame> frames = IntStream.range(0, names.size())
+                .mapToObj(i -> stores.stage("north", i, names.get(i), ("é\0" + i).repeat(128 * i + 1), 1))
+                .toList();
+
+        Packer.Packed packed = pack(frames);
+
+        Map<String, byte[]> files = untar(packed);
+        assertThat(files.keySet())
+                .containsExactly(longName, "Entrée 門.JPG", "a.jpg", "a~2.jpg", "A~3.JPG", "a~2~2.jpg", "bare", "bare~2")
+                .containsExactlyElementsOf(packed.granule().inputs().stream()
+                        .map(GranuleInput::name)
+                        .toList());
+        assertThat(files.values())
+                .containsExactlyElementsOf(frames.stream()
+                        .map(frame -> stores.spool.objects.get(SpoolLayout.staged(frame)))
+                        .toList());
+    }
+
+    @Test
+    void blobsAreAsTheGranuleSaysAndFollowThePackingMarker() throws Exception {
+        Packer.Packed packed = pack(List.of(
+                stores.stage("north", -2_000_000_000, "1962.jpg", "car", 1),
+                stores.stage("north", 3, "b.jpg", "dog", 1)));
+
+        Granule granule = packed.granule();
+        assertThat(granule.blobs())
+                .extracting(Blob::name, Blob::kind)
+                .containsExactly(
+                        tuple("frames.tar", BlobKind.PRIMARY),
+                        tuple("detections.parquet", BlobKind.DERIVED),
+                        tuple("thumbnail.jpg", BlobKind.DERIVED));
+        for (Blob blob : granule.blobs()) {
+            assertThat(blob.sizeBytes()).isEqualTo(blob(packed, blob.name()).length);
+            assertThat(blob.sha256()).isEqualTo(Names.sha256(blob(packed, blob.name())));
+        }
+        assertThat(stores.spool.puts).hasSize(4).startsWith(SpoolLayout.packing(granule.spoolKey()));
+        assertThat(stores.spool.list(SpoolLayout.INBOX)).hasSize(2);
+        assertThat(granule.timeline().beginTime()).isEqualTo(NOON.minusSeconds(2_000_000_000));
+        assertThat(granule.timeline().endTime()).isEqualTo(NOON.plusSeconds(3));
+    }
+
+    private Packer.Packed pack(List<Frame> frames) throws Exception {
+        Chunk read = run(reader(), chunk(frames)).get(0);
+        DetectedChunk detected = run(new ObjectDetector(stores, vision, Samples.camera(), clock), read)
+                .get(0);
+        Packer packer = new Packer(
+                "local", stores, vision, (found, site, now) -> found.toString().getBytes(UTF_8), clock);
+        try (var harness = new OneInputStreamOperatorTestHarness<>(new StreamMap<>(packer))) {
+            harness.open();
+            harness.processElement(new HumanDetector().map(detected), 0);
+            return harness.extractOutputValues().get(0);
+        }
+    }
+
+    private <T> List<T> run(FrameStep<T> step, Chunk chunk) throws Exception {
+        try (var harness = new OneInputStreamOperatorTestHarness<>(new ProcessOperator<>(step))) {
+            harness.open();
+            harness.processElement(chunk, 0);
+            var bad = harness.getSideOutput(FrameStep.REJECTS);
+            if (bad != null) {
+                bad.forEach(row -> rejects.add(row.getValue().reject()));
+            }
+            return harness.extractOutputValues();
+        }
+    }
+
+    private DataReader reader() {
+        return new DataReader(stores, vision, Samples.camera(), clock);
+    }
+
+    private static Chunk chunk(List<Frame> frames) {
+        return new Chunk(GATE, "north", NOON, frames);
+    }
+
+    private byte[] blob(Packer.Packed packed, String name) {
+        return stores.spool.objects.get(SpoolLayout.blob(packed.granule().spoolKey(), name));
+    }
+
+    private Map<String, byte[]> untar(Packer.Packed packed) throws IOException {
+        Map<String, byte[]> files = new LinkedHashMap<>();
+        try (var tar = new TarArchiveInputStream(new ByteArrayInputStream(blob(packed, "frames.tar")), "UTF-8")) {
+            for (TarArchiveEntry file = tar.getNextEntry(); file != null; file = tar.getNextEntry()) {
+                files.put(file.getName(), tar.readAllBytes());
+            }
+        }
+        return files;
+    }
+}

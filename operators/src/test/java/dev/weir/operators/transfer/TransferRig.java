@@ -1,0 +1,200 @@
+package dev.weir.operators.transfer;
+
+import static dev.weir.testing.Samples.NOON;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.granule.Blob;
+import dev.weir.model.granule.BlobKind;
+import dev.weir.model.granule.GranuleKey;
+import dev.weir.model.ledger.Copy;
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.lifecycle.Effect;
+import dev.weir.model.lifecycle.Order;
+import dev.weir.model.naming.Names;
+import dev.weir.operators.MemoryStores;
+import dev.weir.testing.Samples;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.AbstractExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
+import org.apache.flink.runtime.state.StateBackend;
+import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
+
+/** The Transfers operator on one unlimited link. The test moves its time and does its workers' work. */
+final class TransferRig implements AutoCloseable {
+    static final int SLOTS = 4;
+
+    final MemoryStores stores = new MemoryStores();
+
+    /** Transfers that have started and not yet run. */
+    final Deque<Runnable> started = new ArrayDeque<>();
+
+    private final List<LedgerEvent> ledger = new ArrayList<>();
+    private final StateBackend backend;
+    private KeyedOneInputStreamOperatorTestHarness<String, OrderChange, CatalogRow> harness;
+    private long now = NOON.toEpochMilli();
+    private long marker;
+
+    TransferRig(StateBackend backend) throws Exception {
+        this.backend = backend;
+        start(null);
+    }
+
+    /** Spools a blob, and orders its copy. The name is that of the granule, the spool object and the copy. */
+    Order order(String name, String tier, int priority, int ageSeconds) throws Exception {
+        byte[] content = name.getBytes(UTF_8);
+        stores.spool.objects.put(name, content);
+        Blob blob = new Blob("frames.tar", BlobKind.PRIMARY, content.length, Names.sha256(content));
+        Copy copy = new Copy(blob.name(), tier, "ingest1", name);
+        GranuleKey key = new GranuleKey("gate", "1", name, 1);
+        return issue(new Order(Effect.STORE, key, blob, name, copy, "uplink", priority, NOON.plusSeconds(ageSeconds)));
+    }
+
+    Order orderFreeing(Order stored) throws Exception {
+        withdraw(stored);
+        return issue(new Order(
+                Effect.FREE_SPOOL,
+                stored.granule(),
+                stored.blob(),
+                stored.spoolObject(),
+                stored.copy(),
+                stored.link(),
+                Order.HOUSEKEEPING,
+                stored.age()));
+    }
+
+    Order issue(Order order) throws Exception {
+        harness.processElement(OrderChange.issue(order), 0);
+        return order;
+    }
+
+    void withdraw(Order order) throws Exception {
+        harness.processElement(OrderChange.withdraw(order), 0);
+    }
+
+    void marker() throws Exception {
+        watermark(++marker);
+    }
+
+    void watermark(long time) throws Exception {
+        harness.processWatermark(time);
+    }
+
+    void finish(Runnable transfer) throws Exception {
+        transfer.run();
+        harness.setProcessingTime(now);
+    }
+
+    /** A marker, and then all the work that can be done without time passing. */
+    void drain() throws Exception {
+        marker();
+        while (!started.isEmpty()) {
+            finish(started.remove());
+        }
+    }
+
+    void skip(Duration time) throws Exception {
+        now += time.toMillis();
+        harness.setProcessingTime(now);
+    }
+
+    void runFor(Duration time) throws Exception {
+        for (long second = 0; second < time.toSeconds(); second++) {
+            skip(Duration.ofSeconds(1));
+            drain();
+        }
+    }
+
+    /** Takes the started transfers away, so that they hang until the test finishes them. */
+    List<Runnable> hang() {
+        List<Runnable> hung = List.copyOf(started);
+        started.clear();
+        return hung;
+    }
+
+    List<LedgerEvent> events(EventType type) {
+        harness.extractOutputValues().forEach(row -> ledger.add(row.event()));
+        harness.getOutput().clear();
+        return ledger.stream().filter(event -> event.type() == type).toList();
+    }
+
+    List<String> stored() {
+        return events(EventType.STORED).stream()
+                .map(event -> event.granule().granuleId())
+                .toList();
+    }
+
+    String trouble() {
+        return ((Transfers) harness.getOperator()).trouble();
+    }
+
+    int stateEntries() {
+        return harness.numKeyedStateEntries();
+    }
+
+    OperatorSubtaskState checkpoint() throws Exception {
+        return harness.snapshot(1, now);
+    }
+
+    /** Forgets the ledger and all that was running. */
+    void restore(OperatorSubtaskState state) throws Exception {
+        harness.close();
+        started.clear();
+        ledger.clear();
+        start(state);
+    }
+
+    @Override
+    public void close() throws Exception {
+        harness.close();
+    }
+
+    private void start(OperatorSubtaskState state) throws Exception {
+        Transfers operator = new Transfers(Samples.workflow(Path.of("site"), null, null), stores, Workers::new);
+        harness = new KeyedOneInputStreamOperatorTestHarness<>(operator, OrderChange::link, Types.STRING);
+        harness.setStateBackend(backend);
+        if (state != null) {
+            harness.initializeState(state);
+        }
+        harness.open();
+        harness.setProcessingTime(now);
+    }
+
+    private final class Workers extends AbstractExecutorService {
+        @Override
+        public void execute(Runnable work) {
+            started.add(work);
+        }
+
+        @Override
+        public void shutdown() {}
+
+        @Override
+        public List<Runnable> shutdownNow() {
+            return List.of();
+        }
+
+        @Override
+        public boolean isShutdown() {
+            return false;
+        }
+
+        @Override
+        public boolean isTerminated() {
+            return false;
+        }
+
+        @Override
+        public boolean awaitTermination(long timeout, TimeUnit unit) {
+            return false;
+        }
+    }
+}
