@@ -25,6 +25,7 @@
     <module>vision</module>
     <module>pipeline-job</module>
     <module>app</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -35,7 +36,6 @@
     <iceberg.version>1.11.0</iceberg.version>
     <hadoop.version>3.4.3</hadoop.version>
 
-    <javac.symbols/>
     <errorprone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*</errorprone.args>
   </properties>
 
@@ -296,8 +296,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs>
-                    <arg>-Xlint:deprecation,unchecked,rawtypes,-options</arg>
-                    <arg>${javac.symbols}</arg>
+                    <arg>-Xlint:deprecation,unchecked,rawtypes</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>${errorprone.args} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.weir -XepOpt:NullAway:KnownInitializers=org.apache.flink.api.common.functions.AbstractRichFunction.open,org.apache.flink.streaming.api.operators.AbstractStreamOperator.open</arg>
@@ -308,8 +307,7 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs>
-                    <arg>-Xlint:deprecation,unchecked,rawtypes,-options</arg>
-                    <arg>${javac.symbols}</arg>
+                    <arg>-Xlint:deprecation,unchecked,rawtypes</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>${errorprone.args} -Xep:NullAway:OFF</arg>

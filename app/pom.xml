@@ -11,14 +11,6 @@
   <artifactId>weir-app</artifactId>
   <description>The weir command.</description>
 
-  <!-- Only sun.misc.Signal can handle Ctrl-C, and with a release set javac's warning about it cannot be silenced. -->
-  <properties>
-    <maven.compiler.release/>
-    <maven.compiler.source>17</maven.compiler.source>
-    <maven.compiler.target>17</maven.compiler.target>
-    <javac.symbols>-XDignore.symbol.file</javac.symbols>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>

@@ -94,6 +94,18 @@ class CrashIT extends WithSite {
         assertThat(stored).allMatch(Files::exists);
     }
 
+    @Test
+    void aCollectionThatLeavesAndComesBackIsNotCatalogedAgain() throws Exception {
+        Film.write(site.cameras.resolve("a/north"), 0, 20, Film::withPerson);
+        Film.write(site.cameras.resolve("b/south"), 0, 20, Film::withPerson);
+
+        for (String collection : List.of("a", "b", "a")) {
+            site.runOnce(site.cameras.resolve(collection));
+        }
+
+        Audit.everyFrameStoredOnce(site, site.cameras);
+    }
+
     /** The files in or at a path below the home, whose last part may be the start of a name. */
     private Set<Path> filesAt(String prefix) throws IOException {
         Path start = site.home.resolve(prefix);

@@ -1,15 +1,15 @@
 package dev.weir.benchmarks;
 
-import java.util.concurrent.Callable;
-import java.util.Collections;
 import dev.weir.model.vision.Decoder;
+import dev.weir.vision.decode.FfmpegDecoder;
+import dev.weir.vision.detect.NanoDetDetector;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import dev.weir.vision.decode.FfmpegDecoder;
 import java.util.concurrent.Future;
-import dev.weir.vision.detect.NanoDetDetector;
 
 /** The model alone, on an input that is already prepared, with one session a core. */
 final class BareInference {
@@ -17,7 +17,8 @@ final class BareInference {
 
     private BareInference() {}
 
-    static double framesPerSecond(byte[] frame, int cores, Duration duration) throws InterruptedException, ExecutionException {
+    static double framesPerSecond(byte[] frame, int cores, Duration duration)
+            throws InterruptedException, ExecutionException {
         java.util.concurrent.CyclicBarrier warm = new java.util.concurrent.CyclicBarrier(cores);
         Callable<Double> oneCore = () -> {
             try (Decoder decoder = new FfmpegDecoder();

@@ -1,39 +1,40 @@
 package dev.weir.benchmarks;
 
-import java.util.concurrent.Callable;
-import dev.weir.app.sql.CatalogSql;
-import picocli.CommandLine.Command;
-import picocli.CommandLine;
-import java.time.format.DateTimeFormatter;
-import dev.weir.app.home.Deployment;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.HashMap;
-import dev.weir.app.home.Home;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import com.google.common.io.MoreFiles;
-import java.util.NavigableMap;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
-import com.google.common.io.RecursiveDeleteOption;
-import dev.weir.model.units.Sizes;
-import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.util.SnapshotUtil;
-import java.util.stream.Stream;
+import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Strings;
-import java.util.TreeMap;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.weir.app.home.Deployment;
+import dev.weir.app.home.Home;
+import dev.weir.app.sql.CatalogSql;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.job.workflow.WorkflowText;
+import dev.weir.model.units.Sizes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneOffset;
-import static java.util.Objects.requireNonNull;
-import static com.google.common.base.Preconditions.checkArgument;
-import static com.google.common.base.Preconditions.checkState;
+import java.time.format.DateTimeFormatter;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.util.SnapshotUtil;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** Frames a second from a folder to a tier, beside bare inference at the same input size. */
 @Command(name = "benchmarks/run", mixinStandardHelpOptions = true)
@@ -70,7 +71,9 @@ public final class FolderToTier implements Callable<Integer> {
     private void measure(Path work) throws Exception {
         List<Path> frames;
         try (Stream<Path> files = Files.walk(sample)) {
-            frames = files.filter(file -> file.toString().endsWith(".jpg")).sorted().toList();
+            frames = files.filter(file -> file.toString().endsWith(".jpg"))
+                    .sorted()
+                    .toList();
         }
         checkArgument(!frames.isEmpty(), "%s holds no .jpg file", sample);
         Path input = loop(frames, work.resolve("input"));
@@ -80,14 +83,14 @@ public final class FolderToTier implements Callable<Integer> {
 
         double before = BareInference.framesPerSecond(frame, cores, BARE);
         String weir = requireNonNull(System.getProperty("weir.program"));
-        MeasuredRun run = MeasuredRun.of(List.of(weir, "run", input.toString(), "--once", "--home", home.root().toString()));
+        MeasuredRun run = MeasuredRun.of(List.of(
+                weir, "run", input.toString(), "--once", "--home", home.root().toString()));
         double after = BareInference.framesPerSecond(frame, cores, BARE);
 
-        try (WeirCatalog catalog = Deployment.of(home, WorkflowText.forFolder(input)).openCatalog();
+        try (WeirCatalog catalog =
+                        Deployment.of(home, WorkflowText.forFolder(input)).openCatalog();
                 CatalogSql sql = CatalogSql.open(catalog)) {
-            List<Arrival> arrivals = sql.list(
-                    Arrival.class,
-                    """
+            List<Arrival> arrivals = sql.list(Arrival.class, """
                     SELECT epoch_ms(stored_at) AS millis, frame_count AS frames
                     FROM copies JOIN granules USING (granule_id) WHERE kind = 'primary' ORDER BY 1
                     """);
@@ -103,7 +106,10 @@ public final class FolderToTier implements Callable<Integer> {
             print("folder to tier, steady", "%.1f frames/s, %.2f of bare", steady, steady / bare);
             print("folder to tier, whole run", "%.1f frames/s, %.2f of bare", whole, whole / bare);
             print("peak resident memory", "%s", Sizes.format(run.peakBytes()));
-            print("first catalog row", "%.1f s", (first.timestampMillis() - run.startedAt().toEpochMilli()) / 1000.0);
+            print(
+                    "first catalog row",
+                    "%.1f s",
+                    (first.timestampMillis() - run.startedAt().toEpochMilli()) / 1000.0);
         }
     }
 
@@ -124,7 +130,8 @@ public final class FolderToTier implements Callable<Integer> {
         Map<Path, Integer> written = new HashMap<>();
         for (int i = 0; i < loops; i++) {
             for (Path frame : frames) {
-                Path camera = Files.createDirectories(input.resolve(sample.relativize(requireNonNull(frame.getParent()))));
+                Path camera =
+                        Files.createDirectories(input.resolve(sample.relativize(requireNonNull(frame.getParent()))));
                 int number = written.merge(camera, 1, Integer::sum) - 1;
                 Files.copy(frame, camera.resolve(NAME.format(FIRST_FRAME.plusMillis(500L * number)) + ".jpg"));
             }
@@ -133,7 +140,8 @@ public final class FolderToTier implements Callable<Integer> {
     }
 
     @com.google.errorprone.annotations.FormatMethod
-    private static void print(String figure, String format, Object... values) {
+    private static void print(
+            String figure, @com.google.errorprone.annotations.FormatString String format, Object... values) {
         System.out.println(Strings.padEnd(figure, 28, ' ') + String.format(Locale.ROOT, format, values));
     }
 }

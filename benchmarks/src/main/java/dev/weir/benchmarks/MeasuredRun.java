@@ -1,15 +1,16 @@
 package dev.weir.benchmarks;
 
-import java.time.Duration;
-import java.nio.file.Files;
+import static com.google.common.base.Preconditions.checkState;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.util.concurrent.TimeUnit;
-import static com.google.common.base.Preconditions.checkState;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * One {@code weir run --once} in a process of its own.

@@ -1,6 +1,5 @@
 package dev.weir.testing;
 
-import dev.weir.model.naming.Names;
 import dev.weir.model.store.BlobStore;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -11,14 +10,16 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** A store in memory, with faults that a test switches on and off. */
 public final class MemoryStore implements BlobStore {
-    public final Map<String, byte[]> objects = new ConcurrentSkipListMap<>();
+    public final NavigableMap<String, byte[]> objects = new ConcurrentSkipListMap<>();
 
     /** The keys of the puts that were begun while it was up, in order. */
     public final List<String> puts = Collections.synchronizedList(new ArrayList<>());
@@ -28,7 +29,9 @@ public final class MemoryStore implements BlobStore {
     /** Every call fails. */
     public volatile boolean down;
 
-    public volatile long room = Long.MAX_VALUE;
+    public volatile long diskBytes = Long.MAX_VALUE;
+
+    public final AtomicLong entriesListed = new AtomicLong();
 
     /** Puts under these keys fail. */
     public volatile Predicate<String> refuses = key -> false;
@@ -40,6 +43,14 @@ public final class MemoryStore implements BlobStore {
 
     public MemoryStore(String name) {
         this.name = name;
+    }
+
+    public long usedBytes() {
+        return objects.values().stream().mapToLong(bytes -> bytes.length).sum();
+    }
+
+    public Map<String, byte[]> below(String folder) {
+        return objects.subMap(folder, folder + Character.MAX_VALUE);
     }
 
     /** Changes a byte of an object, and not its size. */
@@ -77,11 +88,6 @@ public final class MemoryStore implements BlobStore {
     }
 
     @Override
-    public String sha256(String key) throws IOException {
-        return Names.sha256(read(key));
-    }
-
-    @Override
     public void delete(String key) throws IOException {
         check();
         deletes.add(key);
@@ -91,17 +97,16 @@ public final class MemoryStore implements BlobStore {
     @Override
     public void list(String folder, Consumer<Entry> visitor) throws IOException {
         check();
-        objects.forEach((key, content) -> {
-            if (key.startsWith(folder)) {
-                visitor.accept(new Entry(key, content.length));
-            }
+        below(folder).forEach((key, content) -> {
+            entriesListed.incrementAndGet();
+            visitor.accept(new Entry(key, content.length));
         });
     }
 
     @Override
     public long roomBytes() throws IOException {
         check();
-        return room;
+        return diskBytes == Long.MAX_VALUE ? diskBytes : diskBytes - usedBytes();
     }
 
     @Override

@@ -1,28 +1,12 @@
 package dev.weir.job;
 
-import dev.weir.catalog.file.ParquetDetections;
-import dev.weir.model.camera.CameraEvent;
-import dev.weir.model.camera.Chunk;
-import dev.weir.model.camera.DetectedChunk;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.lifecycle.Planner;
-import dev.weir.model.naming.Names;
-import dev.weir.model.workflow.CollectionId;
-import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.operators.commit.Committer;
 import dev.weir.operators.commit.Maintenance;
 import dev.weir.operators.feed.FeedSource;
-import dev.weir.operators.ingest.Admission;
-import dev.weir.operators.ingest.ChunkSpreader;
-import dev.weir.operators.ingest.DataReader;
-import dev.weir.operators.ingest.FrameStep;
-import dev.weir.operators.ingest.HumanDetector;
-import dev.weir.operators.ingest.ObjectDetector;
-import dev.weir.operators.ingest.Packer;
-import dev.weir.operators.ingest.Partitioner;
-import dev.weir.operators.ingest.PriorityRouter;
 import dev.weir.operators.ingest.Settled;
 import dev.weir.operators.lifecycle.GranuleNews;
 import dev.weir.operators.lifecycle.Lifecycle;
@@ -43,7 +27,6 @@ import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.StateBackendOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.Collector;
 
@@ -105,9 +88,9 @@ public final class WeirJob {
     }
 
     private void build() {
-        JobParts shipped = parts;
+
         DataStream<ReadBack> readBack = env.fromSource(
-                        FeedSource.withMarkers(ReadBack.class, shipped::openReadBack),
+                        FeedSource.withMarkers(ReadBack.class, parts::openReadBack),
                         WatermarkStrategy.noWatermarks(),
                         "Catalog read-back")
                 .uid("read-back")
@@ -115,72 +98,13 @@ public final class WeirJob {
         DataStream<String> token = pick(readBack, WeirJob::tokenOf, String.class, "writer-token", "Writer token");
         DataStream<Settled> settled = pick(readBack, Settled::from, Settled.class, "settled", "Settled inputs");
 
-        DataStream<CatalogRow> ingested = parts.workflow().collections().stream()
-                .map(collection -> ingest(collection, settled))
-                .reduce(DataStream::union)
-                .orElseThrow();
+        DataStream<CatalogRow> ingested = IngestGraph.build(env, parts, detectors, settled);
         // Apart, so that the ledger never waits for a barrier that is queued behind the detectors.
         commit(ingested, token, "commit-ingest", "Commit granules, detections and rejects");
         commit(lifecycle(readBack), token, "commit-ledger", "Commit ledger");
-        token.transform("Table maintenance", Types.VOID, new Maintenance(shipped::openWriter, MAINTENANCE_INTERVAL))
+        token.transform("Table maintenance", Types.VOID, new Maintenance(parts::openWriter, MAINTENANCE_INTERVAL))
                 .uid("maintenance")
                 .setParallelism(1);
-    }
-
-    private DataStream<CatalogRow> ingest(CollectionSpec collection, DataStream<Settled> allSettled) {
-        JobParts shipped = parts;
-        CollectionId id = collection.id();
-        String uid = "-" + Names.hash(id.flat());
-        String of = " (" + id.name() + ")";
-        DataStream<Settled> settled = allSettled
-                .filter(row -> row.collection().equals(id))
-                .name("Own inputs" + of)
-                .uid("own-inputs" + uid)
-                .setParallelism(1);
-        SingleOutputStreamOperator<CameraEvent> admitted = env.fromSource(
-                        FeedSource.withoutMarkers(
-                                CameraEvent.class, position -> shipped.openSource(collection, position)),
-                        WatermarkStrategy.noWatermarks(),
-                        "Watched folder" + of)
-                .uid("folder" + uid)
-                .setParallelism(1)
-                .keyBy(Admission::keyOf)
-                .connect(settled.keyBy(Settled::key))
-                .process(new Admission(parts.stores()))
-                .name("Admission" + of)
-                .uid("admission" + uid);
-        SingleOutputStreamOperator<Chunk> read = admitted.forward()
-                .process(new Partitioner(collection))
-                .name("Partitioner" + of)
-                .uid("partitioner" + uid)
-                // By chunk and not by camera, so that one camera can use every core.
-                .partitionCustom(new ChunkSpreader(), chunk -> chunk.frames().size())
-                .process(new DataReader(parts.stores(), parts.vision(), collection.camera(), parts.clock()))
-                .name("DataReader" + of)
-                .uid("data-reader" + uid)
-                .setParallelism(detectors);
-        SingleOutputStreamOperator<DetectedChunk> detected = read.process(
-                        new ObjectDetector(parts.stores(), parts.vision(), collection.camera(), parts.clock()))
-                .name("ObjectDetector" + of)
-                .uid("object-detector" + uid)
-                .setParallelism(detectors);
-        String site = parts.workflow().site();
-        return detected.map(new HumanDetector())
-                .name("HumanDetector" + of)
-                .uid("human-detector" + uid)
-                .setParallelism(detectors)
-                .map(new Packer(site, parts.stores(), parts.vision(), new ParquetDetections(), parts.clock()))
-                .name("Packer" + of)
-                .uid("packer" + uid)
-                .setParallelism(detectors)
-                .map(new PriorityRouter(collection))
-                .name("PriorityRouter" + of)
-                .uid("priority-router" + uid)
-                .setParallelism(detectors)
-                .union(
-                        admitted.getSideOutput(Admission.REJECTS),
-                        read.getSideOutput(FrameStep.REJECTS),
-                        detected.getSideOutput(FrameStep.REJECTS));
     }
 
     private DataStream<CatalogRow> lifecycle(DataStream<ReadBack> readBack) {

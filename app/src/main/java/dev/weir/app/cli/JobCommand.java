@@ -6,15 +6,13 @@ import dev.weir.app.home.Deployment;
 import dev.weir.app.home.Home;
 import dev.weir.app.output.Json;
 import dev.weir.app.run.EmbeddedRun;
+import dev.weir.app.run.StopSignal;
 import dev.weir.job.workflow.WorkflowText;
 import dev.weir.model.workflow.CollectionSpec;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.concurrent.CountDownLatch;
 import org.apache.logging.log4j.core.config.Configurator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import sun.misc.Signal;
 
 /** A command that runs the job in this process. */
 abstract class JobCommand extends WeirCommand {
@@ -51,7 +49,7 @@ abstract class JobCommand extends WeirCommand {
         }
         EmbeddedRun.Options options = new EmbeddedRun.Options(
                 once, cores, uiPort == null ? "8081-8180" : uiPort.toString(), Boolean.getBoolean("weir.terminal"));
-        EmbeddedRun.Result result = new EmbeddedRun(deployment, options, err()).run(text, stopOnSignal());
+        EmbeddedRun.Result result = new EmbeddedRun(deployment, options, err()).run(text, StopSignal.install());
         if (json) {
             Json.print(result.summary(), out());
         } else {
@@ -61,20 +59,6 @@ abstract class JobCommand extends WeirCommand {
         if (result.failure() != null) {
             throw CommandFailure.failed(result.failure());
         }
-    }
-
-    /** Not a shutdown hook: Flink's own hooks would remove its files while the job is still stopping. */
-    private static CountDownLatch stopOnSignal() {
-        CountDownLatch stop = new CountDownLatch(1);
-        for (String name : List.of("INT", "TERM")) {
-            Signal.handle(new Signal(name), signal -> {
-                if (stop.getCount() == 0) {
-                    Runtime.getRuntime().halt(CommandFailure.FAILED);
-                }
-                stop.countDown();
-            });
-        }
-        return stop;
     }
 
     private static void logTo(Path file) throws java.net.URISyntaxException {

@@ -5,6 +5,8 @@ import com.google.common.io.RecursiveDeleteOption;
 import dev.weir.app.CommandFailure;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.home.Home;
+import dev.weir.app.home.StrandedFrames;
+import dev.weir.app.output.Text;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.job.JobParts;
 import dev.weir.job.workflow.WorkflowText;
@@ -58,8 +60,8 @@ public final class EmbeddedRun {
             catalog.createTables();
             catalog.checkNotMoved();
             requireSpoolNotLeftBehind();
-            // Fails now, and plainly, if the spool cannot be made or its disk is not mounted.
-            spool.roomBytes();
+            // Also fails now, and plainly, if the spool cannot be made or its disk is not mounted.
+            StrandedFrames.in(spool, parts.workflow()).ifPresent(note -> err.println("Note: " + Text.printable(note)));
         }
         home.remember(text, deployment.workflow().spool().uri());
 

@@ -44,7 +44,7 @@ public record RunSummary(
                 readings.total(Reading.INPUTS_REJECTED),
                 passedOver,
                 readings.total(Reading.BLOBS_STORED),
-                readings.total(Reading.BYTES_SENT),
+                readings.total(Reading.BYTES_STORED),
                 readings.now(Reading.FILES_PENDING) + readings.now(Reading.FRAMES_IN_INBOX),
                 readings.now(Reading.ORDERS_OPEN));
     }

@@ -10,15 +10,13 @@ final class StallWatch {
     static final Duration LIMIT = Duration.ofMinutes(1);
 
     private final JobReadings readings;
-    private final int sources;
     private List<Long> lasting = List.of();
     private List<Long> fleeting = List.of();
     private long mostBytes;
     private long lastProgress = System.nanoTime();
 
-    StallWatch(JobReadings readings, int sources) {
+    StallWatch(JobReadings readings) {
         this.readings = readings;
-        this.sources = sources;
     }
 
     /** {@code failing} says whether the job has failed lately. */
@@ -30,16 +28,13 @@ final class StallWatch {
         List<Long> nowFleeting = List.of(
                 readings.now(Reading.FRAMES_DETECTED),
                 readings.now(Reading.FRAMES_KNOWN),
+                readings.now(Reading.FILES_FOUND),
                 readings.now(Reading.FILES_PENDING),
                 readings.now(Reading.ORDERS_OPEN),
                 catchingUp ? readings.now(Reading.ROWS_READ_BACK) : 0);
-        long bytes = readings.total(Reading.BYTES_SENT);
-        boolean firstScan = readings.now(Reading.SOURCES_READY) < sources
-                && readings.troubles().isEmpty();
-        boolean busy = firstScan
-                || readings.now(Reading.MAINTENANCE_RUNNING) > 0
-                || bytes > mostBytes
-                || !nowFleeting.equals(fleeting);
+        long bytes = readings.total(Reading.BYTES_MOVED);
+        boolean busy =
+                readings.now(Reading.MAINTENANCE_RUNNING) > 0 || bytes > mostBytes || !nowFleeting.equals(fleeting);
         if (!nowLasting.equals(lasting) || (busy && !failing)) {
             lastProgress = System.nanoTime();
         }

@@ -66,8 +66,7 @@ final class Supervisor {
         Optional<Path> checkpoint = checkpoints.newest();
         restoring = checkpoint.isPresent();
         flink.submit(parts, checkpoint);
-        StallWatch stall =
-                new StallWatch(readings, parts.workflow().collections().size());
+        StallWatch stall = new StallWatch(readings);
         try (BlobStore spool = parts.stores().spool()) {
             Completion completion = new Completion(flink, readings, parts.workflow(), spool);
             while (!stop.await(TICK.toMillis(), TimeUnit.MILLISECONDS)) {
@@ -156,6 +155,10 @@ final class Supervisor {
         long pending = readings.now(Reading.FILES_PENDING);
         if (readings.now(Reading.SOURCES_PAUSED) > 0) {
             causes.add(PAUSED);
+        } else if (causes.isEmpty()
+                && readings.now(Reading.SOURCES_READY)
+                        < parts.workflow().collections().size()) {
+            causes.add("a source does not answer");
         } else if (causes.isEmpty() && pending > 0) {
             causes.add(Text.count(pending, "file") + " still being written");
         }

@@ -1,8 +1,12 @@
 package dev.weir.catalog.commit;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.catalog.UnrecoverableException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.UUID;
 import org.apache.iceberg.BaseTable;
@@ -26,7 +30,9 @@ public final class WriterFence {
     public static String takeOver(WeirCatalog catalog) {
         String token = UUID.randomUUID().toString();
         for (WeirTable which : WeirTable.values()) {
-            catalog.load(which).updateProperties().set(WRITER, token).commit();
+            Table table = catalog.load(which);
+            requireClockNotBehind(table);
+            table.updateProperties().set(WRITER, token).commit();
         }
         LinkedCommit.finish(
                 guard(catalog.load(WeirTable.GRANULES), token), guard(catalog.load(WeirTable.DETECTIONS), token));
@@ -38,6 +44,16 @@ public final class WriterFence {
         if (!token.equals(tableProperties.get(WRITER))) {
             throw new UnrecoverableException("Another Weir job has taken over this catalog; only one can write to it.");
         }
+    }
+
+    /** Iceberg refuses a commit dated over a minute before the last one, in words that do not name the cause. */
+    private static void requireClockNotBehind(Table table) {
+        Instant last =
+                Instant.ofEpochMilli(((BaseTable) table).operations().current().lastUpdatedMillis());
+        checkState(
+                Instant.now().isAfter(last.minus(Duration.ofMinutes(1))),
+                "the system's clock is behind the catalog's last commit, of %s; nothing can be committed until it is set",
+                last);
     }
 
     /** The same table, on which a commit succeeds only while {@code token} is the newest. */

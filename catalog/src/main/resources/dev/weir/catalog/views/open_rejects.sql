@@ -10,5 +10,5 @@ WHERE NOT EXISTS (
   AND NOT EXISTS (
         FROM frames AS f
         WHERE f.collection = r.collection AND f.version = r.version AND f.source = r.source
-          AND f.received_at >= r.rejected_at
-          AND (r.code <> 'input_vanished' OR r.input_time IS NULL OR f.frame_time = r.input_time))
+          AND CASE WHEN r.code = 'input_vanished' THEN f.frame_time = coalesce(r.input_time, f.frame_time)
+                   ELSE f.received_at >= r.rejected_at END)

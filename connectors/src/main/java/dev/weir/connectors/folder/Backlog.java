@@ -61,7 +61,7 @@ final class Backlog {
     private final NavigableMap<String, NavigableMap<Instant, Window>> cameras = new TreeMap<>();
     private final Map<Path, PendingFile> byPath = new HashMap<>();
     private final Set<Window> open = new LinkedHashSet<>();
-    private @Nullable Window current;
+    private String lastCamera = "";
 
     Backlog(CameraSpec spec) {
         this.spec = spec;
@@ -98,23 +98,23 @@ final class Backlog {
     boolean emitted(Capture capture) {
         Window window = windowOf(capture.camera(), capture.time());
         open.add(window);
+        lastCamera = capture.camera();
         return window.emitted++ == 0;
     }
 
-    /** The window to read from: the one begun, else the oldest with a ready file of the next camera in turn. */
+    /**
+     * The window to read from: an open one, else the oldest with a ready file of the next camera in turn. Open ones come
+     * first because their frames count as in flight, and so could keep every other from ever being opened.
+     */
     Optional<Window> next(Instant now) {
-        if (current != null && current.nextReady(now).isPresent()) {
-            return Optional.of(current);
-        }
-        String last = current == null ? "" : current.camera;
-        for (var windows : Iterables.concat(
-                cameras.tailMap(last, false).values(),
-                cameras.headMap(last, true).values())) {
-            for (Window window : windows.values()) {
-                if (window.nextReady(now).isPresent()) {
-                    current = window;
-                    return Optional.of(window);
-                }
+        Iterable<Window> inTurn = Iterables.concat(Iterables.transform(
+                Iterables.concat(
+                        cameras.tailMap(lastCamera, false).values(),
+                        cameras.headMap(lastCamera, true).values()),
+                Map::values));
+        for (Window window : Iterables.concat(open, inTurn)) {
+            if (window.nextReady(now).isPresent()) {
+                return Optional.of(window);
             }
         }
         return Optional.empty();

@@ -8,12 +8,16 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 
 /** Looks through the folder, and keeps the backlog true to it. */
 final class Discovery {
     /** An old file that does not look whole may be a copy under way, so it is seen unchanged once more first. */
     private static final Duration SECOND_LOOK = Duration.ofSeconds(1);
+    /** Some cameras add a few bytes after the image, and may overwrite the file long before it could settle. */
+    private static final Duration NEXT_LOOK = Duration.ofMillis(200);
 
     private final FolderScanner scanner;
     private final StillReader reader;
@@ -45,12 +49,18 @@ final class Discovery {
     /**
      * @param redrives the attempt at which to read a path again, handled or not
      * @param gone told of each pending file that is no longer there as it was
+     * @param found told now and then how many files the first scan has found
      */
-    FolderScanner.Result scan(Map<String, Integer> redrives, Instant now, Consumer<PendingFile> gone)
+    FolderScanner.Result scan(
+            Map<String, Integer> redrives, Instant now, Consumer<PendingFile> gone, LongConsumer found)
             throws IOException {
         long scan = scans + 1;
         handled.beginScan();
+        AtomicLong seen = new AtomicLong();
         FolderScanner.Result result = scanner.scan(file -> {
+            if (scan == 1 && seen.incrementAndGet() % 100 == 0) {
+                found.accept(seen.get());
+            }
             Integer attempt =
                     redrives.isEmpty() ? null : redrives.get(file.path().toString());
             boolean isHandled = handled.see(file.fingerprint());
@@ -73,14 +83,12 @@ final class Discovery {
             }
         });
         scans = scan;
-        if (result.complete()) {
-            handled.forgetUnseen();
-            for (PendingFile file : backlog.files().stream()
-                    .filter(pending -> pending.lastSeenInScan != scan)
-                    .toList()) {
-                backlog.remove(file);
-                gone.accept(file);
-            }
+        handled.forgetUnseen();
+        for (PendingFile file : backlog.files().stream()
+                .filter(pending -> pending.lastSeenInScan != scan && result.covers(pending.version.path()))
+                .toList()) {
+            backlog.remove(file);
+            gone.accept(file);
         }
         return result;
     }
@@ -90,16 +98,19 @@ final class Discovery {
         try {
             ending = reader.ending(file);
             Capture capture = reader.capture(file);
-            return new PendingFile(file, capture.camera(), capture.time(), ending, readyAt(file, ending.whole(), now));
+            return new PendingFile(file, capture.camera(), capture.time(), ending, readyAt(file, ending, now));
         } catch (IOException | BadInputException e) {
             // Reading it will meet the same fault, and deal with it.
-            return new PendingFile(file, null, file.modified(), ending, readyAt(file, ending.whole(), now));
+            return new PendingFile(file, null, file.modified(), ending, readyAt(file, ending, now));
         }
     }
 
-    private Instant readyAt(FileVersion file, boolean whole, Instant now) {
-        if (whole) {
+    private Instant readyAt(FileVersion file, StillReader.Ending ending, Instant now) {
+        if (ending.whole()) {
             return Instant.MIN;
+        }
+        if (ending.hasTrailer()) {
+            return now.plus(NEXT_LOOK);
         }
         return now.plus(file.modified().isBefore(now.minus(settle)) ? SECOND_LOOK : settle);
     }

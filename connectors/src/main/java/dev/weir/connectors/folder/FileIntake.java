@@ -94,13 +94,11 @@ final class FileIntake {
 
     /** Reports a frame that was deleted or overwritten before its turn. */
     void vanished(PendingFile file, Instant now, Feed.Output<CameraEvent> out) {
-        if (file.settledAt.isAfter(now)) {
-            return;
-        }
         String fate;
         try {
             Optional<FileVersion> successor = reader.current(file.version);
-            if (successor.isPresent() && continues(file, successor.get())) {
+            // A file that goes before it has settled was a write under way, since renamed or given up.
+            if (successor.isPresent() ? continues(file, successor.get()) : file.settledAt.isAfter(now)) {
                 return;
             }
             fate = successor.isPresent() ? "overwritten" : "deleted or moved";
@@ -112,9 +110,10 @@ final class FileIntake {
 
     /** Whether a write went on, or only the file's time was set, as copying programs do last of all. */
     private boolean continues(PendingFile file, FileVersion successor) throws IOException {
-        return !file.ending.whole()
-                || (successor.size() == file.version.size()
-                        && reader.ending(successor).equals(file.ending));
+        return file.ending.whole()
+                ? successor.size() == file.version.size()
+                        && reader.ending(successor).equals(file.ending)
+                : successor.size() >= file.version.size();
     }
 
     private void refuse(PendingFile file, RejectCode code, String message, Instant now, Feed.Output<CameraEvent> out) {

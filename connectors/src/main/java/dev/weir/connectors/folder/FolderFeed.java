@@ -48,6 +48,7 @@ public final class FolderFeed implements Feed<CameraEvent> {
     private boolean recovered;
     private boolean paused;
     private String folderTrouble = "";
+    private String subfolderTrouble = "";
     private Instant lastScan = Instant.MIN;
     private Duration scanInterval = Duration.ZERO;
 
@@ -122,7 +123,11 @@ public final class FolderFeed implements Feed<CameraEvent> {
                 handled.restore(restored, scanner);
                 restored = null;
             }
-            result = discovery.scan(requested, start, file -> intake.vanished(file, start, out));
+            result = discovery.scan(
+                    requested,
+                    start,
+                    file -> intake.vanished(file, start, out),
+                    found -> out.report(Reading.FILES_FOUND, found));
         } catch (IOException e) {
             if (folderTrouble.isEmpty()) {
                 LOG.warn("Cannot read the folder of {}", collection.id(), e);
@@ -131,6 +136,9 @@ public final class FolderFeed implements Feed<CameraEvent> {
             return;
         }
         folderTrouble = "";
+        subfolderTrouble = result.unreadable().isEmpty()
+                ? ""
+                : "cannot read " + result.unreadable().get(0);
         result.passedOver().forEach(out::report);
         redrives.settle(backlog, start, out);
         lastScan = clock.instant();
@@ -173,6 +181,6 @@ public final class FolderFeed implements Feed<CameraEvent> {
         out.report(Reading.FILES_PENDING, (long) backlog.size());
         out.report(Reading.SOURCES_PAUSED, paused ? 1L : 0L);
         out.report(Reading.SOURCES_READY, discovery.hasScanned() ? 1L : 0L);
-        out.report(Reading.TROUBLE, folderTrouble);
+        out.report(Reading.TROUBLE, folderTrouble.isEmpty() ? subfolderTrouble : folderTrouble);
     }
 }

@@ -10,7 +10,9 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -30,9 +32,9 @@ public final class FolderScanner {
             Set.of("@eaDir", "#recycle", "$RECYCLE.BIN", "System Volume Information", "__MACOSX", "lost+found");
 
     /** What a scan passed over. Where a folder was unreadable, a file that was not seen may still be there. */
-    public record Result(Map<Reading, Long> passedOver) {
-        boolean complete() {
-            return passedOver.getOrDefault(Reading.FOLDERS_UNREADABLE, 0L) == 0;
+    public record Result(Map<Reading, Long> passedOver, List<Path> unreadable) {
+        boolean covers(Path file) {
+            return unreadable.stream().noneMatch(file::startsWith);
         }
     }
 
@@ -57,12 +59,14 @@ public final class FolderScanner {
         } catch (java.nio.file.DirectoryIteratorException e) {
             throw new IOException(e);
         }
-        return new Result(visitor.counts);
+        return new Result(visitor.counts, visitor.unreadable);
     }
 
     private static final class Visitor extends SimpleFileVisitor<Path> {
         private final Consumer<FileVersion> images;
         private final Map<Reading, Long> counts = new EnumMap<>(Reading.class);
+
+        private final List<Path> unreadable = new ArrayList<>();
 
         Visitor(Consumer<FileVersion> images) {
             this.images = images;
@@ -111,6 +115,7 @@ public final class FolderScanner {
             } else if (!(failure instanceof NoSuchFileException)) {
                 LOG.debug("Cannot read {}", file, failure);
                 count(Reading.FOLDERS_UNREADABLE);
+                unreadable.add(file);
             }
             return FileVisitResult.CONTINUE;
         }

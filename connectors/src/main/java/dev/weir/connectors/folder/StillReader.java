@@ -32,9 +32,10 @@ public final class StillReader {
      * A file's last bytes.
      *
      * @param whole whether they end as a finished JPEG or PNG does, but for padding
+     * @param hasTrailer whether a JPEG's end marker is among them, with other bytes after it
      */
-    record Ending(boolean whole, int checksum) {
-        static final Ending UNKNOWN = new Ending(false, 0);
+    record Ending(boolean whole, boolean hasTrailer, int checksum) {
+        static final Ending UNKNOWN = new Ending(false, false, 0);
     }
 
     private final Path root;
@@ -64,7 +65,11 @@ public final class StillReader {
         while (end > 0 && (tail[end - 1] == 0 || tail[end - 1] == (byte) 0xFF)) {
             end--;
         }
-        return new Ending(endsWith(tail, end, JPEG_END) || endsWith(tail, end, PNG_END), Arrays.hashCode(tail));
+        boolean whole = endsWith(tail, end, JPEG_END) || endsWith(tail, end, PNG_END);
+        return new Ending(
+                whole,
+                !whole && com.google.common.primitives.Bytes.indexOf(tail, JPEG_END) >= 0,
+                Arrays.hashCode(tail));
     }
 
     /** Empty if the file is no longer this version, before or after reading. */

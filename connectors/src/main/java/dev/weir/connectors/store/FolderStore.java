@@ -4,13 +4,12 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.hash.Hashing;
-import com.google.common.io.MoreFiles;
 import dev.weir.model.naming.Names;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.StoreRegistry;
 import java.io.BufferedOutputStream;
 import java.io.File;
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -39,6 +38,7 @@ public final class FolderStore implements BlobStore {
     public static final String MARKER = ".weir";
 
     private static final long MAX_RESERVE = 512L << 20;
+    private static final long SYNC_EVERY = 4L << 20;
 
     private final Path root;
     private final Path partials;
@@ -84,12 +84,6 @@ public final class FolderStore implements BlobStore {
             requireMounted();
             return OptionalLong.empty();
         }
-    }
-
-    @Override
-    public String sha256(String key) throws IOException {
-        requireMounted();
-        return MoreFiles.asByteSource(pathOf(key)).hash(Hashing.sha256()).toString();
     }
 
     @Override
@@ -156,7 +150,7 @@ public final class FolderStore implements BlobStore {
         }
         Path partial = partials.resolve(UUID.randomUUID().toString());
         try (FileChannel channel = FileChannel.open(partial, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-            OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel), 64 << 10);
+            OutputStream out = new BufferedOutputStream(syncing(channel), 64 << 10);
             content.writeTo(out);
             out.flush();
             channel.force(true);
@@ -165,6 +159,23 @@ public final class FolderStore implements BlobStore {
             Files.deleteIfExists(partial);
             throw e;
         }
+    }
+
+    /** Syncs as it goes: on a slow mount, one sync of a large blob would look like a store that hangs. */
+    private static OutputStream syncing(FileChannel channel) {
+        return new FilterOutputStream(Channels.newOutputStream(channel)) {
+            private long unsynced;
+
+            @Override
+            public void write(byte[] bytes, int offset, int length) throws IOException {
+                out.write(bytes, offset, length);
+                unsynced += length;
+                if (unsynced >= SYNC_EVERY) {
+                    channel.force(false);
+                    unsynced = 0;
+                }
+            }
+        };
     }
 
     private void requireMounted() throws IOException {

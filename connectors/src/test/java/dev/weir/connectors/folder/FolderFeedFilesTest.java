@@ -50,6 +50,18 @@ class FolderFeedFilesTest extends WatchedFolder {
     }
 
     @Test
+    void anOverwrittenFileWithBytesAfterItsEndIsReadEachTime() throws IOException {
+        start();
+        for (int i = 0; i < 3; i++) {
+            write("north/latest.jpg", com.google.common.primitives.Bytes.concat(jpeg("frame " + i), new byte[] {'\n'}));
+            pass(2);
+        }
+
+        assertThat(frames()).extracting(Frame::id).doesNotHaveDuplicates().hasSize(3);
+        assertThat(rejects()).isEmpty();
+    }
+
+    @Test
     void aFileThatStaysTruncatedOrEmptyIsHandedOnAfterSettle() throws IOException {
         write("north/half.jpg", HALF);
         write("north/empty.jpg", new byte[0]);

@@ -36,6 +36,25 @@ class FolderFeedRestartTest extends WatchedFolder {
     }
 
     @Test
+    void aFullInboxAndAnOlderFileDoNotHoldEachOtherUp() throws IOException {
+        for (int second = 100; second < 1100; second++) {
+            shoot("north", second);
+        }
+        start();
+        pass(3);
+        for (int second = 0; second < 10; second++) {
+            shoot("north", second);
+        }
+        int staged = frames().size();
+        assertThat(staged).isGreaterThan(600);
+
+        start();
+        pass(5);
+
+        assertThat(closes()).contains("north@100").hasSizeGreaterThanOrEqualTo(60);
+    }
+
+    @Test
     void withoutAPositionAllIsReadAgainAsTheSameFrames() throws IOException {
         shoot("north", 0);
         start();

@@ -166,7 +166,7 @@ class FolderFeedSpoolTest extends WatchedFolder {
                     "blobs/" + played + "+tar",
                     new byte[(int) chunk.stream().mapToLong(Frame::sizeBytes).sum()]);
             peakBytes = Math.max(peakBytes, spool.usedBytes());
-            chunk.forEach(frame -> spool.delete(SpoolLayout.staged(frame)));
+            chunk.forEach(frame -> spool.objects.remove(SpoolLayout.staged(frame)));
             chunk.clear();
         }
     }

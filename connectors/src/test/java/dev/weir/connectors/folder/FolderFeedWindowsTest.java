@@ -146,8 +146,8 @@ class FolderFeedWindowsTest extends WatchedFolder {
         }
         assertThat(frames()).hasSize(count);
         assertThat(closes()).hasSize(count / 10).doesNotHaveDuplicates();
-        assertThat(spool.puts).isEqualTo(count);
-        assertThat(spool.entriesListed).isLessThan(count);
+        assertThat(spool.puts).hasSize(count);
+        assertThat(spool.entriesListed.get()).isLessThan(count);
         assertThat(counting.scans).isBetween(1, 4);
         assertThat(out.position).hasSizeLessThan(100);
     }

@@ -3,7 +3,6 @@ package dev.weir.connectors.folder;
 import static dev.weir.testing.Samples.NOON;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.weir.connectors.store.MemoryStore;
 import dev.weir.model.camera.CameraEvent;
 import dev.weir.model.camera.Frame;
 import dev.weir.model.reject.Reject;
@@ -11,6 +10,7 @@ import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.workflow.CameraSpec;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.testing.ManualClock;
+import dev.weir.testing.MemoryStore;
 import dev.weir.testing.RecordingOutput;
 import dev.weir.testing.Samples;
 import java.io.IOException;
@@ -34,7 +34,7 @@ abstract class WatchedFolder {
     Path dir;
 
     final ManualClock clock = new ManualClock(NOON);
-    final MemoryStore spool = new MemoryStore();
+    final MemoryStore spool = new MemoryStore("spool");
     CameraSpec camera = Samples.camera();
     Long capacity;
     RecordingOutput<CameraEvent> out;

@@ -5,7 +5,6 @@ import static dev.weir.testing.Samples.NOON;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.connectors.store.MemoryStore;
 import dev.weir.model.camera.Capture;
 import dev.weir.model.camera.Frame;
 import dev.weir.model.camera.TimeSource;
@@ -13,6 +12,7 @@ import dev.weir.model.naming.Names;
 import dev.weir.model.reject.Reject;
 import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.workflow.CollectionId;
+import dev.weir.testing.MemoryStore;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +41,7 @@ class InboxTest {
             "stated_time":"2026-05-01T12:00"},"source":"/in/é.jpg","file_name":"é.jpg","size_bytes":3,\
             "sha256":"SHA","received_at":"2026-05-01T12:00:00.005Z"}""".replace("SHA", SHA);
 
-    private final MemoryStore spool = new MemoryStore();
+    private final MemoryStore spool = new MemoryStore("spool");
     private final Inbox inbox = new Inbox(spool, GATE);
     private final List<Reject> damaged = new ArrayList<>();
 

@@ -3,7 +3,7 @@ package dev.weir.connectors.spool;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.connectors.store.MemoryStore;
+import dev.weir.testing.MemoryStore;
 import java.io.IOException;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -11,7 +11,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class PackingRecoveryTest {
-    private final MemoryStore spool = new MemoryStore();
+    private final MemoryStore spool = new MemoryStore("spool");
 
     @BeforeEach
     void crash() {

@@ -4,8 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.model.granule.Blob;
+import dev.weir.model.granule.BlobKind;
 import dev.weir.model.naming.Names;
 import dev.weir.model.store.BlobStore;
+import dev.weir.testing.CountingWire;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -44,7 +47,27 @@ abstract class BlobStoreContract {
             assertThat(in.readAllBytes()).isEqualTo(bytes);
         }
         assertThat(store().size("a/b~1/c.d+e")).hasValue(size);
-        assertThat(store().sha256("a/b~1/c.d+e")).isEqualTo(Names.sha256(bytes));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 300_000, 20_000_000})
+    void aCopyCrossesTheWireOnceAndIsKnownByItsChecksum(int size) throws IOException {
+        byte[] bytes = new byte[size];
+        new Random(size).nextBytes(bytes);
+        CountingWire wire = new CountingWire();
+
+        store().putCopy("a/x", blobOf(bytes), out -> out.write(bytes), wire);
+
+        assertThat(wire.sent).hasValue(size);
+        assertThat(store().holds("a/x", blobOf(bytes), wire)).isTrue();
+        byte[] other = new byte[Math.max(1, size)];
+        assertThat(store().holds("a/x", blobOf(other), wire)).isFalse();
+        store().put("a/x", out -> out.write(other));
+        assertThat(store().holds("a/x", blobOf(bytes), wire)).isFalse();
+    }
+
+    static Blob blobOf(byte[] bytes) {
+        return new Blob("x", BlobKind.PRIMARY, bytes.length, Names.sha256(bytes));
     }
 
     @Test
@@ -106,7 +129,7 @@ abstract class BlobStoreContract {
         List<org.assertj.core.api.ThrowableAssert.ThrowingCallable> calls = List.of(
                 () -> read("a/x"),
                 () -> store().size("a/x"),
-                () -> store().sha256("a/x"),
+                () -> store().holds("a/x", blobOf(new byte[1]), new CountingWire()),
                 () -> store().delete("a/x"),
                 () -> store().list("a/"),
                 () -> store().check(),

@@ -37,7 +37,8 @@ public record Frame(
         return new Frame(collection, id, attempt, capture, source, fileName, content.length, sha256, receivedAt);
     }
 
-    public Reject rejected(BadInputException cause, Instant now) {
+    /** Dated when it was read, so that a good file read from the same place afterwards counts as later. */
+    public Reject rejected(BadInputException cause) {
         return new Reject(
                 collection,
                 source,
@@ -47,6 +48,6 @@ public record Frame(
                 capture.time(),
                 cause.code(),
                 cause.getMessage(),
-                now);
+                receivedAt);
     }
 }

@@ -8,6 +8,8 @@ public enum Reading {
     SOURCES_READY,
     /** Sources that wait for room in the spool. */
     SOURCES_PAUSED,
+    /** The images that the first look through a folder has found so far. */
+    FILES_FOUND,
     FILES_PENDING,
     FILES_HIDDEN,
     FILES_TEMPORARY,
@@ -25,8 +27,9 @@ public enum Reading {
     ROWS_READ_BACK,
     READ_BACK_ROUNDS,
     ORDERS_OPEN,
-    /** Less those of tries that failed. */
-    BYTES_SENT,
+    /** Sent or read back, less those of tries that failed. */
+    BYTES_MOVED,
+    BYTES_STORED,
     BLOBS_STORED,
     MAINTENANCE_RUNNING,
     /** What keeps a source or a link from working, in words; empty when nothing does. */

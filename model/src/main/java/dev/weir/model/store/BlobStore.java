@@ -1,5 +1,8 @@
 package dev.weir.model.store;
 
+import com.google.common.hash.Hashing;
+import com.google.common.hash.HashingInputStream;
+import dev.weir.model.granule.Blob;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,8 +33,21 @@ public interface BlobStore extends Closeable {
     /** Empty only if the store is there and the object is not. */
     OptionalLong size(String key) throws IOException;
 
-    /** The checksum of the object as the store holds it, in hex. */
-    String sha256(String key) throws IOException;
+    /** As {@link #put}, for content that is known to be {@code blob}, with its bytes leaving at the wire's pace. */
+    default void putCopy(String key, Blob blob, Content content, Wire wire) throws IOException {
+        put(key, out -> content.writeTo(wire.paced(out)));
+    }
+
+    /** Whether an object that {@link #putCopy} made is {@code blob}, as the store holds it now. */
+    default boolean holds(String key, Blob blob, Wire wire) throws IOException {
+        try (HashingInputStream in = new HashingInputStream(Hashing.sha256(), open(key))) {
+            byte[] buffer = new byte[64 << 10];
+            for (int length; (length = in.read(buffer)) >= 0; ) {
+                wire.readBack(length);
+            }
+            return in.hash().toString().equals(blob.sha256());
+        }
+    }
 
     /** Does nothing if the object is not there. */
     void delete(String key) throws IOException;

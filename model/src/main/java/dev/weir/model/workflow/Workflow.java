@@ -39,6 +39,12 @@ public record Workflow(
         return tiers.stream().filter(tier -> tier.name().equals(name)).findFirst();
     }
 
+    public Optional<CollectionSpec> collection(CollectionId id) {
+        return collections.stream()
+                .filter(collection -> collection.id().equals(id))
+                .findFirst();
+    }
+
     @Override
     public String toString() {
         return "Workflow[site=" + site + "]";

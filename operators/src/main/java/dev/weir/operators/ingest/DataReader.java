@@ -4,9 +4,8 @@ import dev.weir.model.camera.Chunk;
 import dev.weir.model.store.Stores;
 import dev.weir.model.vision.Decoder;
 import dev.weir.model.vision.Vision;
-import dev.weir.model.workflow.CameraSpec;
+import dev.weir.model.workflow.Workflow;
 import java.io.IOException;
-import java.time.Clock;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.util.Collector;
 
@@ -15,13 +14,11 @@ public final class DataReader extends FrameStep<Chunk> {
     private static final long serialVersionUID = 1L;
 
     private final Vision vision;
-    private final long maxPixels;
     private transient Decoder decoder;
 
-    public DataReader(Stores stores, Vision vision, CameraSpec camera, Clock clock) {
-        super(stores, clock);
+    public DataReader(Workflow workflow, Stores stores, Vision vision) {
+        super(workflow, stores);
         this.vision = vision;
-        this.maxPixels = camera.maxPixels();
     }
 
     @Override
@@ -32,6 +29,7 @@ public final class DataReader extends FrameStep<Chunk> {
 
     @Override
     public void processElement(Chunk chunk, Context context, Collector<Chunk> out) throws IOException {
+        long maxPixels = cameraOf(chunk).maxPixels();
         keepGood(chunk, context, (position, content) -> decoder.inspect(content, maxPixels))
                 .ifPresent(out::collect);
     }

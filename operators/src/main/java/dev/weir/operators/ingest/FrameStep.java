@@ -6,9 +6,10 @@ import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.reject.BadInputException;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.Stores;
+import dev.weir.model.workflow.CameraSpec;
+import dev.weir.model.workflow.Workflow;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +26,7 @@ public abstract class FrameStep<T> extends ProcessFunction<Chunk, T> {
     private static final long serialVersionUID = 1L;
 
     private final Stores stores;
-    private final Clock clock;
+    private final Workflow workflow;
     private transient BlobStore spool;
 
     /** Looks at a frame, which will have the given position among those that are kept. */
@@ -34,9 +35,9 @@ public abstract class FrameStep<T> extends ProcessFunction<Chunk, T> {
         void at(int position, byte[] content) throws BadInputException;
     }
 
-    FrameStep(Stores stores, Clock clock) {
+    FrameStep(Workflow workflow, Stores stores) {
         this.stores = stores;
-        this.clock = clock;
+        this.workflow = workflow;
     }
 
     @Override
@@ -51,6 +52,10 @@ public abstract class FrameStep<T> extends ProcessFunction<Chunk, T> {
         }
     }
 
+    final CameraSpec cameraOf(Chunk chunk) {
+        return workflow.collection(chunk.collection()).orElseThrow().camera();
+    }
+
     /** The chunk of the frames that passed, unless none did. */
     final Optional<Chunk> keepGood(Chunk chunk, Context context, Look look) throws IOException {
         List<Frame> kept = new ArrayList<>();
@@ -63,7 +68,7 @@ public abstract class FrameStep<T> extends ProcessFunction<Chunk, T> {
                 look.at(kept.size(), StagedFrames.read(spool, frame));
                 kept.add(frame);
             } catch (BadInputException bad) {
-                context.output(REJECTS, CatalogRow.of(frame.rejected(bad, clock.instant())));
+                context.output(REJECTS, CatalogRow.of(frame.rejected(bad)));
             }
         }
         return kept.isEmpty() ? Optional.empty() : Optional.of(chunk.withFrames(kept));

@@ -10,10 +10,9 @@ import dev.weir.model.vision.DetectedObject;
 import dev.weir.model.vision.Detector;
 import dev.weir.model.vision.Picture;
 import dev.weir.model.vision.Vision;
-import dev.weir.model.workflow.CameraSpec;
+import dev.weir.model.workflow.Workflow;
 import dev.weir.operators.Readings;
 import java.io.IOException;
-import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,15 +25,13 @@ public final class ObjectDetector extends FrameStep<DetectedChunk> {
     private static final long serialVersionUID = 1L;
 
     private final Vision vision;
-    private final double minConfidence;
     private transient Decoder decoder;
     private transient Detector detector;
     private transient AtomicLong detected;
 
-    public ObjectDetector(Stores stores, Vision vision, CameraSpec camera, Clock clock) {
-        super(stores, clock);
+    public ObjectDetector(Workflow workflow, Stores stores, Vision vision) {
+        super(workflow, stores);
         this.vision = vision;
-        this.minConfidence = camera.minConfidence();
     }
 
     @Override
@@ -47,6 +44,7 @@ public final class ObjectDetector extends FrameStep<DetectedChunk> {
 
     @Override
     public void processElement(Chunk chunk, Context context, Collector<DetectedChunk> out) throws IOException {
+        double minConfidence = cameraOf(chunk).minConfidence();
         List<Sighting> sightings = new ArrayList<>();
         Optional<Chunk> readable = keepGood(chunk, context, (position, content) -> {
             Picture picture = decoder.decode(content, detector.inputSize());

@@ -30,9 +30,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichMapFunction;
+import org.slf4j.LoggerFactory;
 
 /** Writes a chunk's blobs to the spool: the tar of its frames, its detections and a thumbnail. */
 public final class Packer extends RichMapFunction<HumanDetector.Assessed, Packer.Packed> {
@@ -76,14 +78,16 @@ public final class Packer extends RichMapFunction<HumanDetector.Assessed, Packer
             detections.add(new Detection(key, chunk.camera(), frame.name(), frame.time(), sighting.object()));
         }
         byte[] parquet = detectionsFormat.encode(detections, site, clock.instant());
-        byte[] thumbnail = decoder.thumbnail(StagedFrames.read(spool, detected.coverFrame()));
+        Optional<byte[]> thumbnail = thumbnailOf(StagedFrames.read(spool, detected.coverFrame()));
 
         String spoolKey = SpoolLayout.newSpoolKey(key);
         spool.put(SpoolLayout.packing(spoolKey), out -> {});
-        List<Blob> blobs = List.of(
-                write(spoolKey, "frames.tar", BlobKind.PRIMARY, out -> tar.write(spool, out)),
-                write(spoolKey, "detections.parquet", BlobKind.DERIVED, out -> out.write(parquet)),
-                write(spoolKey, "thumbnail.jpg", BlobKind.DERIVED, out -> out.write(thumbnail)));
+        List<Blob> blobs = new ArrayList<>();
+        blobs.add(write(spoolKey, "frames.tar", BlobKind.PRIMARY, out -> tar.write(spool, out)));
+        blobs.add(write(spoolKey, "detections.parquet", BlobKind.DERIVED, out -> out.write(parquet)));
+        if (thumbnail.isPresent()) {
+            blobs.add(write(spoolKey, "thumbnail.jpg", BlobKind.DERIVED, out -> out.write(thumbnail.get())));
+        }
         Granule granule = new Granule(key, site, timeline(chunk), assessed.footage(), blobs, tar.inputs(), spoolKey);
         return new Packed(granule, detections);
     }
@@ -95,6 +99,16 @@ public final class Packer extends RichMapFunction<HumanDetector.Assessed, Packer
         }
         if (spool != null) {
             spool.close();
+        }
+    }
+
+    /** A frame that the detector could read is good footage, so its chunk can do without a thumbnail. */
+    private Optional<byte[]> thumbnailOf(byte[] frame) {
+        try {
+            return Optional.of(decoder.thumbnail(frame));
+        } catch (BadInputException e) {
+            LoggerFactory.getLogger(Packer.class).warn("A granule gets no thumbnail: {}", e.getMessage());
+            return Optional.empty();
         }
     }
 

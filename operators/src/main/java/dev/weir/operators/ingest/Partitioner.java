@@ -3,7 +3,9 @@ package dev.weir.operators.ingest;
 import dev.weir.model.camera.CameraEvent;
 import dev.weir.model.camera.Chunk;
 import dev.weir.model.camera.Frame;
+import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.Workflow;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,13 +30,13 @@ public final class Partitioner extends ProcessFunction<CameraEvent, Chunk> {
             .thenComparing(Frame::source)
             .thenComparing(Frame::id);
 
-    private record Window(String camera, Instant start) {}
+    private record Window(CollectionId collection, String camera, Instant start) {}
 
-    private final CollectionSpec collection;
+    private final Workflow workflow;
     private transient Map<Window, List<Frame>> open;
 
-    public Partitioner(CollectionSpec collection) {
-        this.collection = collection;
+    public Partitioner(Workflow workflow) {
+        this.workflow = workflow;
     }
 
     @Override
@@ -45,16 +47,20 @@ public final class Partitioner extends ProcessFunction<CameraEvent, Chunk> {
     @Override
     public void processElement(CameraEvent event, Context context, Collector<Chunk> out) {
         Frame frame = event.frame();
-        if (frame != null) {
+        // A restored frame of a collection that has left the workflow stays in the inbox until its return.
+        CollectionSpec collection = workflow.collection(event.collection()).orElse(null);
+        if (frame != null && collection != null) {
             Window window = new Window(
-                    event.camera(), collection.camera().windowOf(frame.capture().time()));
+                    event.collection(),
+                    event.camera(),
+                    collection.camera().windowOf(frame.capture().time()));
             List<Frame> frames = open.computeIfAbsent(window, key -> new ArrayList<>());
             frames.add(frame);
             if (frames.size() >= MAX_FRAMES) {
                 close(window, out);
             }
         } else if (event.closedWindow() != null) {
-            close(new Window(event.camera(), event.closedWindow()), out);
+            close(new Window(event.collection(), event.camera(), event.closedWindow()), out);
         }
     }
 
@@ -62,7 +68,7 @@ public final class Partitioner extends ProcessFunction<CameraEvent, Chunk> {
         List<Frame> frames = open.remove(window);
         if (frames != null) {
             frames.sort(OLDEST_FIRST);
-            out.collect(new Chunk(collection.id(), window.camera(), window.start(), frames));
+            out.collect(new Chunk(window.collection(), window.camera(), window.start(), frames));
         }
     }
 }

@@ -1,9 +1,16 @@
 package dev.weir.operators.ingest;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.granule.Granule;
 import dev.weir.model.granule.RoutedGranule;
+import dev.weir.model.granule.Routing;
 import dev.weir.model.routing.Router;
-import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.CollectionId;
+import dev.weir.model.workflow.Workflow;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichMapFunction;
 
@@ -11,20 +18,24 @@ import org.apache.flink.api.common.functions.RichMapFunction;
 public final class PriorityRouter extends RichMapFunction<Packer.Packed, CatalogRow> {
     private static final long serialVersionUID = 1L;
 
-    private final CollectionSpec collection;
-    private transient Router router;
+    private final Workflow workflow;
+    private transient Map<CollectionId, Router> routers;
 
-    public PriorityRouter(CollectionSpec collection) {
-        this.collection = collection;
+    public PriorityRouter(Workflow workflow) {
+        this.workflow = workflow;
     }
 
     @Override
     public void open(OpenContext context) {
-        router = new Router(collection.routes());
+        routers = new HashMap<>();
+        workflow.collections().forEach(collection -> routers.put(collection.id(), new Router(collection.routes())));
     }
 
     @Override
     public CatalogRow map(Packer.Packed packed) {
-        return CatalogRow.of(new RoutedGranule(packed.granule(), router.route(packed.granule())), packed.detections());
+        Granule granule = packed.granule();
+        Routing routing =
+                requireNonNull(routers.get(granule.key().collectionId())).route(granule);
+        return CatalogRow.of(new RoutedGranule(granule, routing), packed.detections());
     }
 }

@@ -7,6 +7,8 @@ import dev.weir.model.ledger.EventType;
 import dev.weir.model.lifecycle.Order;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.Failures;
+import dev.weir.model.store.Wire;
+import dev.weir.model.units.Sizes;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
@@ -15,7 +17,10 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 
 /** One try at an order, on a worker thread. It may be repeated at any point: it writes, verifies, and then reports. */
-final class Transfer {
+final class Transfer implements Wire {
+    /** With less room than this a tier is full. With more, only the blobs that do not fit wait. */
+    private static final long FULL_BELOW = 16 << 20;
+
     /** How a try ended. */
     sealed interface Outcome {}
 
@@ -28,22 +33,29 @@ final class Transfer {
     final Order order;
     final Instant startedAt;
 
+    private final Ticket ticket;
     private final BlobStore spool;
     private final BlobStore tier;
     private final Throttle throttle;
-    private final AtomicLong bytesSent;
+    private final AtomicLong allBytesMoved;
+    private final AtomicLong bytesMoved = new AtomicLong();
     private final LongSupplier clock;
-    private long sent;
     private volatile long lastProgress;
     private volatile boolean waitingForBandwidth;
 
     Transfer(
-            Order order, BlobStore spool, BlobStore tier, Throttle throttle, AtomicLong bytesSent, LongSupplier clock) {
+            Order order,
+            BlobStore spool,
+            BlobStore tier,
+            Throttle throttle,
+            AtomicLong allBytesMoved,
+            LongSupplier clock) {
         this.order = order;
+        this.ticket = Ticket.of(order);
         this.spool = spool;
         this.tier = tier;
         this.throttle = throttle;
-        this.bytesSent = bytesSent;
+        this.allBytesMoved = allBytesMoved;
         this.clock = clock;
         this.lastProgress = clock.getAsLong();
         this.startedAt = Instant.ofEpochMilli(lastProgress);
@@ -65,40 +77,55 @@ final class Transfer {
                 case FREE_SPOOL -> freeSpool();
             };
         } catch (IOException | RuntimeException failure) {
-            bytesSent.addAndGet(-sent);
+            allBytesMoved.addAndGet(-bytesMoved.get());
             return diagnose(failure);
         }
     }
 
+    @Override
+    public int sliceBytes() {
+        return throttle.sliceBytes();
+    }
+
+    @Override
+    public void send(int bytes) throws IOException {
+        waitingForBandwidth = true;
+        try {
+            throttle.acquire(ticket, bytes);
+            readBack(bytes);
+        } finally {
+            waitingForBandwidth = false;
+        }
+    }
+
+    @Override
+    public void readBack(int bytes) {
+        lastProgress = clock.getAsLong();
+        bytesMoved.addAndGet(bytes);
+        allBytesMoved.addAndGet(bytes);
+    }
+
     private Outcome store() throws IOException {
         Blob blob = order.blob();
-        if (tier.roomBytes() < blob.sizeBytes()) {
-            return new Failed("the tier's disk is full", true);
+        long room = tier.roomBytes();
+        if (room < blob.sizeBytes()) {
+            return room < FULL_BELOW
+                    ? new Failed("the tier's disk is full", true)
+                    : new Failed("the tier's disk has no room for " + Sizes.format(blob.sizeBytes()), false);
         }
         String key = order.copy().objectKey();
-        tier.put(key, this::send);
-        if (!tier.sha256(key).equals(blob.sha256())) {
+        tier.putCopy(key, blob, this::readSpool, this);
+        if (!tier.holds(key, blob, this)) {
             throw new IOException("the copy at " + uri() + " does not match its checksum");
         }
         return new Done(EventType.STORED, "priority " + order.priority());
     }
 
-    private void send(OutputStream out) throws IOException {
-        Ticket ticket = Ticket.of(order);
-        byte[] slice = new byte
-                [(int) Math.max(1, Math.min(throttle.sliceBytes(), order.blob().sizeBytes()))];
+    private void readSpool(OutputStream out) throws IOException {
         try (HashingInputStream in = new HashingInputStream(Hashing.sha256(), spool.open(order.spoolObject()))) {
-            for (int length; (length = in.readNBytes(slice, 0, slice.length)) > 0; ) {
-                waitingForBandwidth = true;
-                throttle.acquire(ticket, length);
-                lastProgress = clock.getAsLong();
-                waitingForBandwidth = false;
-                out.write(slice, 0, length);
-                if (throttle.isLimited()) {
-                    out.flush();
-                }
-                bytesSent.addAndGet(length);
-                sent += length;
+            byte[] buffer = new byte[64 << 10];
+            for (int length; (length = in.readNBytes(buffer, 0, buffer.length)) > 0; ) {
+                out.write(buffer, 0, length);
             }
             if (!in.hash().toString().equals(order.blob().sha256())) {
                 throw new IOException(spool.uriOf(order.spoolObject()) + " does not match its checksum");
@@ -112,7 +139,7 @@ final class Transfer {
         if (tier.size(key).isEmpty()) {
             return new Done(EventType.COPY_LOST, "the copy was missing when the spool was to be freed");
         }
-        if (!tier.sha256(key).equals(order.blob().sha256())) {
+        if (!tier.holds(key, order.blob(), this)) {
             return new Done(EventType.COPY_LOST, "the copy was damaged when the spool was to be freed");
         }
         spool.delete(order.spoolObject());

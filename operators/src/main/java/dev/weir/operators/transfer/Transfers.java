@@ -54,7 +54,8 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
     private transient ExecutorService workers;
     private transient boolean caughtUp;
     private transient AtomicLong ordersOpen;
-    private transient AtomicLong bytesSent;
+    private transient AtomicLong bytesMoved;
+    private transient AtomicLong bytesStored;
     private transient AtomicLong blobsStored;
     private transient AtomicReference<String> trouble;
 
@@ -92,7 +93,8 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
             }
         }
         ordersOpen = Readings.number(getMetricGroup(), Reading.ORDERS_OPEN);
-        bytesSent = Readings.number(getMetricGroup(), Reading.BYTES_SENT);
+        bytesMoved = Readings.number(getMetricGroup(), Reading.BYTES_MOVED);
+        bytesStored = Readings.number(getMetricGroup(), Reading.BYTES_STORED);
         blobsStored = Readings.number(getMetricGroup(), Reading.BLOBS_STORED);
         trouble = new AtomicReference<>("");
         getMetricGroup().gauge(Reading.TROUBLE.metricName(), (Gauge<String>) this::trouble);
@@ -165,7 +167,7 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
         @Override
         public Transfer transfer(Order order, Throttle throttle) {
             BlobStore tier = requireNonNull(tiers.get(order.copy().tier()));
-            return new Transfer(order, spool, tier, throttle, bytesSent, Transfers.this::now);
+            return new Transfer(order, spool, tier, throttle, bytesMoved, Transfers.this::now);
         }
 
         @Override
@@ -186,6 +188,7 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
             Order order = transfer.order;
             if (event == EventType.STORED) {
                 blobsStored.incrementAndGet();
+                bytesStored.addAndGet(order.blob().sizeBytes());
             }
             Instant now = Instant.ofEpochMilli(now());
             output.collect(new StreamRecord<>(CatalogRow.of(LedgerEvent.ofCopy(

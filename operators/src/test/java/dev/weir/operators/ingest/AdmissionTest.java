@@ -205,7 +205,7 @@ class AdmissionTest {
     }
 
     private static Reject reject(Frame frame) {
-        return frame.rejected(new BadInputException(RejectCode.CORRUPT_IMAGE, "broken"), NOON);
+        return frame.rejected(new BadInputException(RejectCode.CORRUPT_IMAGE, "broken"));
     }
 
     private List<Frame> admitted() {

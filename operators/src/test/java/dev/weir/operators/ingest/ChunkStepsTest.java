@@ -25,6 +25,7 @@ import dev.weir.testing.ManualClock;
 import dev.weir.testing.Samples;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -138,7 +139,8 @@ class ChunkStepsTest {
 
     private Packer.Packed pack(List<Frame> frames) throws Exception {
         Chunk read = run(reader(), chunk(frames)).get(0);
-        DetectedChunk detected = run(new ObjectDetector(stores, vision, Samples.camera(), clock), read)
+        DetectedChunk detected = run(
+                        new ObjectDetector(Samples.workflow(Path.of("site"), null, null), stores, vision), read)
                 .get(0);
         Packer packer = new Packer(
                 "local", stores, vision, (found, site, now) -> found.toString().getBytes(UTF_8), clock);
@@ -162,7 +164,7 @@ class ChunkStepsTest {
     }
 
     private DataReader reader() {
-        return new DataReader(stores, vision, Samples.camera(), clock);
+        return new DataReader(Samples.workflow(Path.of("site"), null, null), stores, vision);
     }
 
     private static Chunk chunk(List<Frame> frames) {

@@ -24,7 +24,7 @@ class PartitionerTest {
     @BeforeEach
     void open() throws Exception {
         harness = new OneInputStreamOperatorTestHarness<>(
-                new ProcessOperator<>(new Partitioner(Samples.collection(Path.of("cameras")))));
+                new ProcessOperator<>(new Partitioner(Samples.workflow(Path.of("site"), null, null))));
         harness.open();
     }
 

@@ -59,7 +59,7 @@ class TransferFaultsTest {
     @ValueSource(strings = {"hot is down", "the tier's disk is full"})
     void otherTiersGoOnAndTheBacklogDrainsAfterwards(String cause) throws Exception {
         stores.hot.down = cause.endsWith("down");
-        stores.hot.room = 0;
+        stores.hot.diskBytes = 0;
         List<String> hot = backlog("hot", 1);
         List<String> cold = backlog("cold", 2);
         rig.drain();
@@ -71,7 +71,7 @@ class TransferFaultsTest {
         assertThat(rig.checkpoint().hasState()).isTrue();
 
         stores.hot.down = false;
-        stores.hot.room = 1000;
+        stores.hot.diskBytes = 1000;
         rig.runFor(Duration.ofSeconds(31));
         assertThat(rig.stored().subList(10, 20)).isEqualTo(hot);
         assertThat(rig.trouble()).isEmpty();

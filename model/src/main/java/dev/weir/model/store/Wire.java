@@ -1,0 +1,37 @@
+package dev.weir.model.store;
+
+import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+
+/** The link as a store sees it while it moves one blob. */
+public interface Wire {
+    /** How many bytes to ask for at a time. */
+    int sliceBytes();
+
+    /** Returns when {@code bytes} more may go out. */
+    void send(int bytes) throws IOException;
+
+    /** Tells of bytes read back, which take no bandwidth but show that the store answers. */
+    void readBack(int bytes);
+
+    /** A stream that passes its bytes on at the link's pace. */
+    default OutputStream paced(OutputStream target) {
+        return new FilterOutputStream(target) {
+            @Override
+            public void write(int b) throws IOException {
+                write(new byte[] {(byte) b}, 0, 1);
+            }
+
+            @Override
+            public void write(byte[] bytes, int offset, int length) throws IOException {
+                for (int done = 0; done < length; done += sliceBytes()) {
+                    int slice = Math.min(sliceBytes(), length - done);
+                    send(slice);
+                    out.write(bytes, offset + done, slice);
+                    out.flush();
+                }
+            }
+        };
+    }
+}

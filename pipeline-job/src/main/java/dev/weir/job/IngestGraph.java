@@ -1,0 +1,86 @@
+package dev.weir.job;
+
+import dev.weir.catalog.file.ParquetDetections;
+import dev.weir.model.camera.CameraEvent;
+import dev.weir.model.camera.Chunk;
+import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.naming.Names;
+import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.Workflow;
+import dev.weir.operators.feed.FeedSource;
+import dev.weir.operators.ingest.Admission;
+import dev.weir.operators.ingest.ChunkSpreader;
+import dev.weir.operators.ingest.DataReader;
+import dev.weir.operators.ingest.FrameStep;
+import dev.weir.operators.ingest.HumanDetector;
+import dev.weir.operators.ingest.ObjectDetector;
+import dev.weir.operators.ingest.Packer;
+import dev.weir.operators.ingest.Partitioner;
+import dev.weir.operators.ingest.PriorityRouter;
+import dev.weir.operators.ingest.Settled;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/**
+ * The ingest half. Only the sources are a collection's own. Were Admission too, its state would be dropped when a
+ * collection left the workflow, and on its return the read-back would be past all that it had cataloged.
+ */
+final class IngestGraph {
+    private IngestGraph() {}
+
+    static DataStream<CatalogRow> build(
+            StreamExecutionEnvironment env, JobParts parts, int detectors, DataStream<Settled> settled) {
+        Workflow workflow = parts.workflow();
+        SingleOutputStreamOperator<CameraEvent> admitted = workflow.collections().stream()
+                .map(collection -> source(env, parts, collection))
+                .reduce(DataStream::union)
+                .orElseThrow()
+                .keyBy(Admission::keyOf)
+                .connect(settled.keyBy(Settled::key))
+                .process(new Admission(parts.stores()))
+                .name("Admission")
+                .uid("admission");
+        // By chunk and not by camera, so that one camera can use every core.
+        DataStream<Chunk> chunks = admitted.forward()
+                .process(new Partitioner(workflow))
+                .name("Partitioner")
+                .uid("partitioner")
+                .partitionCustom(new ChunkSpreader(), chunk -> chunk.frames().size());
+
+        var read =
+                step(chunks.process(new DataReader(workflow, parts.stores(), parts.vision())), "DataReader", detectors);
+        var detected = step(
+                read.process(new ObjectDetector(workflow, parts.stores(), parts.vision())),
+                "ObjectDetector",
+                detectors);
+        var assessed = step(detected.map(new HumanDetector()), "HumanDetector", detectors);
+        Packer packer =
+                new Packer(workflow.site(), parts.stores(), parts.vision(), new ParquetDetections(), parts.clock());
+        var packed = step(assessed.map(packer), "Packer", detectors);
+        return step(packed.map(new PriorityRouter(workflow)), "PriorityRouter", detectors)
+                .union(
+                        admitted.getSideOutput(Admission.REJECTS),
+                        read.getSideOutput(FrameStep.REJECTS),
+                        detected.getSideOutput(FrameStep.REJECTS));
+    }
+
+    private static DataStream<CameraEvent> source(
+            StreamExecutionEnvironment env, JobParts parts, CollectionSpec collection) {
+        return env.fromSource(
+                        FeedSource.withoutMarkers(
+                                CameraEvent.class, position -> parts.openSource(collection, position)),
+                        WatermarkStrategy.noWatermarks(),
+                        "Watched folder (" + collection.name() + ")")
+                .uid("folder-" + Names.hash(collection.id().flat()))
+                .setParallelism(1);
+    }
+
+    private static <T> SingleOutputStreamOperator<T> step(
+            SingleOutputStreamOperator<T> step, String name, int parallelism) {
+        String uid =
+                com.google.common.base.CaseFormat.UPPER_CAMEL.to(com.google.common.base.CaseFormat.LOWER_HYPHEN, name);
+        return step.name(name).uid(uid).setParallelism(parallelism);
+    }
+}
