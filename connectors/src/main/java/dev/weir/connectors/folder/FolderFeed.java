@@ -28,8 +28,10 @@ public final class FolderFeed implements Feed<CameraEvent> {
 
     private static final int MAX_FILES_PER_POLL = 500;
     private static final Duration POLL = Duration.ofMillis(250);
-    /** Scans take at most a twentieth of the time. */
+    /** Scans take at most a twentieth of the time, and a hundredth in a long run that takes no new files. */
     private static final int SCAN_SPACING = 20;
+
+    private static final int BUSY_SCAN_SPACING = 100;
 
     private final CollectionSpec collection;
     private final Path root;
@@ -143,7 +145,8 @@ public final class FolderFeed implements Feed<CameraEvent> {
         redrives.settle(backlog, start, out);
         lastScan = clock.instant();
         // The first scan also reads the head of every file, so it says little about the cost of the next.
-        scanInterval = first ? POLL : Duration.between(start, lastScan).multipliedBy(SCAN_SPACING);
+        int spacing = once && backlog.size() > MAX_FRAMES_IN_FLIGHT ? BUSY_SCAN_SPACING : SCAN_SPACING;
+        scanInterval = first ? POLL : Duration.between(start, lastScan).multipliedBy(spacing);
     }
 
     /** Returns whether more could be read at once. */
