@@ -21,10 +21,10 @@ public final class Prerequisites {
         return path;
     }
 
-    /** A program that {@code scripts/install-test-tools} installs. */
+    /** A program that {@code scripts/install-tools} installs. */
     public static Path program(String name) {
         Path path = checkout().resolve(".cache/tools/bin").resolve(name);
-        require(Files.isExecutable(path), name + ", which scripts/install-test-tools installs");
+        require(Files.isExecutable(path), name + ", which scripts/install-tools installs");
         return path;
     }
 

@@ -22,6 +22,7 @@ import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.FolderSpec;
 import dev.weir.model.workflow.LinkSpec;
 import dev.weir.model.workflow.Route;
+import dev.weir.model.workflow.S3Spec;
 import dev.weir.model.workflow.SpoolSpec;
 import dev.weir.model.workflow.TierSpec;
 import dev.weir.model.workflow.Workflow;
@@ -57,11 +58,12 @@ public final class Samples {
         return new Workflow(
                 "local",
                 Map.of(),
+                S3Spec.SDK_DEFAULTS,
                 new SpoolSpec(root.resolve("spool").toUri(), spoolCapacity),
                 List.of(new LinkSpec("uplink", bytesPerSecond)),
                 List.of(
-                        new TierSpec("hot", root.resolve("hot").toUri(), "uplink"),
-                        new TierSpec("cold", root.resolve("cold").toUri(), "uplink")),
+                        TierSpec.inFolder("hot", root.resolve("hot").toUri(), "uplink"),
+                        TierSpec.inFolder("cold", root.resolve("cold").toUri(), "uplink")),
                 List.of(collection(root.resolve("cameras"))));
     }
 

@@ -16,6 +16,7 @@ import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.Stores;
 import dev.weir.model.vision.Vision;
 import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.FolderSpec;
 import dev.weir.model.workflow.Workflow;
 import java.io.IOException;
 import java.io.Serializable;
@@ -38,7 +39,8 @@ public record JobParts(
     }
 
     Feed<CameraEvent> openSource(CollectionSpec collection, byte @Nullable [] position) {
-        return new FolderFeed(workflow, collection, stores.spool(), once, position, clock);
+        return new FolderFeed(
+                workflow, collection, (FolderSpec) collection.source(), stores.spool(), once, position, clock);
     }
 
     CatalogWriter openWriter(String token) {

@@ -25,6 +25,7 @@ import dev.weir.model.vision.Detector;
 import dev.weir.model.vision.Picture;
 import dev.weir.model.vision.Vision;
 import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.FolderSpec;
 import dev.weir.model.workflow.TierSpec;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.vision.demo.DrawnFootage;
@@ -149,7 +150,7 @@ public final class WorkflowCheck {
 
     /** Samples the first file of each of the first few folders, then more from those. */
     private String folder(CollectionSpec collection) throws IOException {
-        Path root = Path.of(collection.source().folder());
+        Path root = Path.of(((FolderSpec) collection.source()).folder());
         Map<Path, FileVersion> firstOfFolder = new LinkedHashMap<>();
         Set<FileVersion> first = new LinkedHashSet<>();
         AtomicLong images = new AtomicLong();

@@ -7,6 +7,7 @@ import dev.weir.app.home.Deployment;
 import dev.weir.app.home.HomeLock;
 import dev.weir.job.workflow.WorkflowText;
 import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.FolderSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,10 +32,12 @@ final class RunCommand extends JobCommand {
         WorkflowText text = target != null ? workflowAt(target) : lastRun();
         Deployment deployment = Deployment.of(home(), text);
         for (CollectionSpec collection : deployment.workflow().collections()) {
-            Path folder = Path.of(collection.source().folder());
             // A job that is left running waits for its folder; meanwhile it has blobs to move.
-            if (once && !Files.isDirectory(folder)) {
-                throw CommandFailure.usage("The folder of " + collection.name() + " does not exist: " + folder);
+            if (once
+                    && collection.source() instanceof FolderSpec source
+                    && !Files.isDirectory(Path.of(source.folder()))) {
+                throw CommandFailure.usage(
+                        "The folder of " + collection.name() + " does not exist: " + Path.of(source.folder()));
             }
         }
         try (HomeLock lock = HomeLock.acquire(home())) {

@@ -8,6 +8,7 @@ import dev.weir.model.feed.Reading;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.Failures;
 import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.FolderSpec;
 import dev.weir.model.workflow.Workflow;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -62,12 +63,13 @@ public final class FolderFeed implements Feed<CameraEvent> {
     public FolderFeed(
             Workflow workflow,
             CollectionSpec collection,
+            FolderSpec folder,
             BlobStore spool,
             boolean once,
             byte @Nullable [] position,
             Clock clock) {
         this.collection = collection;
-        this.root = Path.of(collection.source().folder());
+        this.root = Path.of(folder.folder());
         this.once = once;
         this.clock = clock;
         this.spool = spool;
@@ -78,8 +80,7 @@ public final class FolderFeed implements Feed<CameraEvent> {
         scanner = new FolderScanner(root);
         backlog = new Backlog(collection.camera());
         StillReader reader = new StillReader(root, collection.camera());
-        discovery = new Discovery(
-                scanner, reader, handled, backlog, collection.source().settle(), once);
+        discovery = new Discovery(scanner, reader, handled, backlog, folder.settle(), once);
         intake = new FileIntake(collection.id(), reader, inbox, gate, backlog, handled);
         redrives = new RedriveRequests(spool, collection.id());
     }

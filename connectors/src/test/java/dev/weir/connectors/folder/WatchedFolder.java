@@ -9,6 +9,7 @@ import dev.weir.model.reject.Reject;
 import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.workflow.CameraSpec;
 import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.FolderSpec;
 import dev.weir.testing.ManualClock;
 import dev.weir.testing.MemoryStore;
 import dev.weir.testing.RecordingOutput;
@@ -53,7 +54,14 @@ abstract class WatchedFolder {
         CollectionSpec collection =
                 new CollectionSpec(sample.name(), sample.version(), sample.source(), camera, sample.routes());
         out = new RecordingOutput<>();
-        feed = new FolderFeed(Samples.workflow(dir, capacity, null), collection, spool, once, position, clock);
+        feed = new FolderFeed(
+                Samples.workflow(dir, capacity, null),
+                collection,
+                (FolderSpec) sample.source(),
+                spool,
+                once,
+                position,
+                clock);
         feed.poll(out);
     }
 

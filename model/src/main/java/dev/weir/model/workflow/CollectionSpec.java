@@ -8,7 +8,7 @@ import java.util.List;
  *
  * @param routes in order; the last one has no condition, so every granule matches one
  */
-public record CollectionSpec(String name, String version, FolderSpec source, CameraSpec camera, List<Route> routes)
+public record CollectionSpec(String name, String version, SourceSpec source, CameraSpec camera, List<Route> routes)
         implements Serializable {
 
     public CollectionSpec {

@@ -1,6 +1,5 @@
 package dev.weir.model.workflow;
 
-import java.io.Serializable;
 import java.net.URI;
 import java.time.Duration;
 
@@ -9,4 +8,4 @@ import java.time.Duration;
  *
  * @param settle how long a file that does not look whole must stay unchanged before it is read all the same
  */
-public record FolderSpec(URI folder, Duration settle) implements Serializable {}
+public record FolderSpec(URI folder, Duration settle) implements SourceSpec {}

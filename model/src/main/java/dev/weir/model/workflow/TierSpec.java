@@ -2,6 +2,22 @@ package dev.weir.model.workflow;
 
 import java.io.Serializable;
 import java.net.URI;
+import org.jspecify.annotations.Nullable;
 
-/** A place for blobs, and the name of the link that leads to it. */
-public record TierSpec(String name, URI uri, String link) implements Serializable {}
+/**
+ * A place for blobs, and the name of the link that leads to it.
+ *
+ * @param uri a folder, or an S3 prefix with no slash at its end
+ * @param s3 the tier's own settings, else the workflow's
+ * @param storageClass null for the bucket's default
+ */
+public record TierSpec(
+        String name,
+        URI uri,
+        String link,
+        S3Spec s3,
+        @Nullable String storageClass) implements Serializable {
+    public static TierSpec inFolder(String name, URI folder, String link) {
+        return new TierSpec(name, folder, link, S3Spec.SDK_DEFAULTS, null);
+    }
+}

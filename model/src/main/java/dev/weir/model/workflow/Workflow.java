@@ -11,11 +11,13 @@ import java.util.Optional;
  * What one job runs.
  *
  * @param catalog Iceberg catalog properties; they may hold secrets
+ * @param s3 for the spool, the warehouse and what events refer to
  * @param tiers fastest first, never empty
  */
 public record Workflow(
         String site,
         Map<String, String> catalog,
+        S3Spec s3,
         SpoolSpec spool,
         List<LinkSpec> links,
         List<TierSpec> tiers,

@@ -9,6 +9,7 @@ import dev.weir.model.granule.BlobKind;
 import dev.weir.model.granule.GranuleKey;
 import dev.weir.model.ledger.Copy;
 import dev.weir.model.ledger.EventType;
+import dev.weir.model.workflow.S3Spec;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.testing.Samples;
 import java.nio.file.Path;
@@ -79,6 +80,7 @@ class PlannerTest {
         Planner hotOnly = new Planner(new Workflow(
                 workflow.site(),
                 workflow.catalog(),
+                S3Spec.SDK_DEFAULTS,
                 workflow.spool(),
                 workflow.links(),
                 List.of(workflow.firstTier()),

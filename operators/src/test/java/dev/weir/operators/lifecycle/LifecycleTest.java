@@ -11,6 +11,7 @@ import dev.weir.model.lifecycle.GranuleFacts;
 import dev.weir.model.lifecycle.GranuleState;
 import dev.weir.model.lifecycle.Order;
 import dev.weir.model.lifecycle.Planner;
+import dev.weir.model.workflow.S3Spec;
 import dev.weir.model.workflow.TierSpec;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.operators.transfer.OrderChange;
@@ -107,10 +108,11 @@ class LifecycleTest {
     void anOrderFollowsItsTierToAnotherLink() throws Exception {
         read(GRANULE);
         marker();
-        TierSpec moved = new TierSpec("cold", workflow.tiers().get(1).uri(), "radio");
+        TierSpec moved = TierSpec.inFolder("cold", workflow.tiers().get(1).uri(), "radio");
         restart(new Workflow(
                 workflow.site(),
                 workflow.catalog(),
+                S3Spec.SDK_DEFAULTS,
                 workflow.spool(),
                 workflow.links(),
                 List.of(workflow.firstTier(), moved),

@@ -49,6 +49,8 @@ sealed interface Key {
         LIST("[]"),
         /** Sections under names of the user's choice. */
         NAMED(".NAME"),
+        /** A list of single values. */
+        VALUES("[]"),
         /** Any keys, with single values. */
         PROPERTIES(".*");
 

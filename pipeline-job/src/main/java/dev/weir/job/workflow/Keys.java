@@ -4,6 +4,7 @@ import dev.weir.connectors.capture.PathPattern;
 import dev.weir.job.workflow.Key.Group;
 import dev.weir.job.workflow.Key.Setting;
 import dev.weir.job.workflow.Key.Shape;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -29,9 +30,12 @@ final class Keys {
             Shape.PROPERTIES,
             "Iceberg catalog properties, such as type and uri. By default, SQLite in the home.");
 
+    static final S3Keys S3 =
+            s3("s3", "How to reach S3, for the spool, the tiers, the warehouse and what events refer to.");
+
     static final Group SPOOL = group("spool", Shape.SECTION, "Where blobs wait for their first tier.");
-    static final Setting<Path> SPOOL_URI =
-            optional("spool.uri", Kind.FOLDER, "The spool's folder. By default, spool in the home.");
+    static final Setting<URI> SPOOL_URI =
+            optional("spool.uri", Kind.PLACE, "The spool's folder or S3 prefix. By default, spool in the home.");
     static final Setting<OptionalLong> SPOOL_CAPACITY =
             setting("spool.capacity", Kind.SIZE_LIMIT, Kind.UNLIMITED, "How much the spool may hold.");
 
@@ -48,10 +52,16 @@ final class Keys {
             Shape.LIST,
             "Places for blobs, fastest first. Users read from the first. By default, hot and cold.");
     static final Setting<String> TIER_NAME = required("tiers[].name", Kind.NAME, "What routes call the tier.");
-    static final Setting<Path> TIER_URI =
-            optional("tiers[].uri", Kind.FOLDER, "The tier's folder. By default, tiers/NAME in the home.");
+    static final Setting<URI> TIER_URI =
+            optional("tiers[].uri", Kind.PLACE, "The tier's folder or S3 prefix. By default, tiers/NAME in the home.");
     static final Setting<String> TIER_LINK =
             setting("tiers[].link", Kind.NAME, UPLINK, "The link that leads to the tier.");
+
+    static final Setting<String> STORAGE_CLASS = optional(
+            "tiers[].storage_class",
+            Kind.STORAGE_CLASS,
+            "The S3 storage class of the tier's blobs, such as STANDARD_IA or GLACIER. By default, the bucket's.");
+    static final S3Keys TIER_S3 = s3("tiers[].s3", "Takes the place of the workflow's s3, as a whole, for this tier.");
 
     static final Group COLLECTIONS = add(
             new Group("collections", Shape.LIST, true, "Streams of granules. No two have the same name and version."));
@@ -60,9 +70,9 @@ final class Keys {
     static final Setting<String> VERSION =
             setting("collections[].version", Kind.NAME, "1", "The collection's version, kept as it is spelled.");
 
-    static final Group SOURCE =
-            add(new Group("collections[].source", Shape.SECTION, true, "Where the input comes from."));
-    static final Setting<Path> FOLDER = required(
+    static final Group SOURCE = add(
+            new Group("collections[].source", Shape.SECTION, true, "Where the input comes from: a folder or kafka."));
+    static final Setting<Path> FOLDER = optional(
             "collections[].source.folder",
             Kind.FOLDER,
             "The folder to watch, with its subfolders. Weir never changes it.");
@@ -71,6 +81,19 @@ final class Keys {
             Kind.DURATION,
             "10s",
             "How long a file that does not look whole must stay unchanged before it is read all the same.");
+
+    static final Group KAFKA = group("collections[].source.kafka", Shape.SECTION, "A topic of camera events.");
+    static final Setting<String> BOOTSTRAP =
+            required("collections[].source.kafka.bootstrap", Kind.BROKERS, "The brokers to ask first.");
+    static final Setting<String> TOPIC = required("collections[].source.kafka.topic", Kind.TOPIC, "The topic.");
+    static final Group KAFKA_PROPERTIES = group(
+            "collections[].source.kafka.properties",
+            Shape.PROPERTIES,
+            "The Kafka client's own properties, such as those for TLS and SASL.");
+    static final Group ALLOWED_SOURCES = group(
+            "collections[].allowed_sources",
+            Shape.VALUES,
+            "The only folders and S3 prefixes that events may make Weir read from. By default, none.");
 
     static final Group CAMERA =
             group("collections[].camera", Shape.SECTION, "How frames are read and cut into granules.");
@@ -121,11 +144,9 @@ final class Keys {
                         "mirror",
                         "tiers[].capacity",
                         "tiers[].tiering",
-                        "collections[].source.kafka",
                         "collections[].source.cmr",
                         "collections[].camera.model",
                         "collections[].tiering",
-                        "collections[].allowed_sources",
                         "collections[].granules",
                         "collections[].granule_invalidations",
                         "collections[].rolloff")
@@ -143,6 +164,19 @@ final class Keys {
         return ALL.stream()
                 .filter(key -> key.parent().equals(parent) && !(key instanceof Key.Unsupported))
                 .toList();
+    }
+
+    private static S3Keys s3(String path, String description) {
+        return new S3Keys(
+                group(path, Shape.SECTION, description),
+                optional(path + ".endpoint", Kind.ENDPOINT, "The server. By default, $AWS_ENDPOINT_URL, else AWS."),
+                optional(path + ".region", Kind.TEXT, "By default, the AWS SDK's, such as $AWS_REGION."),
+                optional(
+                        path + ".path_style",
+                        Kind.FLAG,
+                        "Whether the bucket goes in the path and not in the host. By default, only with an endpoint."),
+                optional(path + ".access_key_id", Kind.TEXT, "By default, the AWS SDK's usual credentials."),
+                optional(path + ".secret_access_key", Kind.TEXT, "Take it from a variable."));
     }
 
     private static <T> Setting<T> setting(String path, Kind<T> kind, String fallback, String description) {

@@ -1,5 +1,7 @@
 package dev.weir.job.workflow;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.google.common.base.Ascii;
 import com.google.common.primitives.Longs;
 import dev.weir.model.routing.Router;
@@ -7,6 +9,7 @@ import dev.weir.model.units.Durations;
 import dev.weir.model.units.Rates;
 import dev.weir.model.units.Sizes;
 import java.math.BigDecimal;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -17,6 +20,7 @@ import java.util.OptionalLong;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import java.util.regex.Pattern;
 
 /**
  * A type of single value.
@@ -36,6 +40,17 @@ record Kind<T>(String expected, Map<String, Object> schema, BiFunction<String, S
     static final Kind<String> TEXT = of("text", SPELLED, text -> text);
     static final Kind<String> NAME = of("a name", SPELLED, Kind::name);
     static final Kind<Path> FOLDER = new Kind<>("a path or file: URI", STRING, (text, around) -> around.resolve(text));
+    static final Kind<URI> PLACE =
+            new Kind<>("a path, or a file: or s3: URI", STRING, (text, around) -> around.place(text));
+    static final Kind<URI> ENDPOINT = matching(
+            "an http or https URL with no user and no query", "https?://[\\w.:\\[\\]-]+(/[\\w./-]*)?", URI::create);
+    static final Kind<String> STORAGE_CLASS = matching("a storage class", "[A-Za-z_]+", Ascii::toUpperCase);
+    static final Kind<String> BROKERS = matching(
+            "HOST:PORT, or several with commas",
+            "(\\w+://)?[\\w.:\\[\\]-]+:\\d+(\\s*,\\s*(\\w+://)?[\\w.:\\[\\]-]+:\\d+)*",
+            text -> text);
+    static final Kind<String> TOPIC = matching("a Kafka topic's name", "[\\w.-]{1,249}", text -> text);
+    static final Kind<Boolean> FLAG = matching("true or false", "(?i)true|false", Boolean::valueOf);
     static final Kind<Duration> DURATION = of("a duration", WITH_UNIT, Durations::parse);
     static final Kind<Long> SIZE = of("a size", WITH_UNIT, text -> positive(text, Sizes::parse));
     static final Kind<OptionalLong> SIZE_LIMIT = limit("a size", Sizes::parse);
@@ -49,6 +64,15 @@ record Kind<T>(String expected, Map<String, Object> schema, BiFunction<String, S
 
     static <T> Kind<T> of(String expected, Map<String, Object> schema, Function<String, T> parser) {
         return new Kind<>(expected, schema, (text, unused) -> parser.apply(text));
+    }
+
+    /** Its errors do not quote the value, since a URL may hold a password. */
+    private static <T> Kind<T> matching(String expected, String regex, Function<String, T> parser) {
+        Pattern pattern = Pattern.compile(regex);
+        return of(expected, SPELLED, text -> {
+            checkArgument(pattern.matcher(text.strip()).matches(), "must be %s", expected);
+            return parser.apply(text.strip());
+        });
     }
 
     static Kind<Duration> duration(String min, String max) {

@@ -21,6 +21,7 @@ final class Section {
     private final Value.Mapping mapping;
     private final Surroundings surroundings;
     private final Problems problems;
+    private boolean wellFormed;
 
     private Section(String path, Value.Mapping mapping, Surroundings surroundings, Problems problems) {
         this.path = path;
@@ -35,6 +36,15 @@ final class Section {
 
     boolean has(Key key) {
         return raw(key) != null;
+    }
+
+    /** Whether the key is missing from a mapping that has no other fault to explain that, such as a misspelt key. */
+    boolean lacks(Key key) {
+        return wellFormed
+                && !has(key)
+                && mapping.entries().keySet().stream()
+                        .allMatch(name -> Keys.within(path).stream()
+                                .anyMatch(known -> known.name().equals(name)));
     }
 
     /** The value, else the key's default. */
@@ -76,6 +86,18 @@ final class Section {
         return sections;
     }
 
+    /** A list of single values. One value alone counts as a list of it. */
+    <T> List<T> values(Group key, Kind<T> kind) {
+        Value value = raw(key);
+        if (value == null || value instanceof Value.Empty) {
+            return List.of();
+        }
+        List<Value> items = value instanceof Value.Sequence sequence ? sequence.items() : List.of(value);
+        return items.stream()
+                .flatMap(item -> parse(key.path(), kind, item).stream())
+                .toList();
+    }
+
     Map<String, String> properties(Group key) {
         Map<String, String> properties = new LinkedHashMap<>();
         entries(key.path(), raw(key)).forEach((name, value) -> {
@@ -111,10 +133,12 @@ final class Section {
 
     private Section open(String inside, @Nullable Value value) {
         Value.Mapping opened = new Value.Mapping(value == null ? line() : value.line(), entries(inside, value));
-        if (value instanceof Value.Mapping || value instanceof Value.Empty) {
+        Section section = new Section(inside, opened, surroundings, problems);
+        section.wellFormed = value instanceof Value.Mapping || value instanceof Value.Empty;
+        if (section.wellFormed) {
             KeyCheck.run(inside, opened, problems);
         }
-        return new Section(inside, opened, surroundings, problems);
+        return section;
     }
 
     private Map<String, Value> entries(String where, @Nullable Value value) {

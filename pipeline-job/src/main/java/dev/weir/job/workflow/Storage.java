@@ -2,6 +2,7 @@ package dev.weir.job.workflow;
 
 import dev.weir.job.workflow.Key.Setting;
 import dev.weir.model.workflow.LinkSpec;
+import dev.weir.model.workflow.S3Spec;
 import dev.weir.model.workflow.SpoolSpec;
 import dev.weir.model.workflow.TierSpec;
 import java.net.URI;
@@ -10,7 +11,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the spool, the links and the tiers. Weir deletes from these folders, so none may hold another, or input. */
@@ -18,16 +21,23 @@ final class Storage {
     static final String HOT = "hot";
     static final String COLD = "cold";
 
-    private record Place(String title, Path folder) {}
+    private record Place(String title, URI uri, @Nullable URI endpoint) {
+        boolean holds(URI other, @Nullable URI otherEndpoint) {
+            boolean sameServer = !S3Spec.isS3(uri) || Objects.equals(endpoint, otherEndpoint);
+            return sameServer && (other + "/").startsWith(uri.toString().replaceFirst("/?$", "/"));
+        }
+    }
 
     private final List<Place> places = new ArrayList<>();
     private final DeclaredNames linkNames = new DeclaredNames("link");
     private final DeclaredNames tierNames = new DeclaredNames("tier");
     private final Map<String, LinkSpec> links = new LinkedHashMap<>();
     private final List<TierSpec> tiers = new ArrayList<>();
+    private final S3Spec s3;
     private final SpoolSpec spool;
 
     Storage(Section root, Path home) {
+        s3 = Keys.S3.read(root, S3Spec.SDK_DEFAULTS);
         links.put(Keys.UPLINK, new LinkSpec(Keys.UPLINK, null));
         root.named(Keys.LINKS)
                 .forEach((name, link) -> links.put(name, new LinkSpec(name, orNull(link.get(Keys.BANDWIDTH)))));
@@ -42,15 +52,15 @@ final class Storage {
 
         Section section = root.section(Keys.SPOOL);
         spool = new SpoolSpec(
-                claim(section, Keys.SPOOL_URI, "the spool", home.resolve("spool")),
+                claim(section, Keys.SPOOL_URI, "the spool", home.resolve("spool"), s3),
                 orNull(section.get(Keys.SPOOL_CAPACITY)));
     }
 
     private void addDefaultTier(String name, Path home) {
-        Path folder = home.resolve("tiers").resolve(name);
+        URI folder = Surroundings.uriOf(home.resolve("tiers").resolve(name));
         tierNames.add(name, name);
-        places.add(new Place("tier \"" + name + "\"", folder));
-        tiers.add(new TierSpec(name, Surroundings.uriOf(folder), Keys.UPLINK));
+        places.add(new Place("tier \"" + name + "\"", folder, null));
+        tiers.add(TierSpec.inFolder(name, folder, Keys.UPLINK));
     }
 
     private void readTier(Section tier, Path home) {
@@ -61,32 +71,47 @@ final class Storage {
                 tier.report(Keys.TIER_NAME, "there is already a tier \"" + written + "\"");
                 return;
             }
+            S3Spec own = Keys.TIER_S3.read(tier, s3);
             URI uri = claim(
                     tier,
                     Keys.TIER_URI,
                     "tier \"" + written + "\"",
-                    home.resolve("tiers").resolve(name));
-            tiers.add(new TierSpec(name, uri, tier.get(Keys.TIER_LINK)));
+                    home.resolve("tiers").resolve(name),
+                    own);
+            String link = tier.get(Keys.TIER_LINK);
+            if (S3Spec.isS3(uri)) {
+                tiers.add(new TierSpec(
+                        name, uri, link, own, tier.find(Keys.STORAGE_CLASS).orElse(null)));
+                return;
+            }
+            Stream.of(Keys.STORAGE_CLASS, Keys.TIER_S3.group())
+                    .filter(tier::has)
+                    .forEach(key -> tier.report(key, "applies only to a tier whose uri starts with s3://"));
+            tiers.add(TierSpec.inFolder(name, uri, link));
         });
     }
 
-    private URI claim(Section section, Setting<Path> key, String title, Path fallback) {
-        Path folder = section.find(key).orElse(fallback);
+    private URI claim(Section section, Setting<URI> key, String title, Path fallback, S3Spec server) {
+        Place place = new Place(title, section.find(key).orElse(Surroundings.uriOf(fallback)), server.endpoint());
         for (Place other : places) {
-            if (folder.startsWith(other.folder()) || other.folder().startsWith(folder)) {
+            if (other.holds(place.uri(), place.endpoint()) || place.holds(other.uri(), other.endpoint())) {
                 section.report(key, title + " and " + other.title() + " overlap; give each a folder of its own");
             }
         }
-        places.add(new Place(title, folder));
-        return Surroundings.uriOf(folder);
+        places.add(place);
+        return place.uri();
     }
 
-    void checkSource(Section source, Path folder) {
+    void checkSource(Section section, Key key, URI source) {
         for (Place place : places) {
-            if (folder.startsWith(place.folder())) {
-                source.report(Keys.FOLDER, "lies in " + place.title() + ", whose files Weir deletes; keep input apart");
+            if (place.holds(source, s3.endpoint())) {
+                section.report(key, "lies in " + place.title() + ", whose files Weir deletes; keep input apart");
             }
         }
+    }
+
+    S3Spec s3() {
+        return s3;
     }
 
     void checkTier(Section section, Setting<String> key) {

@@ -1,5 +1,7 @@
 package dev.weir.job.workflow;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import java.net.URI;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -11,6 +13,8 @@ import java.util.regex.Pattern;
 record Surroundings(Path file, Path home, Map<String, String> environment) {
     private static final Pattern SCHEME = Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+):/");
     private static final Pattern FILE_URI = Pattern.compile("(?i)file:(?://(?:localhost)?)?(/(?!/).*)");
+    private static final Pattern S3_URI =
+            Pattern.compile("(?i)s3://([\\w.-]{3,255})((?:/(?!\\.\\.?(?:/|$))[^/]+){0,100})/?");
     private static final Pattern DRIVE = Pattern.compile("[A-Za-z]:[\\\\/]");
     private static final Pattern BARE_VARIABLE = Pattern.compile("\\$(\\w+)");
 
@@ -23,6 +27,20 @@ record Surroundings(Path file, Path home, Map<String, String> environment) {
         }
     }
 
+    /** A folder or an S3 prefix, with no slash at its end. An S3 prefix is written as the keys spell it. */
+    URI place(String text) {
+        if (!text.regionMatches(true, 0, "s3:", 0, 3)) {
+            return uriOf(resolve(text));
+        }
+        Matcher s3 = S3_URI.matcher(text);
+        checkArgument(s3.matches(), "must be s3://BUCKET or s3://BUCKET/PREFIX, with no empty, . or .. part");
+        try {
+            return new URI("s3", s3.group(1), s3.group(2), null, null);
+        } catch (java.net.URISyntaxException e) {
+            throw new IllegalArgumentException("is not a valid S3 URI", e);
+        }
+    }
+
     private Path parse(String text) {
         if (text.regionMatches(true, 0, "file:", 0, 5)) {
             return parseFileUri(text);
@@ -31,7 +49,7 @@ record Surroundings(Path file, Path home, Map<String, String> environment) {
         if (scheme.lookingAt()) {
             // The rest of the URI may hold a password.
             throw new IllegalArgumentException(
-                    "this version of Weir does not support " + scheme.group(1) + ": URIs; use a folder");
+                    "this version of Weir does not support " + scheme.group(1) + ": URIs here");
         }
         if (text.equals("~") || text.startsWith("~/")) {
             return Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")), text.substring(1));

@@ -4,8 +4,11 @@ import dev.weir.model.workflow.CameraSpec;
 import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.FolderSpec;
+import dev.weir.model.workflow.KafkaSpec;
 import dev.weir.model.workflow.Route;
+import dev.weir.model.workflow.SourceSpec;
 import dev.weir.model.workflow.Workflow;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -15,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Turns a workflow's text into a {@link Workflow}. It creates nothing, and no folder need exist. */
 public final class WorkflowLoader {
@@ -38,7 +42,8 @@ public final class WorkflowLoader {
         List<CollectionSpec> collections = collections(root, storage);
 
         problems.throwIfAny();
-        return new Workflow(site, catalog, storage.spool(), storage.links(), storage.tiers(), collections);
+        return new Workflow(
+                site, catalog, storage.s3(), storage.spool(), storage.links(), storage.tiers(), collections);
     }
 
     private static List<CollectionSpec> collections(Section root, Storage storage) {
@@ -47,7 +52,7 @@ public final class WorkflowLoader {
         for (Section collection : root.list(Keys.COLLECTIONS)) {
             Optional<String> name = collection.find(Keys.COLLECTION_NAME);
             String version = collection.get(Keys.VERSION);
-            Optional<FolderSpec> source = source(collection.section(Keys.SOURCE), storage);
+            Optional<SourceSpec> source = source(collection, storage);
             CameraSpec camera = camera(collection.section(Keys.CAMERA));
             List<Route> routes = Routes.read(collection, storage);
 
@@ -64,11 +69,34 @@ public final class WorkflowLoader {
         return collections;
     }
 
-    private static Optional<FolderSpec> source(Section source, Storage storage) {
+    private static Optional<SourceSpec> source(Section collection, Storage storage) {
+        Section source = collection.section(Keys.SOURCE);
+        if (source.has(Keys.KAFKA)) {
+            Stream.of(Keys.FOLDER, Keys.SETTLE)
+                    .filter(source::has)
+                    .forEach(key -> source.report(key, "does not go with kafka; a collection has one source"));
+            return kafka(collection, source.section(Keys.KAFKA), storage);
+        }
+        if (collection.has(Keys.ALLOWED_SOURCES)) {
+            collection.report(
+                    Keys.ALLOWED_SOURCES, "applies only to events; a folder of frames is read and nothing else");
+        }
+        if (source.lacks(Keys.FOLDER)) {
+            collection.report(Keys.SOURCE, "needs folder or kafka");
+        }
         Duration settle = source.get(Keys.SETTLE);
-        Optional<Path> folder = source.find(Keys.FOLDER);
-        folder.ifPresent(path -> storage.checkSource(source, path));
-        return folder.map(path -> new FolderSpec(Surroundings.uriOf(path), settle));
+        Optional<URI> folder = source.find(Keys.FOLDER).map(Surroundings::uriOf);
+        folder.ifPresent(uri -> storage.checkSource(source, Keys.FOLDER, uri));
+        return folder.map(uri -> new FolderSpec(uri, settle));
+    }
+
+    private static Optional<SourceSpec> kafka(Section collection, Section kafka, Storage storage) {
+        List<URI> allowed = collection.values(Keys.ALLOWED_SOURCES, Kind.PLACE);
+        allowed.forEach(uri -> storage.checkSource(collection, Keys.ALLOWED_SOURCES, uri));
+        Map<String, String> properties = kafka.properties(Keys.KAFKA_PROPERTIES);
+        Optional<String> topic = kafka.find(Keys.TOPIC);
+        return kafka.find(Keys.BOOTSTRAP)
+                .flatMap(bootstrap -> topic.map(name -> new KafkaSpec(bootstrap, name, properties, allowed)));
     }
 
     private static CameraSpec camera(Section camera) {

@@ -53,6 +53,11 @@ public final class WorkflowSchema {
                         typed("array", key.required()).put("minItems", 1).set("items", section(key.inside(), true));
                     case NAMED ->
                         typed("object", key.required()).set("additionalProperties", section(key.inside(), false));
+                    case VALUES -> {
+                        ObjectNode list = JSON.createObjectNode();
+                        list.putArray("type").add("array").add("string").add("null");
+                        yield list.set("items", kind(Kind.TEXT));
+                    }
                     case PROPERTIES -> typed("object", key.required()).set("additionalProperties", kind(Kind.TEXT));
                 };
         return JSON.createObjectNode().put("description", key.description()).setAll(shape);

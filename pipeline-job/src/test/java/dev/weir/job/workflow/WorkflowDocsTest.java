@@ -32,7 +32,8 @@ class WorkflowDocsTest {
             if (key instanceof Key.Setting<?> setting) {
                 table.append(row(key, setting.kind().expected(), setting.fallback(), setting.description()));
             } else if (key instanceof Key.Group group) {
-                table.append(row(key, group.shape() == Key.Shape.LIST ? "a list" : "a map", null, group.description()));
+                table.append(
+                        row(key, group.shape().suffix.equals("[]") ? "a list" : "a map", null, group.description()));
             }
         }
         String manual = Files.readString(MANUAL);

@@ -46,7 +46,12 @@ class WorkflowErrorsTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             mirror: {type: rest}                               | this version of Weir does not support mirror
             tiers: [{name: a, capacity: 1 GB}]                 | does not support tiers[].capacity
-            tiers: [{name: a, uri: 's3://footage/hot'}]        | does not support s3: URIs
+            tiers: [{name: a, uri: 'gs://footage/hot'}]        | does not support gs: URIs
+            tiers: [{name: a, uri: 's3://footage/a/../b'}]     | with no empty, . or .. part
+            tiers: [{name: a, uri: 's3://key:pw@footage'}]     | must be s3://BUCKET
+            tiers: [{name: a, storage_class: GLACIER}]         | applies only to a tier whose uri starts with s3://
+            s3: {access_key_id: a}                             | give both access_key_id and secret_access_key
+            s3: {endpoint: 'minio:9000'}                       | must be an http or https URL
             tiers: [{name: a, uri: 'file://data/hot'}]         | is not a local, absolute URI
             tiers: [{name: a, uri: $HOME/hot}]                 | write ${HOME} for a variable
             tiers: [{name: a, link: uplnk}]                    | no link "uplnk"; the nearest is "uplink"
@@ -106,7 +111,10 @@ class WorkflowErrorsTest {
             just text                                               | a workflow must hold keys and values
             collections:                                            | needs at least one item
             collections: [{name: a}]                                | collections[].source is missing
-            collections: [{name: a, source: {kafka: {}}}]           | does not support collections[].source.kafka
+            collections: [{name: a, source: {cmr: {}}}]             | does not support collections[].source.cmr
+            collections: [{name: a, source: {}}]                    | needs folder or kafka
+            collections: [{name: a, source: {kafka: {}}}]           | kafka.topic is missing
+            collections: [{name: a, source: {kafka: {}, folder: b}}] | a collection has one source
             collections: [{name: a, source: {folder: /weir/spool}}] | lies in the spool
             collections: [&a {name: a, source: {folder: in}}, *a]   | already a collection "a" with version "1"
             a: &a [*a]                                              | nested more than 20 deep

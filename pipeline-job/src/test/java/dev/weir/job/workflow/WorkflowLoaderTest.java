@@ -6,8 +6,10 @@ import dev.weir.model.routing.Router;
 import dev.weir.model.workflow.CameraSpec;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.FolderSpec;
+import dev.weir.model.workflow.KafkaSpec;
 import dev.weir.model.workflow.LinkSpec;
 import dev.weir.model.workflow.Route;
+import dev.weir.model.workflow.S3Spec;
 import dev.weir.model.workflow.SpoolSpec;
 import dev.weir.model.workflow.TierSpec;
 import dev.weir.model.workflow.Workflow;
@@ -45,6 +47,37 @@ class WorkflowLoaderTest {
     }
 
     @Test
+    void readsKafkaAndS3() {
+        String text = """
+                s3: {endpoint: "http://127.0.0.1:9000", region: north, access_key_id: id, secret_access_key: "${KEY}"}
+                spool: {uri: "s3://site/spool/"}
+                tiers:
+                  - {name: hot, uri: "S3://site/hot é"}
+                  - {name: cold, uri: "s3://site", storage_class: glacier, s3: {region: south}}
+                collections:
+                  - name: gate
+                    source: {kafka: {bootstrap: "a:1, b:2", topic: frames, properties: {sasl.jaas.config: "${KEY}"}}}
+                    allowed_sources: [./staging, "s3://edge/north/"]
+                """;
+
+        Workflow workflow = WorkflowLoader.load(
+                new WorkflowText(Path.of("/site/weir.yaml"), text), Path.of("/home"), Map.of("KEY", "hush"));
+
+        assertThat(workflow.spool().uri()).hasToString("s3://site/spool");
+        assertThat(workflow.firstTier().uri().getPath()).isEqualTo("/hot é");
+        assertThat(workflow.firstTier().s3().secretAccessKey()).isEqualTo("hush");
+        assertThat(workflow.tiers().get(1).s3()).isEqualTo(new S3Spec(null, "south", null, null, null));
+        assertThat(workflow.tiers().get(1).storageClass()).isEqualTo("GLACIER");
+        assertThat(first(workflow).source())
+                .isEqualTo(new KafkaSpec(
+                        "a:1, b:2",
+                        "frames",
+                        Map.of("sasl.jaas.config", "hush"),
+                        List.of(URI.create("file:///site/staging"), URI.create("s3://edge/north"))));
+        assertThat(workflow + " " + workflow.tiers() + workflow.collections()).doesNotContain("hush");
+    }
+
+    @Test
     void pinsEveryDefault() {
         Workflow workflow = load(MINIMAL);
 
@@ -53,11 +86,12 @@ class WorkflowLoaderTest {
                 .isEqualTo(new Workflow(
                         "local",
                         Map.of(),
+                        S3Spec.SDK_DEFAULTS,
                         new SpoolSpec(uri("/weir/spool"), null),
                         List.of(new LinkSpec("uplink", null)),
                         List.of(
-                                new TierSpec("hot", uri("/weir/tiers/hot"), "uplink"),
-                                new TierSpec("cold", uri("/weir/tiers/cold"), "uplink")),
+                                TierSpec.inFolder("hot", uri("/weir/tiers/hot"), "uplink"),
+                                TierSpec.inFolder("cold", uri("/weir/tiers/cold"), "uplink")),
                         List.of(new CollectionSpec(
                                 "gate",
                                 "1",
@@ -106,11 +140,12 @@ class WorkflowLoaderTest {
                 .isEqualTo(new Workflow(
                         "no",
                         Map.of("type", "jdbc", "jdbc.password", "hunter2", "clients", "010", "prefix", ""),
+                        S3Spec.SDK_DEFAULTS,
                         new SpoolSpec(uri("/site/spool"), 50_000_000_000L),
                         List.of(new LinkSpec("uplink", null), new LinkSpec("radio", 125_000L)),
                         List.of(
-                                new TierSpec("near", uri("/data/near"), "uplink"),
-                                new TierSpec("far", uri("/weir/tiers/far"), "radio")),
+                                TierSpec.inFolder("near", uri("/data/near"), "uplink"),
+                                TierSpec.inFolder("far", uri("/weir/tiers/far"), "radio")),
                         List.of(new CollectionSpec(
                                 "2025-01-01",
                                 "1.10",
@@ -160,8 +195,8 @@ class WorkflowLoaderTest {
         "/,/"
     })
     void resolvesFolders(String written, String path) {
-        assertThat(first(load(MINIMAL.replace(": in", ": '" + written + "'")))
-                        .source()
+        assertThat(((FolderSpec) first(load(MINIMAL.replace(": in", ": '" + written + "'")))
+                                .source())
                         .folder())
                 .hasToString("file://" + path);
     }
@@ -226,7 +261,7 @@ class WorkflowLoaderTest {
         assertThat(text.file()).isEqualTo(folder.resolve("weir.yaml"));
         Workflow bare = WorkflowLoader.load(text, folder.resolve("weir-home"), Map.of());
         assertThat(first(bare).name()).isEqualTo(name);
-        assertThat(Path.of(first(bare).source().folder())).isEqualTo(folder);
+        assertThat(Path.of(((FolderSpec) first(bare).source()).folder())).isEqualTo(folder);
         assertThat(first(load(WorkflowTemplate.text(folder.toString())))).isEqualTo(first(bare));
     }
 
