@@ -1,5 +1,6 @@
 package dev.weir.job;
 
+import dev.weir.model.workflow.Workflow;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.ledger.LedgerEvent;
@@ -56,6 +57,10 @@ public final class WeirJob {
         new WeirJob(env, parts, detectors).build();
     }
 
+    public static String nameOf(Workflow workflow) {
+        return "Weir: " + workflow.site();
+    }
+
     /** The settings that suit most deployments, and that one may change. */
     public static Configuration defaultSettings() {
         return new Configuration()
@@ -68,6 +73,7 @@ public final class WeirJob {
                 .set(
                         CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
                         ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION)
+                .set(CheckpointingOptions.TOLERABLE_FAILURE_NUMBER, Integer.MAX_VALUE)
                 // A catalog outage fails the job, so it restarts without limit.
                 .set(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay")
                 .set(RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_MAX_BACKOFF, Duration.ofSeconds(30))

@@ -84,7 +84,7 @@ final class EmbeddedFlink {
         StreamExecutionEnvironment env = new StreamExecutionEnvironment(settings);
         WeirJob.build(env, parts, cores);
         var graph = env.getStreamGraph();
-        graph.setJobName("Weir: " + parts.workflow().site());
+        graph.setJobName(WeirJob.nameOf(parts.workflow()));
         JobGraph jobGraph = graph.getJobGraph();
         // State may go unclaimed: it is only an index, and collections come and go.
         checkpoint.ifPresent(path -> jobGraph.setSavepointRestoreSettings(

@@ -1,5 +1,6 @@
 package dev.weir.operators.commit;
 
+import static java.util.Objects.requireNonNullElse;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.weir.model.catalog.CatalogWriter;
 import dev.weir.model.feed.Reading;
@@ -28,12 +29,14 @@ import org.slf4j.LoggerFactory;
 public final class Maintenance extends AbstractStreamOperator<Void> implements OneInputStreamOperator<String, Void> {
     private static final long serialVersionUID = 1L;
     private static final Logger LOGGER = LoggerFactory.getLogger(Maintenance.class);
+    private static final int WITHOUT_CHECKPOINTS = 30;
 
     private final CatalogWriter.Opener opener;
     private final Duration interval;
 
     private transient NavigableMap<Long, Long> markerByCheckpoint;
     private transient long marker;
+    private transient long openedAt;
     private transient @Nullable Long lastStart;
     private transient @Nullable CatalogWriter writer;
     private transient ExecutorService background;
@@ -48,6 +51,7 @@ public final class Maintenance extends AbstractStreamOperator<Void> implements O
     public void open() {
         markerByCheckpoint = new TreeMap<>();
         marker = Long.MIN_VALUE;
+ openedAt = now();
         background = Executors.newSingleThreadExecutor(new ThreadFactoryBuilder()
                 .setNameFormat("Table maintenance")
                 .setDaemon(true)
@@ -63,6 +67,10 @@ public final class Maintenance extends AbstractStreamOperator<Void> implements O
     @Override
     public void processWatermark(Watermark mark) {
         marker = mark.getTimestamp();
+        // Failing checkpoints must not let the tables decay. A restart from before the expiry reads them whole.
+        if (now() - requireNonNullElse(lastStart, openedAt) >= interval.toMillis() * WITHOUT_CHECKPOINTS) {
+            start(marker);
+        }
     }
 
     @Override
@@ -75,13 +83,8 @@ public final class Maintenance extends AbstractStreamOperator<Void> implements O
         super.notifyCheckpointComplete(checkpointId);
         Long readThrough = markerByCheckpoint.get(checkpointId);
         markerByCheckpoint.headMap(checkpointId, true).clear();
-        long now = getProcessingTimeService().getCurrentProcessingTime();
-        boolean due = lastStart == null || Math.abs(now - lastStart) >= interval.toMillis();
-        CatalogWriter catalog = writer;
-        if (due && catalog != null && readThrough != null && Markers.caughtUp(readThrough) && !isRunning()) {
-            lastStart = now;
-            running.set(1);
-            background.execute(() -> maintain(catalog, Instant.ofEpochMilli(Math.min(readThrough, now))));
+        if (readThrough != null && (lastStart == null || Math.abs(now() - lastStart) >= interval.toMillis())) {
+            start(readThrough);
         }
     }
 
@@ -98,6 +101,20 @@ public final class Maintenance extends AbstractStreamOperator<Void> implements O
 
     boolean isRunning() {
         return running.get() != 0;
+    }
+
+    private void start(long readThrough) {
+        CatalogWriter catalog = writer;
+        if (catalog != null && Markers.caughtUp(readThrough) && running.get() == 0) {
+            long now = now();
+            lastStart = now;
+            running.set(1);
+            background.execute(() -> maintain(catalog, Instant.ofEpochMilli(Math.min(readThrough, now))));
+        }
+    }
+
+    private long now() {
+        return getProcessingTimeService().getCurrentProcessingTime();
     }
 
     private void maintain(CatalogWriter catalog, Instant readThrough) {

@@ -113,8 +113,8 @@ class WorkflowErrorsTest {
             collections: [{name: a}]                                | collections[].source is missing
             collections: [{name: a, source: {cmr: {}}}]             | does not support collections[].source.cmr
             collections: [{name: a, source: {}}]                    | needs folder or kafka
-            collections: [{name: a, source: {kafka: {}}}]           | kafka.topic is missing
-            collections: [{name: a, source: {kafka: {}, folder: b}}] | a collection has one source
+            collections: [{name: a, source: {kafka: {bootstrap: 'a:1'}}}] | kafka.topic is missing
+            collections: [{name: a, source: {kafka: {bootstrap: 'a:1', topic: t}, folder: b}}] | a collection has one source
             collections: [{name: a, source: {folder: /weir/spool}}] | lies in the spool
             collections: [&a {name: a, source: {folder: in}}, *a]   | already a collection "a" with version "1"
             a: &a [*a]                                              | nested more than 20 deep

@@ -1,0 +1,89 @@
+package dev.weir.job;
+
+import dev.weir.catalog.CatalogSettings;
+import dev.weir.model.workflow.CollectionSpec;
+import picocli.CommandLine;
+import org.apache.flink.configuration.Configuration;
+import java.util.LinkedHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import java.nio.file.Path;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import dev.weir.catalog.WeirCatalog;
+import dev.weir.model.workflow.Workflow;
+import dev.weir.job.workflow.WorkflowLoader;
+import dev.weir.job.workflow.WorkflowText;
+import static com.google.common.base.Preconditions.checkArgument;
+
+/** The main class of {@code weir-job.jar}, for a Flink cluster in session or application mode. */
+public final class ClusterMain {
+    private static final Logger LOG = LoggerFactory.getLogger(ClusterMain.class);
+    private static final String USAGE = "Usage: flink run weir-job.jar --config weir.yaml [--home SHARED_FOLDER]";
+    /** Stands for the home where none is given, so that whatever would lie in it can be told. */
+    private static final Path NO_HOME = Path.of("/no-weir-home");
+
+    @Option(names = "--config")
+    private @Nullable Path config;
+
+    @Option(names = "--home")
+    private @Nullable Path home;
+
+    private ClusterMain() {}
+
+    public static void main(String[] args) throws Exception {
+        ClusterMain options = new ClusterMain();
+        CommandLine parser = new CommandLine(options).setUnmatchedArgumentsAllowed(true);
+        checkArgument(parser.parseArgs(args).unmatched().isEmpty(), USAGE);
+        JobParts parts = options.parts();
+        try (WeirCatalog catalog = WeirCatalog.open(parts.catalog())) {
+            catalog.createTables();
+            catalog.checkNotMoved();
+        }
+        StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
+        Map<String, String> cluster = env.getConfiguration().toMap();
+        env.configure(withDefaults(Configuration.fromMap(cluster)));
+        WeirJob.build(env, parts, env.getParallelism());
+        env.execute(WeirJob.nameOf(parts.workflow()));
+    }
+
+    /** What the cluster or the command line sets comes before Weir's defaults. */
+    static Configuration withDefaults(Configuration cluster) {
+        Configuration settings = WeirJob.defaultSettings();
+        settings.addAll(cluster);
+        return settings;
+    }
+
+    private JobParts parts() {
+        if (config == null) {
+            throw new IllegalArgumentException(USAGE);
+        }
+        Path defaults = home == null ? NO_HOME : home.toAbsolutePath().normalize();
+        Workflow workflow = WorkflowLoader.load(WorkflowText.read(config), defaults, System.getenv());
+        CatalogSettings catalog = CatalogSettings.of(workflow.catalog(), defaults);
+        requireNothingIn(NO_HOME, workflow, catalog);
+        for (CollectionSpec collection : workflow.collections()) {
+            if (collection.camera().systemTimezone()) {
+                LOG.warn("Times without a zone in {} are read in this machine's, {}", collection.name(), collection.camera().timezone());
+            }
+        }
+        return JobParts.of(workflow, catalog, false);
+    }
+
+    /** Each machine would make a folder of its own, and the only copy of a blob would go when the machine does. */
+    static void requireNothingIn(Path home, Workflow workflow, CatalogSettings catalog) {
+        Map<String, Object> places = new LinkedHashMap<>();
+        places.put("catalog.uri", catalog.properties().getOrDefault("uri", ""));
+        places.put("catalog.warehouse", String.valueOf(catalog.warehouse()));
+        places.put("spool.uri", workflow.spool().uri());
+        workflow.tiers().forEach(tier -> places.put("the uri of tier " + tier.name(), tier.uri()));
+        places.values().removeIf(place -> !place.toString().contains(home + "/"));
+        checkArgument(
+                places.isEmpty(),
+                "On a cluster, all of Weir's data must lie where every machine can reach it. Set %s in the workflow, or"
+                        + " give --home a folder that all machines share.",
+                String.join(", ", places.keySet()));
+    }
+}
