@@ -1,22 +1,22 @@
 package dev.weir.job;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import dev.weir.catalog.CatalogSettings;
-import dev.weir.model.workflow.CollectionSpec;
-import picocli.CommandLine;
-import org.apache.flink.configuration.Configuration;
-import java.util.LinkedHashMap;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import java.nio.file.Path;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import dev.weir.catalog.WeirCatalog;
-import dev.weir.model.workflow.Workflow;
 import dev.weir.job.workflow.WorkflowLoader;
 import dev.weir.job.workflow.WorkflowText;
-import static com.google.common.base.Preconditions.checkArgument;
+import dev.weir.model.workflow.Workflow;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
 
 /** The main class of {@code weir-job.jar}, for a Flink cluster in session or application mode. */
 public final class ClusterMain {
@@ -64,11 +64,7 @@ public final class ClusterMain {
         Workflow workflow = WorkflowLoader.load(WorkflowText.read(config), defaults, System.getenv());
         CatalogSettings catalog = CatalogSettings.of(workflow.catalog(), defaults);
         requireNothingIn(NO_HOME, workflow, catalog);
-        for (CollectionSpec collection : workflow.collections()) {
-            if (collection.camera().systemTimezone()) {
-                LOG.warn("Times without a zone in {} are read in this machine's, {}", collection.name(), collection.camera().timezone());
-            }
-        }
+        WorkflowNotes.of(workflow).forEach(LOG::warn);
         return JobParts.of(workflow, catalog, false);
     }
 

@@ -1,10 +1,10 @@
 package dev.weir.job;
 
-import dev.weir.model.workflow.Workflow;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.lifecycle.Planner;
+import dev.weir.model.workflow.Workflow;
 import dev.weir.operators.commit.Committer;
 import dev.weir.operators.commit.Maintenance;
 import dev.weir.operators.feed.FeedSource;

@@ -5,6 +5,7 @@ import dev.weir.app.check.WorkflowCheck;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.output.Json;
 import dev.weir.app.output.TablePrinter;
+import dev.weir.job.WorkflowNotes;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -23,7 +24,9 @@ final class CheckCommand extends WeirCommand {
 
     @Override
     public Integer call() throws IOException {
-        WorkflowCheck.Report report = WorkflowCheck.run(Deployment.of(home(), workflowAt(target)));
+        Deployment deployment = Deployment.of(home(), workflowAt(target));
+        WorkflowNotes.of(deployment.workflow()).forEach(this::note);
+        WorkflowCheck.Report report = WorkflowCheck.run(deployment);
         if (json) {
             Json.print(report, out());
         } else {

@@ -7,8 +7,8 @@ import dev.weir.app.home.Home;
 import dev.weir.app.output.Json;
 import dev.weir.app.run.EmbeddedRun;
 import dev.weir.app.run.StopSignal;
+import dev.weir.job.WorkflowNotes;
 import dev.weir.job.workflow.WorkflowText;
-import dev.weir.model.workflow.CollectionSpec;
 import java.nio.file.Path;
 import org.apache.logging.log4j.core.config.Configurator;
 import org.jspecify.annotations.Nullable;
@@ -41,12 +41,7 @@ abstract class JobCommand extends WeirCommand {
         }
         Home home = deployment.home();
         logTo(home.log());
-        for (CollectionSpec collection : deployment.workflow().collections()) {
-            if (collection.camera().systemTimezone()) {
-                note("Times without a zone in " + collection.name() + " are read in the system's, "
-                        + collection.camera().timezone() + "; camera.timezone sets another.");
-            }
-        }
+        WorkflowNotes.of(deployment.workflow()).forEach(this::note);
         EmbeddedRun.Options options = new EmbeddedRun.Options(
                 once, cores, uiPort == null ? "8081-8180" : uiPort.toString(), Boolean.getBoolean("weir.terminal"));
         EmbeddedRun.Result result = new EmbeddedRun(deployment, options, err()).run(text, StopSignal.install());

@@ -1,6 +1,7 @@
 package dev.weir.operators.commit;
 
 import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.weir.model.catalog.CatalogWriter;
 import dev.weir.model.feed.Reading;
@@ -51,7 +52,7 @@ public final class Maintenance extends AbstractStreamOperator<Void> implements O
     public void open() {
         markerByCheckpoint = new TreeMap<>();
         marker = Long.MIN_VALUE;
- openedAt = now();
+        openedAt = now();
         background = Executors.newSingleThreadExecutor(new ThreadFactoryBuilder()
                 .setNameFormat("Table maintenance")
                 .setDaemon(true)
@@ -105,7 +106,7 @@ public final class Maintenance extends AbstractStreamOperator<Void> implements O
 
     private void start(long readThrough) {
         CatalogWriter catalog = writer;
-        if (catalog != null && Markers.caughtUp(readThrough) && running.get() == 0) {
+        if (catalog != null && Markers.caughtUp(readThrough) && !isRunning()) {
             long now = now();
             lastStart = now;
             running.set(1);

@@ -177,10 +177,15 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
 
         @Override
         public void later(Link link, Duration delay, RunnableWithException action) {
-            var unused = getProcessingTimeService().registerTimer(now() + delay.toMillis(), time -> {
-                setCurrentKey(link.name);
-                action.run();
-            });
+            try {
+                var unused = getProcessingTimeService().registerTimer(now() + delay.toMillis(), time -> {
+                    setCurrentKey(link.name);
+                    action.run();
+                });
+            } catch (IllegalStateException taskEnded) {
+                // The order is still in the queue, and the next start takes it up again.
+                LOG.debug("A transfer outlived its task", taskEnded);
+            }
         }
 
         @Override
