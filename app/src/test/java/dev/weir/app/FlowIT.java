@@ -51,6 +51,7 @@ class FlowIT extends WithSite {
         assertThat(site.weir("explain", "a-yard_20260501T120030Z").out())
                 .containsPattern("2\\d blobs ahead of it on the link uplink");
         assertThat(filling.ctrlC().exit()).isZero();
+        assertThat(filling.err()).doesNotContain("Exception");
 
         site.runOnce(site.workflow("links: {uplink: {bandwidth: 200 kB/s}}", ""));
 

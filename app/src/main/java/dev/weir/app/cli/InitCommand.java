@@ -39,8 +39,8 @@ final class InitCommand extends WeirCommand {
             throw CommandFailure.failed(target + " exists already, and is left as it is.");
         }
         Files.writeString(target.resolveSibling("weir.schema.json"), WorkflowSchema.json());
-        out().println(Text.printable(
-                "Wrote " + target + ". Edit it, then: weir check " + Text.shellWord(target.toString())));
+        out().println(Text.printable("Wrote " + target + ", which watches " + watched + ". Edit it, then: weir check "
+                + Text.shellWord(target.toString())));
         return 0;
     }
 }

@@ -55,6 +55,10 @@ abstract class WeirCommand implements Callable<Integer> {
             throw CommandFailure.usage("There is no folder or workflow file "
                     + path.toAbsolutePath().normalize());
         }
+        if (!Files.isDirectory(path) && path.toString().matches("(?is).*\\.(jpe?g|png|mp4|mkv|avi|ts)")) {
+            throw CommandFailure.usage(
+                    path + " is no workflow file. For footage, name a folder of JPEG or PNG frames.");
+        }
         return Files.isDirectory(path) ? WorkflowText.forFolder(path) : WorkflowText.read(path);
     }
 }

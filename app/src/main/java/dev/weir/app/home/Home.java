@@ -11,8 +11,11 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The layout of a home, and what it remembers of the last run. */
 public record Home(Path root) {
@@ -50,7 +53,10 @@ public record Home(Path root) {
     }
 
     public void remember(WorkflowText workflow, URI spool) throws IOException {
-        write("workflow.json", new LastRun(workflow.file().toString(), workflow.text(), spool), true);
+        write(
+                "workflow.json",
+                new LastRun(workflow.file().toString(), workflow.text(), spool),
+                secrecyOf(workflow.file()));
     }
 
     /** What the running job last said of itself; empty if none is running. */
@@ -62,7 +68,7 @@ public record Home(Path root) {
     }
 
     public void publish(JobPulse pulse) throws IOException {
-        write("pulse.json", pulse, false);
+        write("pulse.json", pulse, null);
     }
 
     private <T> Optional<T> read(String name, Class<T> type) throws IOException {
@@ -73,13 +79,19 @@ public record Home(Path root) {
         }
     }
 
-    private void write(String name, Object value, boolean precious) throws IOException {
+    /** A workflow may spell a password out, so its copy is for the owner alone unless anyone may read the original. */
+    private static Set<PosixFilePermission> secrecyOf(Path workflow) throws IOException {
+        boolean open = !Files.exists(workflow)
+                || Files.getPosixFilePermissions(workflow).contains(PosixFilePermission.OTHERS_READ);
+        return PosixFilePermissions.fromString(open ? "rw-r--r--" : "rw-------");
+    }
+
+    /** With permissions, the file is one to keep, and is synced. */
+    private void write(String name, Object value, @Nullable Set<PosixFilePermission> keptWith) throws IOException {
         Path partial = marker().resolve(name + ".partial");
         Files.deleteIfExists(partial);
-        if (precious) {
-            // A workflow may spell a password out.
-            Files.createFile(
-                    partial, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        if (keptWith != null) {
+            Files.createFile(partial, PosixFilePermissions.asFileAttribute(keptWith));
             Files.write(partial, Json.MAPPER.writeValueAsBytes(value), StandardOpenOption.SYNC);
         } else {
             Files.write(partial, Json.MAPPER.writeValueAsBytes(value));

@@ -66,6 +66,9 @@ public record RunSummary(
                     .collect(Collectors.joining(", "));
             out.println("Passed over: " + Text.count(total, "file") + " (" + kinds + ").");
         }
+        if (frames + alreadyCataloged == 0 && passedOver.getOrDefault("not_images", 0L) > 0) {
+            out.println("Weir reads only JPEG and PNG frames.");
+        }
         if (rejected > 0) {
             out.println("For the causes of the rejects: weir rejects list" + homeOption);
         }

@@ -67,6 +67,16 @@ class MaintenanceTest {
         assertThat(maintained()).isEmpty();
     }
 
+    @Test
+    void runsInTheEndThoughNoCheckpointCompletes() throws Exception {
+        harness.setProcessingTime(Duration.ofMinutes(29).toMillis());
+        harness.processWatermark(100);
+        harness.setProcessingTime(Duration.ofMinutes(31).toMillis());
+        harness.processWatermark(200);
+
+        assertThat(maintained()).containsExactly(200L);
+    }
+
     private void checkpoint(long id) throws Exception {
         harness.prepareSnapshotPreBarrier(id);
         harness.notifyOfCompletedCheckpoint(id);

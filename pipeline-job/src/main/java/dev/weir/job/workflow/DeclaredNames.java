@@ -21,11 +21,8 @@ final class DeclaredNames {
     void check(Section section, Setting<String> key) {
         if (section.find(key).filter(name -> !writtenByName.containsKey(name)).isPresent()) {
             String written = section.written(key);
-            String nearest = Nearest.to(written, writtenByName.values()).stream()
-                    .findFirst()
-                    .map(name -> "; the nearest is \"" + name + "\"")
-                    .orElse("");
-            section.report(key, "there is no " + noun + " \"" + written + "\"" + nearest);
+            String known = String.join(", ", Nearest.to(written, writtenByName.values()));
+            section.report(key, "there is no " + noun + " \"" + written + "\"; the workflow has: " + known);
         }
     }
 }

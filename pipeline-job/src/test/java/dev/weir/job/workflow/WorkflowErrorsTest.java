@@ -37,7 +37,7 @@ class WorkflowErrorsTest {
                 .containsExactly(
                         "/site/weir.yaml:3: unknown key \"fodler\" in collections[].source; the nearest known key is \"folder\"",
                         "/site/weir.yaml:4: unknown key \"chunk\" in collections[]; the nearest known key is \"camera\", and \"chunk\" belongs in collections[].camera",
-                        "/site/weir.yaml:6: collections[].routes[].tier: there is no tier \"hott\"; the nearest is \"hot\"",
+                        "/site/weir.yaml:6: collections[].routes[].tier: there is no tier \"hott\"; the workflow has: hot, cold",
                         "/site/weir.yaml:8: duplicate key \"site\", first set on line 7",
                         "/site/weir.yaml:9: spool.capacity: \"50\" has no unit; write it like 50 GB or 512 MiB");
     }
@@ -54,7 +54,7 @@ class WorkflowErrorsTest {
             s3: {endpoint: 'minio:9000'}                       | must be an http or https URL
             tiers: [{name: a, uri: 'file://data/hot'}]         | is not a local, absolute URI
             tiers: [{name: a, uri: $HOME/hot}]                 | write ${HOME} for a variable
-            tiers: [{name: a, link: uplnk}]                    | no link "uplnk"; the nearest is "uplink"
+            tiers: [{name: a, link: uplnk}]                    | no link "uplnk"; the workflow has: uplink
             tiers: [{name: a}, {name: a}]                      | already a tier "a"
             tiers: [{name: ../a}]                              | is not a name
             tiers: [{uri: a}]                                  | tiers[].name is missing

@@ -1,0 +1,116 @@
+package dev.weir.app;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.app.output.Json;
+import dev.weir.job.workflow.WorkflowLoader;
+import dev.weir.job.workflow.WorkflowText;
+import dev.weir.model.workflow.S3Spec;
+import dev.weir.model.workflow.Workflow;
+import dev.weir.testing.Prerequisites;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The release archive, and the deployment files that cannot be started here. */
+class ReleaseIT {
+    private static final Path DEPLOY = Prerequisites.checkout().resolve("deploy");
+
+    @Test
+    void theArchiveRunsOutsideTheCheckoutOnJavaAlone(@TempDir Path folder) throws Exception {
+        Path archive;
+        try (Stream<Path> built = Files.list(Prerequisites.checkout().resolve("app/target"))) {
+            archive = built.filter(file -> file.toString().endsWith(".tar.gz"))
+                    .findFirst()
+                    .orElseThrow();
+        }
+        Path installed = Files.createDirectories(folder.resolve("opt weir"));
+        run(new ProcessBuilder("tar", "-xzf", archive.toString(), "-C", installed.toString(), "--strip-components=1"));
+        // No Maven, no npm and no compiler is on this path.
+        Path bin = Files.createDirectories(folder.resolve("bin"));
+        Files.createSymbolicLink(bin.resolve("java"), Path.of(System.getProperty("java.home"), "bin/java"));
+        Files.createSymbolicLink(bin.resolve("weir"), installed.resolve("bin/weir"));
+        for (String program : List.of("bash", "dirname", "readlink")) {
+            Files.createSymbolicLink(
+                    bin.resolve(program),
+                    Path.of(run(new ProcessBuilder("sh", "-c", "command -v " + program))
+                            .strip()));
+        }
+        ProcessBuilder weir = new ProcessBuilder().directory(folder.toFile());
+        weir.environment().clear();
+        weir.environment().put("PATH", bin.toString());
+
+        assertThat(run(weir.command(bin + "/weir", "demo"))).contains("12 granules cataloged");
+        assertThat(run(weir.command(bin + "/weir", "sql", "SELECT count(*) AS n FROM live_granules WHERE tier = 'hot'"))
+                        .lines())
+                .containsExactly("n", "2");
+        assertThat(installed.resolve("NOTICE")).content().contains("NanoDet");
+
+        String unit = Files.readString(installed.resolve("deploy/systemd/weir.service"));
+        Prerequisites.require(Files.isExecutable(Path.of("/usr/bin/systemd-analyze")), "systemd-analyze");
+        Path here = Files.writeString(folder.resolve("weir.service"), unit.replace("/opt/weir/bin", bin.toString()));
+        assertThat(run(new ProcessBuilder("systemd-analyze", "verify", "--man=no", here.toString())))
+                .doesNotContain("weir.service");
+    }
+
+    @Test
+    void theJobJarHoldsTheModelAndNeitherFlinkNorTheCommands() throws IOException {
+        try (java.util.zip.ZipFile jar = new java.util.zip.ZipFile(FlinkCluster.jobJar())) {
+            assertThat(jar.stream().map(java.util.zip.ZipEntry::getName))
+                    .contains("dev/weir/defaultmodel/nanodet-g.onnx", "dev/weir/defaultmodel/NOTICE.txt")
+                    .noneMatch(name -> name.matches("(org/apache/flink|dev/weir/app|org/duckdb|org/slf4j)/.*"));
+        }
+    }
+
+    @Test
+    void theComposeFileIsValidAndSetsWhatItsWorkflowNeeds() throws Exception {
+        ProcessBuilder compose = new ProcessBuilder(
+                Prerequisites.program("docker-compose").toString(),
+                "-f",
+                DEPLOY.resolve("docker/compose.yaml").toString(),
+                "config",
+                "--format",
+                "json");
+        compose.environment().put("WEIR_PASSWORD", "chosen");
+        Map<String, String> environment = new HashMap<>();
+        Json.MAPPER
+                .readTree(run(compose))
+                .at("/services/jobmanager/environment")
+                .properties()
+                .forEach(variable ->
+                        environment.put(variable.getKey(), variable.getValue().asText()));
+
+        Workflow workflow =
+                WorkflowLoader.load(WorkflowText.read(DEPLOY.resolve("local.yaml")), Path.of("home"), environment);
+
+        assertThat(workflow.s3().endpoint()).hasHost("s3");
+    }
+
+    @Test
+    void theKubernetesWorkflowLoads() throws IOException {
+        Map<?, ?> configMap = (Map<?, ?>) new org.yaml.snakeyaml.Yaml()
+                .loadAll(Files.readString(DEPLOY.resolve("kubernetes/weir.yaml")))
+                .iterator()
+                .next();
+        String text = (String) ((Map<?, ?>) configMap.get("data")).get("weir.yaml");
+
+        Workflow workflow = WorkflowLoader.load(
+                new WorkflowText(Path.of("weir.yaml"), text), Path.of("home"), Map.of("CATALOG_PASSWORD", "chosen"));
+
+        assertThat(workflow.tiers()).allMatch(tier -> S3Spec.isS3(tier.uri()));
+    }
+
+    private static String run(ProcessBuilder command) throws IOException, InterruptedException {
+        Process process = command.redirectErrorStream(true).start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        assertThat(process.waitFor()).as(output).isZero();
+        return output;
+    }
+}
