@@ -10,6 +10,7 @@ import dev.weir.catalog.file.DataFiles;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.naming.Names;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,19 +29,16 @@ import org.apache.iceberg.Table;
 
 /** Holds the catalog and the stores against the input, from the outside. */
 final class Audit {
+    /** As many rows as the granules say that they have detections. */
+    static final String DETECTIONS_COUNTED = "(SELECT unnest(range(list_sum(map_values(counts))::INT)) FROM granules)";
+
     private Audit() {}
 
     static void everyFrameStoredOnce(Site site, Path input) throws IOException {
-        List<String> expected = new ArrayList<>();
-        for (Path file : Site.filesIn(input)) {
-            expected.add(file.getParent().getFileName() + "/" + file.getFileName() + " "
-                    + Names.sha256(Files.readAllBytes(file)));
-        }
-        assertThat(storedFrames(site)).containsExactlyInAnyOrderElementsOf(expected);
+        assertThat(storedFrames(site)).containsExactlyInAnyOrderElementsOf(describe(Site.filesIn(input)));
         assertThat(site.count("granules")).isEqualTo(site.count("live_granules WHERE state = 'stored'"));
         assertThat(site.count("rejects")).isZero();
-        assertThat(site.count("detections"))
-                .isEqualTo(site.count("(SELECT unnest(range(list_sum(map_values(counts))::INT)) FROM granules)"));
+        assertThat(site.count("detections")).isEqualTo(site.count(DETECTIONS_COUNTED));
         copiesMatchTheCatalog(site);
         catalogCameFirst(site);
         assertThat(Site.filesIn(site.home.resolve("spool"))).isEmpty();
@@ -51,12 +49,27 @@ final class Audit {
         List<String> frames = new ArrayList<>();
         for (JsonNode copy : site.sql(
                 "SELECT camera, uri FROM copies JOIN granules USING (collection, granule_id) WHERE kind = 'primary'")) {
-            try (TarArchiveInputStream tar = new TarArchiveInputStream(Files.newInputStream(pathOf(copy)))) {
-                for (TarArchiveEntry entry; (entry = tar.getNextEntry()) != null; ) {
-                    frames.add(copy.get("camera").asText() + "/" + entry.getName() + " "
-                            + Names.sha256(tar.readAllBytes()));
-                }
+            frames.addAll(entriesOf(copy.get("camera").asText(), Files.newInputStream(pathOf(copy))));
+        }
+        return frames;
+    }
+
+    static List<String> entriesOf(String camera, InputStream blob) throws IOException {
+        List<String> frames = new ArrayList<>();
+        try (TarArchiveInputStream tar = new TarArchiveInputStream(blob)) {
+            for (TarArchiveEntry entry; (entry = tar.getNextEntry()) != null; ) {
+                frames.add(camera + "/" + entry.getName() + " " + Names.sha256(tar.readAllBytes()));
             }
+        }
+        return frames;
+    }
+
+    /** Input files as {@link #entriesOf} would give them. */
+    static List<String> describe(List<Path> files) throws IOException {
+        List<String> frames = new ArrayList<>();
+        for (Path file : files) {
+            frames.add(file.getParent().getFileName() + "/" + file.getFileName() + " "
+                    + Names.sha256(Files.readAllBytes(file)));
         }
         return frames;
     }

@@ -7,6 +7,7 @@ import dev.weir.catalog.WeirCatalog;
 import dev.weir.job.workflow.WorkflowLoader;
 import dev.weir.job.workflow.WorkflowText;
 import dev.weir.model.workflow.Workflow;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -38,6 +39,9 @@ public final class ClusterMain {
         CommandLine parser = new CommandLine(options).setUnmatchedArgumentsAllowed(true);
         checkArgument(parser.parseArgs(args).unmatched().isEmpty(), USAGE);
         JobParts parts = options.parts();
+        if (options.home != null) {
+            Files.createDirectories(options.home);
+        }
         try (WeirCatalog catalog = WeirCatalog.open(parts.catalog())) {
             catalog.createTables();
             catalog.checkNotMoved();

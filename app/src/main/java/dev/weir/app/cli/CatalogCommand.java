@@ -24,6 +24,11 @@ abstract class CatalogCommand extends WeirCommand {
 
     abstract void run(Deployment deployment, WeirCatalog catalog, CatalogSql sql) throws IOException, SQLException;
 
+    /** Only a home tells whether its job is running. */
+    final boolean mayRunElsewhere() {
+        return config != null;
+    }
+
     @Override
     public final Integer call() throws IOException, SQLException {
         WorkflowText text = config != null

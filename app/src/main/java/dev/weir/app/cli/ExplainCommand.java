@@ -23,7 +23,7 @@ final class ExplainCommand extends CatalogCommand {
 
     @Override
     void run(Deployment deployment, WeirCatalog catalog, CatalogSql sql) throws IOException, SQLException {
-        boolean stopped = deployment.home().pulse().isEmpty();
+        boolean stopped = !mayRunElsewhere() && deployment.home().pulse().isEmpty();
         Explanation explanation = new Explainer(deployment.workflow(), sql, stopped).explain(id, collection);
         if (json) {
             Json.print(explanation, out());

@@ -16,7 +16,7 @@ final class StatusCommand extends CatalogCommand {
     @Override
     void run(Deployment deployment, WeirCatalog catalog, CatalogSql sql) throws IOException, SQLException {
         Status status = new StatusReader(deployment.workflow(), sql)
-                .read(deployment.home().pulse());
+                .read(deployment.home().pulse(), mayRunElsewhere());
         if (json) {
             Json.print(status, out());
         } else {

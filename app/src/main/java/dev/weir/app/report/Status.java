@@ -11,9 +11,12 @@ public record Status(
         List<LinkStatus> links,
         List<Alarm> alarms) {
 
-    /** The embedded job of the home. */
+    /** {@code alive} is null where the job may run elsewhere, such as on a cluster. */
     public record Job(
-            boolean alive, @Nullable Long pid, @Nullable String flinkUi, long filesPending) {}
+            @Nullable Boolean alive,
+            @Nullable Long pid,
+            @Nullable String flinkUi,
+            long filesPending) {}
 
     /** A collection's live granules and open rejects. */
     public record CollectionStatus(

@@ -39,9 +39,9 @@ public final class StatusReader {
         this.sql = sql;
     }
 
-    public Status read(Optional<JobPulse> pulse) throws SQLException {
+    public Status read(Optional<JobPulse> pulse, boolean mayRunElsewhere) throws SQLException {
         Status.Job job = pulse.map(live -> new Status.Job(true, live.pid(), live.flinkUi(), live.filesPending()))
-                .orElse(new Status.Job(false, null, null, 0));
+                .orElse(new Status.Job(mayRunElsewhere ? null : false, null, null, 0));
         return new Status(job, collections(), tiers(), links(), alarms(pulse));
     }
 

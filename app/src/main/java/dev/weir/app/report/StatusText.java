@@ -53,6 +53,9 @@ public final class StatusText {
     }
 
     private static String describe(Status.Job job) {
+        if (job.alive() == null) {
+            return "not running in this home; for one on a cluster, see its Flink UI";
+        }
         if (!job.alive()) {
             return "not running";
         }

@@ -1,0 +1,222 @@
+package dev.weir.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
+import dev.weir.connectors.s3.S3Clients;
+import dev.weir.model.naming.Names;
+import dev.weir.testing.LocalServices;
+import dev.weir.testing.Prerequisites;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.services.s3.S3Client;
+
+/** Kafka in and S3 out, with the catalog in PostgreSQL, on a JobManager and a TaskManager in processes of their own. */
+class ClusterIT extends WithSite {
+    private LocalServices services;
+    private FlinkCluster flink;
+    private Map<String, String> environment;
+    private Path workflow;
+    /** The same with its variables filled in, for commands that run in this process. */
+    private Path spelledOut;
+
+    private final List<Path> sent = new ArrayList<>();
+
+    @BeforeEach
+    void startServers() throws Exception {
+        services = new LocalServices(site.root.resolve("services"));
+        flink = new FlinkCluster(services);
+        services.run("start");
+        environment = services.environment();
+        String text = Files.readString(Prerequisites.checkout().resolve("deploy/local.yaml"));
+        text = text.substring(0, text.indexOf("    source:")) + """
+                    source:
+                      kafka:
+                        bootstrap: "${WEIR_KAFKA_SASL}"
+                        topic: frames
+                        properties:
+                          security.protocol: SASL_PLAINTEXT
+                          sasl.mechanism: PLAIN
+                          sasl.jaas.config: >-
+                            org.apache.kafka.common.security.plain.PlainLoginModule required
+                            username="weir" password="${WEIR_PASSWORD}";
+                    allowed_sources: [./staging]
+                    camera: {timezone: UTC, max_frame_size: 200 kB}
+                """;
+        workflow = Files.writeString(site.root.resolve("cluster.yaml"), text);
+        spelledOut = Files.writeString(
+                site.root.resolve("spelled-out.yaml"),
+                org.apache.commons.text.StringSubstitutor.replace(text, environment));
+    }
+
+    @AfterEach
+    void stopServers() throws Exception {
+        if (services != null) {
+            services.close();
+        }
+    }
+
+    @Test
+    void givesTheGranulesOfTheFolderRunThroughAKillASavepointAndApplicationMode() throws Exception {
+        Path frames = Prerequisites.sampleData("cameras/frames");
+        String granules =
+                "SELECT granule_id, camera, begin_time, end_time, frame_count, counts, human_percent, priority,"
+                        + " tier, blobs[1].sha256 AS tar FROM live_granules ORDER BY 1";
+        site.runOnce(frames);
+        List<JsonNode> ofTheFolderRun = site.sql(granules);
+        send(frames);
+        List<String> badRecords = sendBadRecords();
+
+        String first = flink.run(environment, workflow, "-p", "2");
+        await().atMost(Duration.ofMinutes(3)).ignoreExceptions().until(() -> count("granules") > 0);
+        services.run("kill", "taskmanager");
+        assertThat(count("live_granules WHERE state = 'stored'"))
+                .as("the kill came midway")
+                .isLessThan(18);
+        services.run("start", "taskmanager");
+        awaitEachFrameStoredOnce();
+
+        assertThat(sql(granules)).hasSize(18).isEqualTo(ofTheFolderRun);
+        assertThat(sql("SELECT source || ' ' || code AS reject FROM rejects"))
+                .map(row -> row.get("reject").asText())
+                .containsExactlyInAnyOrderElementsOf(badRecords);
+        assertThat(flink.get("/jobs/" + first + "/plan"))
+                .contains("Kafka", "Admission", "ObjectDetector", "PriorityRouter", "Lifecycle", "Transfers");
+
+        // The same TaskManager loads the native libraries a second time.
+        String savepoint = flink.stop(first);
+        String taskManager =
+                flink.json("/taskmanagers").at("/taskmanagers/0/id").asText();
+        sendDrawn("north");
+        String second = flink.run(environment, workflow, "-p", "1", "--fromSavepoint", savepoint);
+        awaitEachFrameStoredOnce();
+        assertThat(flink.json("/jobs/" + second + "/checkpoints")
+                        .at("/latest/restored/is_savepoint")
+                        .asBoolean())
+                .isTrue();
+        assertThat(flink.json("/jobs/" + second + "/exceptions").at("/exceptionHistory/entries"))
+                .isEmpty();
+        assertThat(flink.json("/taskmanagers").at("/taskmanagers/0/id").asText())
+                .isEqualTo(taskManager);
+        String pages = flink.allPages(first) + flink.allPages(second);
+
+        savepoint = flink.stop(second);
+        sendDrawn("south");
+        services.run(environment, "application", "--fromSavepoint", savepoint, "--config", workflow.toString());
+        awaitEachFrameStoredOnce();
+        pages += flink.allPages(flink.json("/jobs").at("/jobs/0/id").asText());
+
+        assertThat(count("rejects")).isEqualTo(badRecords.size());
+        assertThat(pages).contains("Weir: local", "--config").doesNotContain(LocalServices.PASSWORD);
+        for (String log : List.of("jobmanager.log", "taskmanager.log")) {
+            assertThat(services.folder.resolve(log))
+                    .content()
+                    .contains("RUNNING")
+                    .doesNotContain(LocalServices.PASSWORD);
+        }
+    }
+
+    private void send(Path folder) throws Exception {
+        Site.Result result = site.start(
+                        "send", folder.toString(), "--bootstrap", services.kafka(), "--topic", "frames", "--once")
+                .finish();
+        assertThat(result.exit()).as(result.err()).isZero();
+        sent.addAll(Site.filesIn(folder));
+    }
+
+    private void sendDrawn(String camera) throws Exception {
+        Film.write(site.cameras.resolve(camera), 0, 30, Film::withPerson);
+        send(site.cameras.resolve(camera));
+    }
+
+    /** Returns the source and the code that each should be rejected with. */
+    private List<String> sendBadRecords() throws Exception {
+        Files.createDirectories(site.root.resolve("staging"));
+        Files.write(site.root.resolve("private.jpg"), Film.withPerson(0));
+        String event = "{\"camera\": \"bad\", \"time\": \"2026-05-01T12:00:00Z\", \"%s\": \"%s\"}";
+        Map<String, String> codes = Map.of(
+                "{\"camera\": ",
+                "malformed_event",
+                "",
+                "empty_record",
+                event.formatted("image", "AAAA".repeat(100_000)),
+                "file_too_large",
+                event.formatted("uri", site.root.toUri() + "staging/../private.jpg"),
+                "source_not_allowed");
+        List<String> expected = new ArrayList<>();
+        try (var producer = new KafkaProducer<>(
+                Map.<String, Object>of("bootstrap.servers", services.kafka()),
+                new StringSerializer(),
+                new StringSerializer())) {
+            for (Map.Entry<String, String> bad : codes.entrySet()) {
+                RecordMetadata at = producer.send(new ProducerRecord<>("frames", "bad", bad.getKey()))
+                        .get();
+                expected.add("kafka://frames/" + at.partition() + "/" + at.offset() + " " + bad.getValue());
+            }
+        }
+        return expected;
+    }
+
+    private void awaitEachFrameStoredOnce() throws IOException {
+        await().atMost(Duration.ofMinutes(4))
+                .pollInterval(Duration.ofSeconds(3))
+                .ignoreExceptions()
+                .until(() -> count("frames") >= sent.size()
+                        && count("ledger WHERE event = 'spool_freed'") >= count("blobs"));
+        List<String> stored = new ArrayList<>();
+        try (S3Client s3 = S3Clients.open(services.s3())) {
+            List<JsonNode> copies =
+                    sql("SELECT camera, kind, uri, sha256 FROM copies JOIN granules USING (granule_id)");
+            for (JsonNode copy : copies) {
+                String key = URI.create(copy.get("uri").asText()).getPath().substring(1);
+                byte[] bytes = s3.getObjectAsBytes(
+                                get -> get.bucket(LocalServices.WEIR).key(key))
+                        .asByteArray();
+                assertThat(Names.sha256(bytes)).isEqualTo(copy.get("sha256").asText());
+                if (copy.get("kind").asText().equals("primary")) {
+                    stored.addAll(Audit.entriesOf(copy.get("camera").asText(), new ByteArrayInputStream(bytes)));
+                }
+            }
+            assertThat(copies).hasSize((int) count("blobs"));
+            assertThat(keysIn(s3, "hot/frames/").size()
+                            + keysIn(s3, "cold/frames/").size())
+                    .isEqualTo(copies.size());
+            await().untilAsserted(() -> assertThat(keysIn(s3, "spool/")).isEmpty());
+        }
+        assertThat(stored).containsExactlyInAnyOrderElementsOf(Audit.describe(sent));
+        assertThat(count("granules")).isEqualTo(count("live_granules WHERE state = 'stored'"));
+        assertThat(count("detections")).isEqualTo(count(Audit.DETECTIONS_COUNTED));
+    }
+
+    private static List<String> keysIn(S3Client s3, String prefix) {
+        return s3.listObjectsV2Paginator(list -> list.bucket(LocalServices.WEIR).prefix(prefix)).contents().stream()
+                .map(object -> object.key())
+                .filter(key -> !key.endsWith("/"))
+                .toList();
+    }
+
+    private List<JsonNode> sql(String query) throws IOException {
+        return Lists.newArrayList(site.weir("sql", query, "--json", "--config", spelledOut.toString())
+                .json());
+    }
+
+    private long count(String rows) throws IOException {
+        return sql("SELECT count(*) AS n FROM " + rows).get(0).get("n").asLong();
+    }
+}
