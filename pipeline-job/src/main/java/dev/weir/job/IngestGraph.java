@@ -1,5 +1,6 @@
 package dev.weir.job;
 
+import dev.weir.model.workflow.KafkaSpec;
 import dev.weir.catalog.file.ParquetDetections;
 import dev.weir.model.camera.CameraEvent;
 import dev.weir.model.camera.Chunk;
@@ -68,12 +69,14 @@ final class IngestGraph {
 
     private static DataStream<CameraEvent> source(
             StreamExecutionEnvironment env, JobParts parts, CollectionSpec collection) {
+        // Each kind has its own uid, so that a collection that changes its source never gets the other's position.
+        boolean kafka = collection.source() instanceof KafkaSpec;
         return env.fromSource(
                         FeedSource.withoutMarkers(
                                 CameraEvent.class, position -> parts.openSource(collection, position)),
                         WatermarkStrategy.noWatermarks(),
-                        "Watched folder (" + collection.name() + ")")
-                .uid("folder-" + Names.hash(collection.id().flat()))
+                        (kafka ? "Kafka (" : "Watched folder (") + collection.name() + ")")
+                .uid((kafka ? "kafka-" : "folder-") + Names.hash(collection.id().flat()))
                 .setParallelism(1);
     }
 

@@ -1,11 +1,13 @@
 package dev.weir.job;
 
+import dev.weir.model.workflow.KafkaSpec;
 import dev.weir.catalog.CatalogSettings;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.commit.IcebergWriter;
 import dev.weir.catalog.commit.WriterFence;
 import dev.weir.catalog.readback.ReadBackFeed;
 import dev.weir.connectors.folder.FolderFeed;
+import dev.weir.connectors.kafka.KafkaFeed;
 import dev.weir.connectors.spool.PackingRecovery;
 import dev.weir.model.camera.CameraEvent;
 import dev.weir.model.catalog.CatalogWriter;
@@ -39,6 +41,9 @@ public record JobParts(
     }
 
     Feed<CameraEvent> openSource(CollectionSpec collection, byte @Nullable [] position) {
+        if (collection.source() instanceof KafkaSpec kafka) {
+            return new KafkaFeed(workflow, collection, kafka, stores.spool(), once, position, clock);
+        }
         return new FolderFeed(
                 workflow, collection, (FolderSpec) collection.source(), stores.spool(), once, position, clock);
     }

@@ -53,8 +53,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Tries a workflow's catalog, stores, folders and model. It leaves no catalog, store or home behind. */
 public final class WorkflowCheck {
-    private static final int SAMPLES = 5;
-
     /** One part, and what came of trying it. */
     public record Finding(String part, boolean ok, String detail) {}
 
@@ -88,7 +86,8 @@ public final class WorkflowCheck {
             check.attempt("tier " + tier.name(), () -> check.store(tier.uri(), stores -> stores.tier(tier.name())));
         }
         for (CollectionSpec collection : workflow.collections()) {
-            check.attempt("folder of " + collection.name(), () -> check.folder(collection));
+            SourceCheck source = new SourceCheck(collection, check.samples);
+            check.attempt(source.part(), source::run);
         }
         check.attempt("model", WorkflowCheck::model);
         return new Report(check.findings.stream().allMatch(Finding::ok), check.findings, check.samples);
@@ -145,44 +144,6 @@ public final class WorkflowCheck {
         }
         if (!Files.isWritable(existing)) {
             throw new AccessDeniedException(existing.toString());
-        }
-    }
-
-    /** Samples the first file of each of the first few folders, then more from those. */
-    private String folder(CollectionSpec collection) throws IOException {
-        Path root = Path.of(((FolderSpec) collection.source()).folder());
-        Map<Path, FileVersion> firstOfFolder = new LinkedHashMap<>();
-        Set<FileVersion> first = new LinkedHashSet<>();
-        AtomicLong images = new AtomicLong();
-        FolderScanner.Result result = new FolderScanner(root).scan(file -> {
-            if (images.incrementAndGet() <= SAMPLES) {
-                first.add(file);
-            }
-            if (firstOfFolder.size() < SAMPLES) {
-                firstOfFolder.putIfAbsent(requireNonNull(file.path().getParent()), file);
-            }
-        });
-        StillReader reader = new StillReader(root, collection.camera());
-        Stream.concat(firstOfFolder.values().stream(), first.stream())
-                .distinct()
-                .limit(SAMPLES)
-                .sorted(Comparator.comparing(FileVersion::path))
-                .forEach(file -> samples.add(sample(collection, reader, root, file)));
-        long passedOver =
-                result.passedOver().values().stream().mapToLong(Long::longValue).sum();
-        return root + " has " + Text.count(images.get(), "image") + " and " + Text.count(passedOver, "other file")
-                + "; times without a zone are in " + collection.camera().timezone()
-                + (collection.camera().systemTimezone() ? ", the system's" : "");
-    }
-
-    private static Sample sample(CollectionSpec collection, StillReader reader, Path root, FileVersion file) {
-        String name = root.relativize(file.path()).toString();
-        try {
-            Capture capture = reader.capture(file);
-            String source = capture.timeSource().name().toLowerCase(Locale.ROOT);
-            return new Sample(collection.name(), name, capture.camera(), capture.time(), source, null);
-        } catch (IOException | BadInputException e) {
-            return new Sample(collection.name(), name, null, null, null, Failures.describe(e));
         }
     }
 

@@ -56,7 +56,7 @@ abstract class JobCommand extends WeirCommand {
         }
     }
 
-    private static void logTo(Path file) throws java.net.URISyntaxException {
+    static void logTo(Path file) throws java.net.URISyntaxException {
         System.setProperty("weir.log", file.toString());
         Configurator.reconfigure(
                 Resources.getResource(JobCommand.class, "job-log.properties").toURI());

@@ -1,5 +1,6 @@
 package dev.weir.app.cli;
 
+import java.util.regex.Pattern;
 import com.google.common.collect.Lists;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.output.Json;
@@ -27,6 +28,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "rejects", description = "Lists refused input with its causes, or asks for a second try.")
 final class RejectsCommand extends CatalogCommand {
+    private static final Pattern URI_START = Pattern.compile("[a-z][a-z0-9]*://");
+
     enum Action {
         LIST,
         REDRIVE
@@ -38,8 +41,8 @@ final class RejectsCommand extends CatalogCommand {
     @Parameters(index = "0", arity = "0..1", paramLabel = "list|redrive", description = "Default: list.")
     private Action action = Action.LIST;
 
-    @Parameters(index = "1..*", paramLabel = "FILE", description = "Only these files.")
-    private List<Path> files = new ArrayList<>();
+    @Parameters(index = "1..*", paramLabel = "FILE", description = "Only these files, or records such as kafka://TOPIC/0/17.")
+    private List<String> files = new ArrayList<>();
 
     @Option(names = "--collection", paramLabel = "NAME", description = "Only this collection.")
     private String collection = "";
@@ -53,7 +56,7 @@ final class RejectsCommand extends CatalogCommand {
     @Override
     void run(Deployment deployment, WeirCatalog catalog, CatalogSql sql) throws IOException, SQLException {
         List<String> sources = files.stream()
-                .map(file -> file.toAbsolutePath().normalize().toString())
+                .map(file -> URI_START.matcher(file).lookingAt() ? file : Path.of(file).toAbsolutePath().normalize().toString())
                 .toList();
         Rejects.Selection selection = new Rejects.Selection(collection, code, sources);
         switch (action) {
@@ -98,7 +101,7 @@ final class RejectsCommand extends CatalogCommand {
         } else if (operation == null) {
             out().println("No rejects to redrive.");
         } else {
-            out().println("Asked for another try at " + Text.count(redrives.size(), "file") + ", as operation "
+            out().println("Asked for another try at " + Text.count(redrives.size(), redrives.stream().allMatch(each -> each.source().startsWith("/")) ? "file" : "input") + ", as operation "
                     + operation + ".");
         }
         if (operation != null && deployment.home().pulse().isEmpty()) {

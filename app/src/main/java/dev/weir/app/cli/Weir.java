@@ -32,6 +32,7 @@ import picocli.CommandLine.Command;
             SqlCommand.class,
             ExplainCommand.class,
             RejectsCommand.class,
+            SendCommand.class,
             CommandLine.HelpCommand.class
         })
 public final class Weir {

@@ -12,3 +12,9 @@ WHERE NOT EXISTS (
         WHERE f.collection = r.collection AND f.version = r.version AND f.source = r.source
           AND CASE WHEN r.code = 'input_vanished' THEN f.frame_time = coalesce(r.input_time, f.frame_time)
                    ELSE f.received_at >= r.rejected_at END)
+  -- An event that is sent again has another offset, so its frame is known by its camera and time.
+  AND NOT EXISTS (
+        FROM frames AS f
+        WHERE r.code = 'input_vanished' AND starts_with(r.source, 'kafka://')
+          AND f.collection = r.collection AND f.version = r.version
+          AND f.camera = r.camera AND f.frame_time = r.input_time)

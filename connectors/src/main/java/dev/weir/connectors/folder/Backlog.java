@@ -1,5 +1,6 @@
 package dev.weir.connectors.folder;
 
+import dev.weir.connectors.spool.ChunkRules;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -27,13 +28,6 @@ import org.jspecify.annotations.Nullable;
  * window at a time, so that a live camera never waits for another's backlog. Each closes on its own progress alone.
  */
 final class Backlog {
-    /** How long a window stays open for stragglers once its camera has moved on. */
-    private static final Duration STRAGGLERS = Duration.ofSeconds(2);
-    /** A frame further ahead than this is a wrong clock, not the camera's progress. */
-    private static final Duration PROGRESS_HORIZON = Duration.ofHours(1);
-
-    private static final Duration MIN_QUIET = Duration.ofSeconds(5);
-
     /** One camera's files for one window. */
     static final class Window {
         final String camera;
@@ -147,9 +141,8 @@ final class Backlog {
 
     private boolean isOver(Window window, Instant now) {
         Instant following = requireNonNull(cameras.get(window.camera)).higherKey(window.start);
-        boolean movedOn = following != null
-                && following.isBefore(window.start.plus(spec.chunk()).plus(PROGRESS_HORIZON));
-        Duration wait = movedOn ? STRAGGLERS : com.google.common.collect.Comparators.max(spec.chunk(), MIN_QUIET);
+        boolean movedOn = following != null && ChunkRules.isProgress(spec, window.start, following);
+        Duration wait = movedOn ? ChunkRules.STRAGGLERS : ChunkRules.quiet(spec);
         return Duration.between(window.lastNews, now).abs().compareTo(wait) >= 0;
     }
 

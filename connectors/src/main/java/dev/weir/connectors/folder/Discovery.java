@@ -19,9 +19,20 @@ final class Discovery {
     /** Some cameras add a few bytes after the image, and may overwrite the file long before it could settle. */
     private static final Duration NEXT_LOOK = Duration.ofMillis(200);
 
+    /** The file versions that need no more reading. */
+    interface Memory {
+        void beginScan();
+
+        /** Whether the file is handled; also notes that it still exists. */
+        boolean see(long fingerprint);
+
+        /** May forget the files that the scan did not see. */
+        void endScan(FolderScanner.Result result);
+    }
+
     private final FolderScanner scanner;
     private final StillReader reader;
-    private final HandledFiles handled;
+    private final Memory handled;
     private final Backlog backlog;
     private final Duration settle;
     private final boolean firstScanOnly;
@@ -30,7 +41,7 @@ final class Discovery {
     Discovery(
             FolderScanner scanner,
             StillReader reader,
-            HandledFiles handled,
+            Memory handled,
             Backlog backlog,
             Duration settle,
             boolean firstScanOnly) {
@@ -83,7 +94,7 @@ final class Discovery {
             }
         });
         scans = scan;
-        handled.forgetUnseen();
+        handled.endScan(result);
         for (PendingFile file : backlog.files().stream()
                 .filter(pending -> pending.lastSeenInScan != scan && result.covers(pending.version.path()))
                 .toList()) {

@@ -23,11 +23,6 @@ import java.util.Optional;
 
 /** Takes pending files off the backlog: each ends in the inbox or as a reject, or is left for a later try. */
 final class FileIntake {
-    /** How long a file may fail to read, in a folder that lists well, before the fault counts as its own. */
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
-
-    private static final Duration RETRY = Duration.ofSeconds(2);
-
     private final CollectionId collection;
     private final StillReader reader;
     private final Inbox inbox;
@@ -54,21 +49,12 @@ final class FileIntake {
     void take(PendingFile file, Instant now, Feed.Output<CameraEvent> out) throws IOException {
         Optional<StillReader.Still> still;
         try {
-            still = reader.read(file.version);
+            still = file.read(reader, now);
         } catch (BadInputException bad) {
             refuse(file, bad.code(), bad.getMessage(), now, out);
             return;
-        } catch (IOException failure) {
-            file.failingSince = requireNonNullElse(file.failingSince, now);
-            file.readyAt = now.plus(RETRY);
-            if (failure instanceof AccessDeniedException || now.isAfter(file.failingSince.plus(PATIENCE))) {
-                refuse(file, RejectCode.UNREADABLE_FILE, Failures.describe(failure), now, out);
-            }
-            return;
         }
         if (still.isEmpty()) {
-            // The next scan tells a file that changed from a disk that went away.
-            file.readyAt = now.plus(RETRY);
             return;
         }
         Path path = file.version.path();
@@ -94,26 +80,7 @@ final class FileIntake {
 
     /** Reports a frame that was deleted or overwritten before its turn. */
     void vanished(PendingFile file, Instant now, Feed.Output<CameraEvent> out) {
-        String fate;
-        try {
-            Optional<FileVersion> successor = reader.current(file.version);
-            // A file that goes before it has settled was a write under way, since renamed or given up.
-            if (successor.isPresent() ? continues(file, successor.get()) : file.settledAt.isAfter(now)) {
-                return;
-            }
-            fate = successor.isPresent() ? "overwritten" : "deleted or moved";
-        } catch (IOException e) {
-            fate = "made unreachable";
-        }
-        out.emit(reject(file, RejectCode.INPUT_VANISHED, "the file was " + fate + " before Weir could read it", now));
-    }
-
-    /** Whether a write went on, or only the file's time was set, as copying programs do last of all. */
-    private boolean continues(PendingFile file, FileVersion successor) throws IOException {
-        return file.ending.whole()
-                ? successor.size() == file.version.size()
-                        && reader.ending(successor).equals(file.ending)
-                : successor.size() >= file.version.size();
+        file.loss(reader, now).ifPresent(message -> out.emit(reject(file, RejectCode.INPUT_VANISHED, message, now)));
     }
 
     private void refuse(PendingFile file, RejectCode code, String message, Instant now, Feed.Output<CameraEvent> out) {

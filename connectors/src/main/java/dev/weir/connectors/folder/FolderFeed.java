@@ -1,5 +1,7 @@
 package dev.weir.connectors.folder;
 
+import dev.weir.connectors.spool.ChunkRules;
+import dev.weir.connectors.spool.RedriveRequests;
 import dev.weir.connectors.spool.Inbox;
 import dev.weir.connectors.spool.SpoolGate;
 import dev.weir.model.camera.CameraEvent;
@@ -24,9 +26,6 @@ import org.slf4j.LoggerFactory;
 /** Watches a folder of stills. It never changes the folder, and it pauses rather than drop anything. */
 public final class FolderFeed implements Feed<CameraEvent> {
     private static final Logger LOG = LoggerFactory.getLogger(FolderFeed.class);
-    /** Enough frames ahead of the detectors to keep them busy, and few enough for checkpoints to pass in seconds. */
-    private static final int MAX_FRAMES_IN_FLIGHT = 600;
-
     private static final int MAX_FILES_PER_POLL = 500;
     private static final Duration POLL = Duration.ofMillis(250);
     /** Scans take at most a twentieth of the time, and a hundredth in a long run that takes no new files. */
@@ -46,7 +45,7 @@ public final class FolderFeed implements Feed<CameraEvent> {
     private final Backlog backlog;
     private final Discovery discovery;
     private final FileIntake intake;
-    private final RedriveRequests redrives;
+    private final FileRedrives redrives;
     private byte @Nullable [] restored;
     private boolean recovered;
     private boolean paused;
@@ -82,7 +81,7 @@ public final class FolderFeed implements Feed<CameraEvent> {
         StillReader reader = new StillReader(root, collection.camera());
         discovery = new Discovery(scanner, reader, handled, backlog, folder.settle(), once);
         intake = new FileIntake(collection.id(), reader, inbox, gate, backlog, handled);
-        redrives = new RedriveRequests(spool, collection.id());
+        redrives = new FileRedrives(new RedriveRequests(spool, collection.id()));
     }
 
     @Override
@@ -146,7 +145,7 @@ public final class FolderFeed implements Feed<CameraEvent> {
         redrives.settle(backlog, start, out);
         lastScan = clock.instant();
         // The first scan also reads the head of every file, so it says little about the cost of the next.
-        int spacing = once && backlog.size() > MAX_FRAMES_IN_FLIGHT ? BUSY_SCAN_SPACING : SCAN_SPACING;
+        int spacing = once && backlog.size() > ChunkRules.MAX_FRAMES_IN_FLIGHT ? BUSY_SCAN_SPACING : SCAN_SPACING;
         scanInterval = first ? POLL : Duration.between(start, lastScan).multipliedBy(spacing);
     }
 
@@ -161,7 +160,7 @@ public final class FolderFeed implements Feed<CameraEvent> {
             }
             if (!window.isOpen()) {
                 close(backlog.closeComplete(now, once), out);
-                if (gate.framesInInbox() - backlog.framesAwaitingCameras() >= MAX_FRAMES_IN_FLIGHT) {
+                if (gate.framesInInbox() - backlog.framesAwaitingCameras() >= ChunkRules.MAX_FRAMES_IN_FLIGHT) {
                     return false;
                 }
             }

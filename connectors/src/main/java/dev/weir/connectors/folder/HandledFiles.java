@@ -13,7 +13,7 @@ import java.util.Set;
  * The file versions that need no more reading, for as long as they exist. A checkpoint holds only one sum for each
  * group of files. A group that has changed since is read again, and Admission drops what it knows.
  */
-final class HandledFiles {
+final class HandledFiles implements Discovery.Memory {
     private static final int VERSION = 1;
 
     /** From a file's fingerprint to its group. */
@@ -59,12 +59,13 @@ final class HandledFiles {
         changed |= staged.keySet().retainAll(inboxKeys);
     }
 
-    void beginScan() {
+    @Override
+    public void beginScan() {
         seenInScan.clear();
     }
 
-    /** Whether the file is handled; also notes that it still exists. */
-    boolean see(long fingerprint) {
+    @Override
+    public boolean see(long fingerprint) {
         int index = handled.indexOf(fingerprint);
         if (!handled.indexExists(index)) {
             return false;
@@ -73,7 +74,8 @@ final class HandledFiles {
         return true;
     }
 
-    void forgetUnseen() {
+    @Override
+    public void endScan(FolderScanner.Result result) {
         changed |= seenInScan.size() != handled.size();
         LongLongHashMap previous = handled;
         handled = seenInScan;

@@ -1,10 +1,23 @@
 package dev.weir.connectors.folder;
 
+import java.nio.file.AccessDeniedException;
+import dev.weir.model.reject.BadInputException;
+import java.time.Duration;
+import dev.weir.model.store.Failures;
+import java.io.IOException;
+import java.util.Optional;
+import dev.weir.model.reject.RejectCode;
+import static java.util.Objects.requireNonNullElse;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** A file that was found and has not been read. */
 final class PendingFile {
+    /** How long a file may fail to read, in a folder that lists well, before the fault counts as its own. */
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    private static final Duration RETRY = Duration.ofSeconds(2);
+
     final FileVersion version;
     /** Null where the camera cannot be told; such a file is on its way to the rejects. */
     final @Nullable String camera;
@@ -18,8 +31,7 @@ final class PendingFile {
     Instant readyAt;
     long lastSeenInScan;
 
-    @Nullable
-    Instant failingSince;
+    private @Nullable Instant failingSince;
 
     PendingFile(
             FileVersion version, @Nullable String camera, Instant time, StillReader.Ending ending, Instant settledAt) {
@@ -29,5 +41,42 @@ final class PendingFile {
         this.ending = ending;
         this.settledAt = settledAt;
         this.readyAt = settledAt;
+    }
+
+    /** Empty if it is left for a later try. The next scan tells a file that changed from a disk that went away. */
+    Optional<StillReader.Still> read(StillReader reader, Instant now) throws BadInputException {
+        readyAt = now.plus(RETRY);
+        try {
+            return reader.read(version);
+        } catch (IOException failure) {
+            failingSince = requireNonNullElse(failingSince, now);
+            if (failure instanceof AccessDeniedException || now.isAfter(failingSince.plus(PATIENCE))) {
+                throw new BadInputException(RejectCode.UNREADABLE_FILE, Failures.describe(failure));
+            }
+            return Optional.empty();
+        }
+    }
+
+    /** For a file that went before its turn: what became of it, unless no frame was lost. */
+    Optional<String> loss(StillReader reader, Instant now) {
+        String fate;
+        try {
+            Optional<FileVersion> successor = reader.current(version);
+            // A file that goes before it has settled was a write under way, since renamed or given up.
+            if (successor.isPresent() ? continuesAs(successor.get(), reader) : settledAt.isAfter(now)) {
+                return Optional.empty();
+            }
+            fate = successor.isPresent() ? "overwritten" : "deleted or moved";
+        } catch (IOException e) {
+            fate = "made unreachable";
+        }
+        return Optional.of("the file was " + fate + " before Weir could read it");
+    }
+
+    /** Whether a write went on, or only the file's time was set, as copying programs do last of all. */
+    private boolean continuesAs(FileVersion successor, StillReader reader) throws IOException {
+        return ending.whole()
+                ? successor.size() == version.size() && reader.ending(successor).equals(ending)
+                : successor.size() >= version.size();
     }
 }

@@ -64,14 +64,19 @@ public final class SpoolGate {
 
     /** A frame that the whole capacity could not hold gets in when the spool is empty, rather than never. */
     public boolean hasRoom(long frameBytes, boolean startsChunk) throws IOException {
-        long cost = cost(frameBytes, startsChunk);
+        return hasRoom(frameBytes, startsChunk, 0);
+    }
+
+    /** For a batch: {@code reserved} is the {@link #cost} of the frames that were let in and are not staged yet. */
+    public boolean hasRoom(long frameBytes, boolean startsChunk, long reserved) throws IOException {
+        long cost = reserved + cost(frameBytes, startsChunk);
         Duration age = Duration.between(measuredAt, clock.instant()).abs();
         // Listing a long backlog is slow; spend at most a tenth of the time on it.
         boolean worthAnotherLook = cost > allowance || age.compareTo(MAX_AGE) > 0;
         if (worthAnotherLook && age.compareTo(measureCost.multipliedBy(10)) >= 0) {
             measure(cost);
         }
-        return cost <= allowance || (nothingToDrain && framesInInbox == 0 && cost <= spool.roomBytes());
+        return cost <= allowance || (reserved == 0 && nothingToDrain && framesInInbox == 0 && cost <= spool.roomBytes());
     }
 
     /** Whether the spool, though too full for a frame, holds no blob whose transfer would make room. */
@@ -108,7 +113,7 @@ public final class SpoolGate {
     }
 
     /** A frame lies in the inbox and in its chunk's tar until the chunk is cataloged. */
-    private static long cost(long frameBytes, boolean startsChunk) {
+    public static long cost(long frameBytes, boolean startsChunk) {
         return 2 * frameBytes + FRAME_OVERHEAD + (startsChunk ? CHUNK_OVERHEAD : 0);
     }
 }

@@ -4,5 +4,9 @@ package dev.weir.model.camera;
 public enum TimeSource {
     EXIF,
     PATH,
-    MODIFIED
+    MODIFIED,
+    /** The event that brought the frame said so. */
+    EVENT,
+    /** The timestamp of the Kafka record. */
+    RECORD
 }

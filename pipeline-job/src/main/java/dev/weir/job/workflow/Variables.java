@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Replaces variables in one value. Only a dollar before a brace is special, so passwords and patterns stay whole. */
-final class Variables {
+public final class Variables {
     private static final String OPEN = "${";
     private static final String ESCAPED = "$${";
     private static final Pattern REFERENCE = Pattern.compile("\\$\\$\\{|\\$\\{(?:([A-Za-z_]\\w*)})?");
@@ -14,7 +14,7 @@ final class Variables {
     private Variables() {}
 
     /** What a variable holds is never looked at again. Throws IllegalArgumentException with a message for the user. */
-    static String replace(String written, Map<String, String> environment) {
+    public static String replace(String written, Map<String, String> environment) {
         return REFERENCE.matcher(written).replaceAll(match -> Matcher.quoteReplacement(valueOf(match, environment)));
     }
 

@@ -1,0 +1,92 @@
+package dev.weir.app.check;
+
+import java.util.concurrent.atomic.AtomicLong;
+import dev.weir.model.reject.BadInputException;
+import dev.weir.model.camera.Capture;
+import dev.weir.model.workflow.CollectionSpec;
+import java.util.Comparator;
+import dev.weir.model.store.Failures;
+import dev.weir.connectors.folder.FileVersion;
+import dev.weir.connectors.folder.FolderScanner;
+import dev.weir.model.workflow.FolderSpec;
+import java.io.IOException;
+import dev.weir.model.workflow.KafkaSpec;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.nio.file.Path;
+import java.util.Set;
+import dev.weir.connectors.folder.StillReader;
+import java.util.stream.Stream;
+import dev.weir.app.output.Text;
+import static java.util.Objects.requireNonNull;
+import dev.weir.app.check.WorkflowCheck.Sample;
+import dev.weir.connectors.kafka.TopicCheck;
+
+/** Tries a collection's folder or topic. */
+final class SourceCheck {
+    private static final int SAMPLES = 5;
+
+    private final CollectionSpec collection;
+    private final List<Sample> samples;
+
+    /** Adds to {@code samples}. */
+    SourceCheck(CollectionSpec collection, List<Sample> samples) {
+        this.collection = collection;
+        this.samples = samples;
+    }
+
+    String part() {
+        return (collection.source() instanceof KafkaSpec ? "topic of " : "folder of ") + collection.name();
+    }
+
+    String run() throws IOException {
+        String found = collection.source() instanceof KafkaSpec kafka ? topic(kafka) : folder();
+        return found + "; times without a zone are in " + collection.camera().timezone()
+                + (collection.camera().systemTimezone() ? ", the system's" : "");
+    }
+
+    private static String topic(KafkaSpec kafka) throws IOException {
+        TopicCheck topic = TopicCheck.run(kafka);
+        return kafka.topic() + " has " + Text.count(topic.records(), "record") + " in " + Text.count(topic.partitions(), "partition");
+    }
+
+    /** Samples the first file of each of the first few folders, then more from those. */
+    private String folder() throws IOException {
+        Path root = Path.of(((FolderSpec) collection.source()).folder());
+        Map<Path, FileVersion> firstOfFolder = new LinkedHashMap<>();
+        Set<FileVersion> first = new LinkedHashSet<>();
+        AtomicLong images = new AtomicLong();
+        FolderScanner.Result result = new FolderScanner(root).scan(file -> {
+            if (images.incrementAndGet() <= SAMPLES) {
+                first.add(file);
+            }
+            if (firstOfFolder.size() < SAMPLES) {
+                firstOfFolder.putIfAbsent(requireNonNull(file.path().getParent()), file);
+            }
+        });
+        StillReader reader = new StillReader(root, collection.camera());
+        Stream.concat(firstOfFolder.values().stream(), first.stream())
+                .distinct()
+                .limit(SAMPLES)
+                .sorted(Comparator.comparing(FileVersion::path))
+                .forEach(file -> samples.add(sample(reader, root, file)));
+        long passedOver =
+                result.passedOver().values().stream().mapToLong(Long::longValue).sum();
+        return root + " has " + Text.count(images.get(), "image") + " and " + Text.count(passedOver, "other file");
+    }
+
+    private Sample sample(StillReader reader, Path root, FileVersion file) {
+        String name = root.relativize(file.path()).toString();
+        try {
+            Capture capture = reader.capture(file);
+            String source = capture.timeSource().name().toLowerCase(Locale.ROOT);
+            return new Sample(collection.name(), name, capture.camera(), capture.time(), source, null);
+        } catch (IOException | BadInputException e) {
+            return new Sample(collection.name(), name, null, null, null, Failures.describe(e));
+        }
+    }
+
+}

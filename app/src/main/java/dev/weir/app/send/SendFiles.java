@@ -1,0 +1,53 @@
+package dev.weir.app.send;
+
+import java.io.Closeable;
+import dev.weir.app.CommandFailure;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import dev.weir.connectors.store.FolderStore;
+import dev.weir.app.home.Home;
+import java.io.IOException;
+import dev.weir.model.workflow.KafkaSpec;
+import dev.weir.model.naming.Names;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+/** The files of one send in a home, held against a second send of the same folder and topic. */
+public final class SendFiles implements Closeable {
+    private final Path journal;
+    private final Path log;
+    private final FileChannel lock;
+
+    private SendFiles(Path journal, Path log, FileChannel lock) {
+        this.journal = journal;
+        this.log = log;
+        this.lock = lock;
+    }
+
+    public static SendFiles acquire(Home home, Path folder, KafkaSpec kafka) throws IOException {
+        // The marker keeps scans out of a home that lies in the watched folder.
+        Files.createDirectories(home.root().resolve(FolderStore.MARKER));
+        Path sent = Files.createDirectories(home.root().resolve("sent"));
+        String name = Names.slug(kafka.topic()) + "-" + Names.hash(folder.toRealPath(), kafka.topic()).substring(0, 12);
+        FileChannel lock = FileChannel.open(sent.resolve(name + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        if (lock.tryLock() == null) {
+            lock.close();
+            throw CommandFailure.failed("Another weir send is sending " + folder + " to the topic " + kafka.topic() + ". Stop it first.");
+        }
+        // Other brokers may be another cluster, which has none of the frames.
+        Path journal = sent.resolve(name + "-" + Names.hash(kafka.bootstrap()).substring(0, 8) + ".journal");
+        return new SendFiles(journal, home.log().resolveSibling("send-" + name + ".log"), lock);
+    }
+
+    Path journal() {
+        return journal;
+    }
+
+    public Path log() {
+        return log;
+    }
+
+    @Override
+    public void close() throws IOException {
+        lock.close();
+    }
+}

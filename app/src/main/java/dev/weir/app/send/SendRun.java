@@ -1,0 +1,113 @@
+package dev.weir.app.send;
+
+import java.util.ArrayList;
+import dev.weir.model.workflow.CameraSpec;
+import java.time.Clock;
+import java.util.concurrent.CountDownLatch;
+import java.time.Duration;
+import dev.weir.model.workflow.FolderSpec;
+import java.io.IOException;
+import dev.weir.model.workflow.KafkaSpec;
+import java.util.List;
+import java.util.Locale;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
+import dev.weir.connectors.folder.Outbox;
+import java.nio.file.Path;
+import java.io.PrintWriter;
+import dev.weir.connectors.send.Sender;
+import dev.weir.model.units.Sizes;
+import dev.weir.app.output.Text;
+import java.util.concurrent.TimeUnit;
+/** Keeps a sender going until it is done, stalls or is told to stop, and says how it is getting on. */
+public final class SendRun {
+    private static final Logger LOG = LoggerFactory.getLogger(SendRun.class);
+    private static final Duration STALL_LIMIT = Duration.ofMinutes(1);
+    private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(5);
+    private static final int MAX_REFUSALS_KEPT = 100;
+
+    /** What to send, and how. */
+    public record Options(FolderSpec folder, CameraSpec camera, KafkaSpec kafka, boolean once, boolean byReference) {}
+
+    /** @param failure null if all went well */
+    public record Result(SendSummary summary, @Nullable String failure) {}
+
+    private final Options options;
+    private final PrintWriter err;
+    private final List<SendSummary.Refusal> refusals = new ArrayList<>();
+    private final com.google.common.base.Stopwatch sinceShown = com.google.common.base.Stopwatch.createStarted();
+    private long filesRefused;
+    private String shownProgress = "";
+    private String shownTrouble = "";
+
+    public SendRun(Options options, PrintWriter err) {
+        this.options = options;
+        this.err = err;
+    }
+
+    public Result run(SendFiles files, CountDownLatch stop) throws IOException, InterruptedException {
+        Outbox outbox = new Outbox(options.folder(), options.camera(), files.journal(), options.once(), this::refused);
+        Sender sender = new Sender(outbox, options.kafka(), options.byReference(), this::refused, Clock.systemUTC());
+        say("Sending " + Path.of(options.folder().folder()) + " to the topic " + options.kafka().topic()
+                + (options.once() ? "." : ". Ctrl-C stops, and the next send resumes."));
+        String failure;
+        try (sender) {
+            failure = send(outbox, sender, stop);
+        }
+        if (failure == null && options.once() && filesRefused > 0) {
+            failure = Text.count(filesRefused, "file") + " could not be sent.";
+        }
+        return new Result(new SendSummary(options.kafka().topic(), sender.framesSent(), sender.bytesSent(), sender.framesLeft(),
+                filesRefused, refusals, SendSummary.kinds(outbox.passedOver()), files.log().toString()), failure);
+    }
+
+    private @Nullable String send(Outbox outbox, Sender sender, CountDownLatch stop) throws IOException, InterruptedException {
+        com.google.common.base.Stopwatch stalled = com.google.common.base.Stopwatch.createStarted();
+        Duration wait;
+        do {
+            long before = sender.framesSent() + filesRefused;
+            boolean scanned = outbox.hasScanned();
+            wait = sender.step();
+            if (sender.framesSent() + filesRefused != before || scanned != outbox.hasScanned()) {
+                stalled.reset().start();
+            }
+            show(sender);
+            if (options.once() && outbox.hasScanned() && sender.framesLeft() == 0) {
+                return null;
+            }
+            if (options.once() && stalled.elapsed().compareTo(STALL_LIMIT) > 0) {
+                return "No progress for a minute: " + (shownTrouble.isEmpty() ? "files are still being written" : shownTrouble);
+            }
+        } while (!stop.await(wait.toMillis(), TimeUnit.MILLISECONDS));
+        return null;
+    }
+
+    private void show(Sender sender) {
+        String trouble = sender.trouble();
+        if (!trouble.equals(shownTrouble)) {
+            say(trouble.isEmpty() ? "Sending again." : "Waiting: " + trouble);
+            shownTrouble = trouble;
+        }
+        String progress = String.format(Locale.ROOT, "%,d of %,d frames sent (%s)",
+                sender.framesSent(), sender.framesSent() + sender.framesLeft(), Sizes.format(sender.bytesSent()));
+        if (!progress.equals(shownProgress) && sinceShown.elapsed().compareTo(PROGRESS_INTERVAL) >= 0) {
+            say(progress);
+            shownProgress = progress;
+            sinceShown.reset().start();
+        }
+    }
+
+    private void refused(Path file, String cause) {
+        if (filesRefused++ < MAX_REFUSALS_KEPT) {
+            refusals.add(new SendSummary.Refusal(file.toString(), cause));
+        }
+        say("Not sent: " + file + ": " + cause);
+    }
+
+    private void say(String message) {
+        LOG.info("{}", message);
+        err.println(Text.printable(message));
+        err.flush();
+    }
+}

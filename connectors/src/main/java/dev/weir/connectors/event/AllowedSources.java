@@ -1,0 +1,160 @@
+package dev.weir.connectors.event;
+
+import com.google.common.base.Ascii;
+import dev.weir.model.reject.BadInputException;
+import com.google.common.base.CharMatcher;
+import java.util.Comparator;
+import java.nio.file.DirectoryStream;
+import dev.weir.model.store.Failures;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import dev.weir.model.reject.RejectCode;
+import dev.weir.model.workflow.S3Spec;
+import java.net.URI;
+import java.net.URLDecoder;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+/** Decides whether an event may make Weir read a place. Nothing outside the allowed places is opened. */
+final class AllowedSources {
+    private static final Pattern LOCATION = Pattern.compile("(?s)([A-Za-z][\\w+.-]{0,30}):(?://([^/]*))?(.*)");
+    private static final Pattern DOT_SEGMENT = Pattern.compile("(?:^|[/\\\\])\\.\\.?(?:[/\\\\]|\\z)");
+    private static final int MAX_KEY_BYTES = 1024;
+
+    /** A place that may be read. */
+    sealed interface Place {}
+
+    /** @param real with its links followed */
+    record LocalFile(Path path, Path real) implements Place {}
+
+    record S3Object(String bucket, String key) implements Place {}
+
+    private final List<Path> folders;
+    private final List<URI> prefixes;
+
+    AllowedSources(List<URI> allowed) {
+        folders = allowed.stream().filter(uri -> !S3Spec.isS3(uri)).map(Path::of).toList();
+        prefixes = allowed.stream().filter(S3Spec::isS3).toList();
+    }
+
+    /** Throws {@link NoSuchFileException} only if the allowed folder is there and the file is not. */
+    Place resolve(String uri) throws BadInputException, IOException {
+        if (uri.startsWith("/")) {
+            return file(uri);
+        }
+        Matcher parts = LOCATION.matcher(uri);
+        if (!parts.matches()) {
+            throw refused("\"uri\" is neither an s3: or file: URI nor an absolute path");
+        }
+        String scheme = Ascii.toLowerCase(parts.group(1));
+        String host = requireNonNullElse(parts.group(2), "");
+        String path = decoded(parts.group(3));
+        if (scheme.equals("s3")) {
+            return object(host, path);
+        }
+        if (scheme.equals("file") && (host.isEmpty() || host.equals("localhost")) && path.startsWith("/")) {
+            return file(path);
+        }
+        // The rest of such a URI may hold a password or a signature.
+        throw refused("this " + scheme + ": URI is not in allowed_sources, which has only local folders and S3 prefixes");
+    }
+
+    private S3Object object(String bucket, String path) throws BadInputException {
+        // A prefix is a folder, with or without its last slash. Some servers resolve dot segments.
+        boolean allowed = !DOT_SEGMENT.matcher(path).find()
+                && prefixes.stream().anyMatch(prefix -> bucket.equals(prefix.getAuthority())
+                        && path.startsWith(CharMatcher.is('/').trimTrailingFrom(prefix.getPath()) + "/"));
+        if (!allowed) {
+            throw outside("s3://" + bucket.substring(bucket.lastIndexOf('@') + 1) + path.replaceFirst("(?s)\\?.*", ""));
+        }
+        String key = path.substring(1);
+        if (key.isEmpty() || key.endsWith("/") || key.getBytes(UTF_8).length > MAX_KEY_BYTES
+                || CharMatcher.javaIsoControl().matchesAnyOf(key)) {
+            throw new BadInputException(RejectCode.MALFORMED_EVENT, "\"uri\" does not name an object");
+        }
+        return new S3Object(bucket, key);
+    }
+
+    private LocalFile file(String text) throws BadInputException, IOException {
+        Path path;
+        try {
+            path = Path.of(text).normalize();
+        } catch (InvalidPathException notAPath) {
+            throw new BadInputException(RejectCode.MALFORMED_EVENT, "\"uri\" is not a path: " + notAPath.getReason());
+        }
+        Path folder = folders.stream()
+                .filter(allowed -> path.startsWith(allowed) || holds(allowed, path))
+                .max(Comparator.comparing(Path::getNameCount))
+                .orElseThrow(() -> outside(path.toString()));
+        Path real;
+        try {
+            real = path.toRealPath();
+        } catch (FileSystemException failure) {
+            requireMounted(folder);
+            if (!(failure instanceof NoSuchFileException) && canNeverExist(path)) {
+                throw new BadInputException(RejectCode.UNREADABLE_FILE, Failures.describe(failure));
+            }
+            throw failure;
+        }
+        if (folders.stream().noneMatch(allowed -> holds(allowed, real))) {
+            throw refused(path + " is a link to a place outside allowed_sources");
+        }
+        return new LocalFile(path, real);
+    }
+
+    private static boolean holds(Path folder, Path real) {
+        try {
+            return real.startsWith(folder.toRealPath());
+        } catch (IOException absent) {
+            return false;
+        }
+    }
+
+    /** A mount point without its disk is an empty folder. */
+    private static void requireMounted(Path folder) throws IOException {
+        try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
+            if (entries.iterator().hasNext()) {
+                return;
+            }
+        } catch (NoSuchFileException absent) {
+            // The same as an empty one.
+        }
+        throw new IOException("the folder " + folder + " is missing or empty; is it mounted?");
+    }
+
+    /** Whether it leads through a file, a loop of links or an overlong name, so that waiting would not help. */
+    private static boolean canNeverExist(Path path) {
+        for (Path part = path; part != null; part = part.getParent()) {
+            if (String.valueOf(part.getFileName()).getBytes(UTF_8).length > 255) {
+                return true;
+            }
+            if (Files.exists(part, LinkOption.NOFOLLOW_LINKS)) {
+                return !Files.isDirectory(part);
+            }
+        }
+        return false;
+    }
+
+    private static String decoded(String path) {
+        try {
+            return URLDecoder.decode(path.replace("+", "%2B"), UTF_8);
+        } catch (IllegalArgumentException barePercentSign) {
+            return path;
+        }
+    }
+
+    private static BadInputException outside(String place) {
+        return refused(place + " is outside allowed_sources");
+    }
+
+    private static BadInputException refused(String message) {
+        return new BadInputException(RejectCode.SOURCE_NOT_ALLOWED, message);
+    }
+}

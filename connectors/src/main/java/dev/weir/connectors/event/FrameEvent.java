@@ -1,0 +1,43 @@
+package dev.weir.connectors.event;
+
+import dev.weir.model.reject.BadInputException;
+import java.io.ByteArrayInputStream;
+import dev.weir.model.camera.Capture;
+import dev.weir.connectors.capture.CaptureReader;
+import com.google.common.base.CharMatcher;
+import java.io.IOException;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import dev.weir.model.camera.TimeSource;
+import static java.nio.charset.StandardCharsets.UTF_8;
+/**
+ * A camera event that is well formed. It has either an image or a URI.
+ *
+ * @param capture null where the event gives no time
+ * @param name as the event gives it, which may be a path; empty where it gives none
+ */
+@SuppressWarnings("ArrayRecordComponent") // Handed on once, never compared.
+public record FrameEvent(String camera, @Nullable Capture capture, String name, byte @Nullable [] image, @Nullable String uri) {
+    private static final Pattern FOLDERS = Pattern.compile("(?s).*[/\\\\]");
+
+    /** The event's own time, else that of the image's EXIF, else that of {@code path}, else {@code sentAt}. */
+    public Capture captureOf(byte[] content, String path, Instant sentAt, CaptureReader reader)
+            throws BadInputException, IOException {
+        if (capture != null) {
+            return capture;
+        }
+        Capture found = reader.read(path, sentAt, new ByteArrayInputStream(content));
+        TimeSource source = found.timeSource() == TimeSource.MODIFIED ? TimeSource.RECORD : found.timeSource();
+        return new Capture(camera, found.time(), source, found.statedTime());
+    }
+
+    /** The last part of {@code path}, so that unpacking a tar never leaves its folder; else {@code stem}. */
+    public static String fileName(String path, String stem, byte[] content) {
+        String name = CharMatcher.javaIsoControl().replaceFrom(FOLDERS.matcher(path).replaceFirst(""), '_');
+        if (CharMatcher.anyOf(". ").matchesAllOf(name) || name.getBytes(UTF_8).length > 255) {
+            return stem + (content[0] == (byte) 0x89 ? ".png" : ".jpg");
+        }
+        return name;
+    }
+}

@@ -1,0 +1,5 @@
+/** Camera events: their format, and the images that they refer to. */
+@NullMarked
+package dev.weir.connectors.event;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,92 @@
+package dev.weir.connectors.kafka;
+
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import dev.weir.model.store.Failures;
+import java.util.HashMap;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import dev.weir.model.workflow.KafkaSpec;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.apache.kafka.clients.producer.Producer;
+import java.util.Set;
+import com.google.common.base.Splitter;
+import com.google.common.base.Throwables;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.clients.consumer.Consumer;
+
+/** Makes clients from the user's properties, between Weir's defaults and the settings that its guarantees need. */
+public final class KafkaClients {
+    private static final Pattern SECRET_KEY = Pattern.compile("(?i).*(password|secret|jaas|token|credential|\\.key$).*");
+    private static final Pattern JAAS_WORD = Pattern.compile("required|username|password|.*LoginModule");
+    private static final int MAX_REQUEST_BYTES = 65 << 20;
+
+    private final KafkaSpec spec;
+
+    public KafkaClients(KafkaSpec spec) {
+        this.spec = spec;
+    }
+
+    Admin admin() {
+        return Admin.create(settings(Map.of(), Map.of()));
+    }
+
+    /** It has no group, so it neither joins one nor needs the right to. */
+    Consumer<byte[], byte[]> consumer() {
+        Map<String, Object> settings = settings(
+                // A fetch that waits on idle partitions holds up the busy ones of the same broker.
+                Map.of("fetch.max.wait.ms", 100, "max.partition.fetch.bytes", 4 << 20, "fetch.max.bytes", 16 << 20),
+                Map.of("enable.auto.commit", false, "auto.offset.reset", "none", "allow.auto.create.topics", false,
+                        "isolation.level", "read_committed", "group.protocol", "classic"));
+        settings.keySet().removeAll(Set.of("group.id", "group.instance.id", "group.remote.assignor"));
+        return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    }
+
+    /** It retries for as long as it takes, in order. A batch is one record, so a large one fails alone. */
+    public Producer<byte[], byte[]> producer() {
+        Map<String, Object> settings = settings(
+                Map.of("max.request.size", MAX_REQUEST_BYTES, "buffer.memory", 2L * MAX_REQUEST_BYTES, "batch.size", 0, "linger.ms", 0),
+                Map.of("acks", "all", "enable.idempotence", true, "retries", Integer.MAX_VALUE,
+                        "delivery.timeout.ms", Integer.MAX_VALUE, "max.block.ms", 1000, "partitioner.ignore.keys", false));
+        settings.remove("transactional.id");
+        return new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
+    }
+
+    /** What went wrong, without secrets: the client quotes parts of a JAAS line that it cannot parse. */
+    public String describe(Throwable failure) {
+        Throwable cause = Throwables.getRootCause(failure);
+        if (cause instanceof UnknownTopicOrPartitionException) {
+            return "the topic does not exist";
+        }
+        if (cause instanceof TimeoutException || cause instanceof java.util.concurrent.TimeoutException) {
+            return noAnswer();
+        }
+        List<String> secrets = spec.properties().entrySet().stream()
+                .filter(property -> SECRET_KEY.matcher(property.getKey()).matches())
+                .flatMap(property -> Splitter.onPattern("[^\\p{L}\\p{N}]+").omitEmptyStrings().splitToStream(property.getValue()))
+                .filter(word -> !JAAS_WORD.matcher(word).matches())
+                .toList();
+        String message = Failures.describe(cause);
+        for (String secret : secrets) {
+            message = message.replaceAll("(?<![\\p{L}\\p{N}])" + Pattern.quote(secret) + "(?![\\p{L}\\p{N}])", "***");
+        }
+        return message;
+    }
+
+    public String noAnswer() {
+        return "no answer from the broker at " + spec.bootstrap();
+    }
+
+    private Map<String, Object> settings(Map<String, Object> defaults, Map<String, Object> fixed) {
+        Map<String, Object> settings = new HashMap<>(defaults);
+        settings.put("enable.metrics.push", false);
+        settings.putAll(spec.properties());
+        settings.putAll(fixed);
+        settings.put("bootstrap.servers", spec.bootstrap());
+        return settings;
+    }
+}

@@ -1,0 +1,225 @@
+package dev.weir.connectors.kafka;
+
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.camera.CameraEvent;
+import dev.weir.connectors.spool.ChunkRules;
+import java.time.Clock;
+import dev.weir.model.workflow.CollectionId;
+import dev.weir.model.workflow.CollectionSpec;
+import java.time.Duration;
+import dev.weir.model.feed.Feed;
+import dev.weir.model.camera.Frame;
+import java.util.HashSet;
+import java.io.IOException;
+import dev.weir.connectors.spool.Inbox;
+import java.time.Instant;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.KafkaException;
+import dev.weir.model.workflow.KafkaSpec;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import dev.weir.model.naming.Names;
+import org.jspecify.annotations.Nullable;
+import dev.weir.model.feed.Reading;
+import dev.weir.connectors.spool.RedriveRequests;
+import dev.weir.model.reject.Reject;
+import dev.weir.model.reject.RejectCode;
+import java.util.Set;
+import dev.weir.connectors.spool.SpoolGate;
+import dev.weir.model.store.SpoolLayout;
+import java.util.stream.Stream;
+import dev.weir.model.workflow.Workflow;
+/**
+ * Reads camera events from a topic. It is a feed, and not Flink's Kafka source, because it stages frames in the inbox
+ * off the task's thread, and pauses while the spool is short.
+ */
+public final class KafkaFeed implements Feed<CameraEvent> {
+    private static final Logger LOG = LoggerFactory.getLogger(KafkaFeed.class);
+    private static final Duration POLL = Duration.ofMillis(100);
+    private static final Duration RECONNECT = Duration.ofSeconds(2);
+    private static final Duration LISTING_INTERVAL = Duration.ofMillis(250);
+    private static final Duration PUBLISH_INTERVAL = Duration.ofSeconds(1);
+
+    private final CollectionId collection;
+    private final String name;
+    private final boolean once;
+    private final Clock clock;
+    private final BlobStore spool;
+    private final SpoolGate gate;
+    private final Inbox inbox;
+    private final Topic topic;
+    private final TopicReader reader;
+    private final OpenWindows windows;
+    private final RecordIntake intake;
+    private final RecordRedrives redrives;
+    private Set<String> inInbox = new HashSet<>();
+    private Offsets position = Offsets.NONE;
+    private Offsets published = Offsets.NONE;
+    private boolean recovered;
+    private String brokerTrouble = "";
+    private String lastTrouble = "";
+    private Instant failedAt = Instant.MIN;
+    private Instant listedAt = Instant.MIN;
+    private Instant publishedAt = Instant.MIN;
+
+    /**
+     * Takes ownership of {@code spool}.
+     *
+     * @param once whether to take only the records that are there at the start
+     */
+    public KafkaFeed(Workflow workflow, CollectionSpec collection, KafkaSpec kafka, BlobStore spool, boolean once,
+            byte @Nullable [] position, Clock clock) {
+        this(workflow, collection, kafka, spool, once, position, clock,
+                new BrokerTopic(kafka, "weir-" + Names.slug(workflow.site()) + "-" + Names.slug(collection.name()) + "-" + Names.slug(collection.version())));
+    }
+
+    KafkaFeed(Workflow workflow, CollectionSpec collection, KafkaSpec kafka, BlobStore spool, boolean once,
+            byte @Nullable [] position, Clock clock, Topic topic) {
+        this.collection = collection.id();
+        this.name = kafka.topic();
+        this.once = once;
+        this.clock = clock;
+        this.spool = spool;
+        this.topic = topic;
+        gate = new SpoolGate(spool, workflow.spool().capacityBytes(), collection.id(), workflow.collections().size(), clock);
+        inbox = new Inbox(spool, collection.id());
+        reader = new TopicReader(topic, name, Offsets.of(position), once);
+        windows = new OpenWindows(collection.camera(), reader);
+        intake = new RecordIntake(new RecordLoader(collection, kafka, workflow.s3()), inbox, gate, windows);
+        redrives = new RecordRedrives(new RedriveRequests(spool, collection.id()), topic, name);
+    }
+
+    @Override
+    public Duration poll(Output<CameraEvent> out) throws IOException {
+        if (!recovered) {
+            inbox.recover(reject -> out.emit(CameraEvent.of(reject)), clock.instant()).forEach(frame -> emit(frame, false, out));
+            recovered = true;
+        }
+        if (hasPassed(RECONNECT, failedAt)) {
+            askBroker(out);
+        }
+        if (gate.framesInInbox() > 0 && hasPassed(LISTING_INTERVAL, listedAt)) {
+            inInbox = gate.listInbox();
+            listedAt = clock.instant();
+            reader.partitions().forEach(partition -> partition.inboxHolds(inInbox));
+        }
+        boolean more = closeWindows(out) && intake.take(lanes(), clock.instant(), frame -> emit(frame, frame.attempt() == 1, out), out);
+        savePosition(out);
+        report(out);
+        return more ? Duration.ZERO : POLL;
+    }
+
+    @Override
+    public void close() throws IOException {
+        // Kafka's clients do not close on a thread that is interrupted, as this one is when its task ends.
+        boolean interrupted = Thread.interrupted();
+        try (spool; topic; reader; intake) {
+            publish();
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private void askBroker(Output<CameraEvent> out) throws IOException {
+        try {
+            reader.advance(clock.instant(), (first, count, topicId) -> out.emit(CameraEvent.of(loss(first, count, topicId))));
+            redrives.advance(clock.instant(), out);
+            if (!brokerTrouble.isEmpty()) {
+                windows.interrupted(clock.instant());
+            }
+            brokerTrouble = "";
+        } catch (InterruptException stop) {
+            throw stop;
+        } catch (KafkaException failure) {
+            brokerTrouble = topic.describe(failure);
+            failedAt = clock.instant();
+            reader.close();
+            topic.close();
+        }
+    }
+
+    /** Returns whether the detectors can use more. Windows close no faster than that, to keep checkpoints short. */
+    private boolean closeWindows(Output<CameraEvent> out) {
+        long inFlight = inInbox.size() - windows.countOpen(inInbox);
+        boolean exhausted = once && reader.hasSurveyed() && reader.lag() == 0 && redrives.pending() == 0;
+        List<OpenWindows.Window> due = exhausted ? windows.all() : windows.over(intake.isPaused());
+        if (due.isEmpty() && intake.isPaused() && gate.nothingToDrain() && inFlight == 0) {
+            due = windows.all(); // Only they fill the spool.
+        }
+        for (OpenWindows.Window window : due) {
+            if (inFlight >= ChunkRules.MAX_FRAMES_IN_FLIGHT) {
+                break;
+            }
+            windows.remove(window);
+            out.emit(CameraEvent.closing(collection, window.camera, window.start));
+            inFlight += window.frames();
+        }
+        return inFlight < ChunkRules.MAX_FRAMES_IN_FLIGHT;
+    }
+
+    private void emit(Frame frame, boolean inOrder, Output<CameraEvent> out) {
+        String key = SpoolLayout.staged(frame);
+        RecordAddress address = RecordAddress.parse(frame.source(), name).orElse(new RecordAddress(name, -1, 0));
+        out.emit(CameraEvent.of(frame));
+        gate.admitted(frame, !windows.isOpen(frame.capture()));
+        windows.add(frame, address, inOrder, clock.instant());
+        inInbox.add(key);
+        Partition partition = reader.partition(address.partition());
+        if (inOrder && partition != null) {
+            partition.awaitCatalog(key, address.offset());
+        }
+    }
+
+    private Reject loss(RecordAddress first, long count, String topicId) {
+        String message = "the broker deleted offsets " + first.offset() + " to " + (first.offset() + count - 1)
+                + " before Weir was done with them; lengthen the topic's retention";
+        return new Reject(collection, first.toString(), Names.hash(first, count, topicId), 1, null, null,
+                RejectCode.INPUT_VANISHED, message, clock.instant());
+    }
+
+    private void savePosition(Output<CameraEvent> out) {
+        Offsets now = reader.offsets();
+        if (!now.equals(position)) {
+            position = now;
+            out.position(now.toBytes());
+        }
+        if (hasPassed(PUBLISH_INTERVAL, publishedAt)) {
+            publish();
+        }
+    }
+
+    private void publish() {
+        if (!position.equals(published) && brokerTrouble.isEmpty()) {
+            topic.publish(position.next());
+            published = position;
+            publishedAt = clock.instant();
+        }
+    }
+
+    private void report(Output<CameraEvent> out) {
+        String trouble = Stream.concat(Stream.of(brokerTrouble), lanes().stream().map(Lane::trouble))
+                .filter(text -> !text.isEmpty())
+                .findFirst()
+                .orElse("");
+        if (!trouble.isEmpty() && !trouble.equals(lastTrouble)) {
+            LOG.warn("The source of {} waits: {}", collection, trouble);
+        }
+        lastTrouble = trouble;
+        out.report(Reading.FRAMES_IN_INBOX, (long) gate.framesInInbox());
+        out.report(Reading.FILES_PENDING, reader.lag() + redrives.pending());
+        out.report(Reading.SOURCES_PAUSED, intake.isPaused() ? 1L : 0L);
+        out.report(Reading.SOURCES_READY, reader.hasSurveyed() ? 1L : 0L);
+        out.report(Reading.TROUBLE, trouble);
+    }
+
+    private List<Lane> lanes() {
+        return Stream.concat(reader.partitions().stream().map(partition -> partition.lane), Stream.of(redrives.lane)).toList();
+    }
+
+    private boolean hasPassed(Duration interval, Instant since) {
+        return Duration.between(since, clock.instant()).abs().compareTo(interval) >= 0;
+    }
+}

@@ -1,0 +1,39 @@
+package dev.weir.connectors.kafka;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.TreeMap;
+/** A feed's position: where to resume in each partition of one incarnation of a topic. */
+record Offsets(String topicId, Map<Integer, Long> next) {
+    static final Offsets NONE = new Offsets("", Map.of());
+
+    private static final int VERSION = 1;
+
+    static Offsets of(byte @Nullable [] position) {
+        if (position == null) {
+            return NONE;
+        }
+        com.google.common.io.ByteArrayDataInput in = com.google.common.io.ByteStreams.newDataInput(position);
+        if (in.readInt() != VERSION) {
+            return NONE;
+        }
+        String topicId = in.readUTF();
+        Map<Integer, Long> next = new TreeMap<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            next.put(in.readInt(), in.readLong());
+        }
+        return new Offsets(topicId, next);
+    }
+
+    byte[] toBytes() {
+        com.google.common.io.ByteArrayDataOutput out = com.google.common.io.ByteStreams.newDataOutput();
+        out.writeInt(VERSION);
+        out.writeUTF(topicId);
+        out.writeInt(next.size());
+        next.forEach((partition, offset) -> {
+            out.writeInt(partition);
+            out.writeLong(offset);
+        });
+        return out.toByteArray();
+    }
+}

@@ -1,0 +1,138 @@
+package dev.weir.connectors.kafka;
+
+import dev.weir.model.workflow.CameraSpec;
+import dev.weir.model.camera.Capture;
+import dev.weir.connectors.spool.ChunkRules;
+import java.util.Comparator;
+import java.time.Duration;
+import dev.weir.model.camera.Frame;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import dev.weir.model.store.SpoolLayout;
+import java.util.TreeMap;
+import static java.util.Objects.requireNonNull;
+/**
+ * The windows that have frames and are not closed. Time counts for a window only as far as its camera's partitions are
+ * known to have been read, so a pause or a backlog is never taken for quiet.
+ */
+final class OpenWindows {
+    /** In a backlog, how many records of its partition a window waits for stragglers. */
+    static final int STRAGGLER_RECORDS = 300;
+
+    /** How far the partitions have been read. */
+    interface Progress {
+        /** All that was in the partition at this time has been taken. */
+        Instant readThrough(int partition);
+
+        long nextOffset(int partition);
+    }
+
+    /** One camera's frames for one window. */
+    static final class Window {
+        final String camera;
+        final Instant start;
+        private final Set<String> inboxKeys = new HashSet<>();
+        private final Map<Integer, Long> lastOffsets = new HashMap<>();
+        /** The partitions in which the camera has moved on. */
+        private final Set<Integer> overtakenIn = new HashSet<>();
+
+        private Instant lastNews = Instant.MIN;
+
+        private Window(String camera, Instant start) {
+            this.camera = camera;
+            this.start = start;
+        }
+
+        int frames() {
+            return inboxKeys.size();
+        }
+    }
+
+    private static final class Camera {
+        final NavigableMap<Instant, Window> windows = new TreeMap<>();
+        final Set<Integer> partitions = new HashSet<>();
+    }
+
+    private final CameraSpec spec;
+    private final Progress progress;
+    private final Map<String, Camera> cameras = new HashMap<>();
+    private Instant listeningSince = Instant.MIN;
+
+    OpenWindows(CameraSpec spec, Progress progress) {
+        this.spec = spec;
+        this.progress = progress;
+    }
+
+    boolean isOpen(Capture capture) {
+        Camera camera = cameras.get(capture.camera());
+        return camera != null && camera.windows.containsKey(spec.windowOf(capture.time()));
+    }
+
+    /** @param inOrder false for a frame that is recovered or redriven, and so says nothing of its camera's progress */
+    void add(Frame frame, RecordAddress address, boolean inOrder, Instant now) {
+        String name = frame.capture().camera();
+        Instant start = spec.windowOf(frame.capture().time());
+        Camera camera = cameras.computeIfAbsent(name, key -> new Camera());
+        Window window = camera.windows.computeIfAbsent(start, key -> new Window(name, start));
+        window.inboxKeys.add(SpoolLayout.staged(frame));
+        window.lastNews = now;
+        camera.partitions.add(address.partition());
+        window.lastOffsets.merge(address.partition(), address.offset(), Math::max);
+        if (inOrder) {
+            for (Window earlier : camera.windows.headMap(start, false).descendingMap().values()) {
+                if (!ChunkRules.isProgress(spec, earlier.start, start)) {
+                    break;
+                }
+                earlier.overtakenIn.add(address.partition());
+            }
+        }
+    }
+
+    /** The broker was away until now, and with it whatever the cameras had to send. */
+    void interrupted(Instant now) {
+        listeningSince = now;
+    }
+
+    /** How many of these frames wait for their window to close. */
+    long countOpen(Set<String> inboxKeys) {
+        return all().stream().flatMap(window -> window.inboxKeys.stream()).filter(inboxKeys::contains).count();
+    }
+
+    /** Oldest first, as are the other lists. */
+    List<Window> all() {
+        return cameras.values().stream()
+                .flatMap(camera -> camera.windows.values().stream())
+                .sorted(Comparator.comparing((Window window) -> window.start).thenComparing(window -> window.camera))
+                .toList();
+    }
+
+    /** @param paused whether the spool is full, so that waiting for stragglers would keep frames from the catalog */
+    List<Window> over(boolean paused) {
+        return all().stream().filter(window -> isOver(window, paused)).toList();
+    }
+
+    void remove(Window window) {
+        Camera camera = requireNonNull(cameras.get(window.camera));
+        camera.windows.remove(window.start);
+        if (camera.windows.isEmpty()) {
+            cameras.remove(window.camera);
+        }
+    }
+
+    private boolean isOver(Window window, boolean paused) {
+        Duration wait = window.overtakenIn.isEmpty() ? ChunkRules.quiet(spec) : ChunkRules.STRAGGLERS;
+        Instant due = com.google.common.collect.Comparators.max(window.lastNews, listeningSince).plus(wait);
+        return requireNonNull(cameras.get(window.camera)).partitions.stream()
+                .allMatch(partition -> !progress.readThrough(partition).isBefore(due) || isLeftBehind(window, partition, paused));
+    }
+
+    private boolean isLeftBehind(Window window, int partition, boolean paused) {
+        long readSince = progress.nextOffset(partition) - window.lastOffsets.getOrDefault(partition, 0L);
+        return window.overtakenIn.contains(partition) && (paused || readSince > STRAGGLER_RECORDS);
+    }
+}

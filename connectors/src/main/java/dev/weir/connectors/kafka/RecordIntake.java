@@ -1,0 +1,171 @@
+package dev.weir.connectors.kafka;
+
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.Callable;
+import dev.weir.model.camera.CameraEvent;
+import java.io.Closeable;
+import java.util.Collections;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import dev.weir.model.feed.Feed;
+import dev.weir.model.camera.Frame;
+import java.util.concurrent.Future;
+import java.util.HashSet;
+import java.io.IOException;
+import dev.weir.connectors.spool.Inbox;
+import java.time.Instant;
+import java.io.InterruptedIOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import dev.weir.connectors.spool.SpoolGate;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+/** Takes a batch off the lanes: each record ends in the inbox or as a reject, or stays for a later try. */
+final class RecordIntake implements Closeable {
+    private static final int THREADS = 8;
+    private static final int MAX_BATCH = 64;
+    /** The fetched images of a batch, beyond its first. */
+    private static final long BATCH_BYTES = 32 << 20;
+
+    /** Told of each frame, in the order of its lane, once it is in the inbox. */
+    @FunctionalInterface
+    interface Staged {
+        void accept(Frame frame);
+    }
+
+    private record Entry(Lane lane, Lane.Waiting waiting) {}
+
+    private record Taken(Lane lane, RecordLoader.Outcome outcome) {}
+
+    private final RecordLoader loader;
+    private final Inbox inbox;
+    private final SpoolGate gate;
+    private final OpenWindows windows;
+    private final ExecutorService pool = Executors.newFixedThreadPool(
+            THREADS, new ThreadFactoryBuilder().setDaemon(true).setNameFormat("Kafka intake %d").build());
+    private int batchSize = THREADS;
+    private int turn;
+    /** The frame that found no room, so that it is not fetched again until there is. */
+    private @Nullable Frame blocked;
+
+    RecordIntake(RecordLoader loader, Inbox inbox, SpoolGate gate, OpenWindows windows) {
+        this.loader = loader;
+        this.inbox = inbox;
+        this.gate = gate;
+        this.windows = windows;
+    }
+
+    boolean isPaused() {
+        return blocked != null;
+    }
+
+    /** Returns whether it took any. Throws only for faults of the spool. */
+    boolean take(List<Lane> lanes, Instant now, Staged staged, Feed.Output<CameraEvent> out) throws IOException {
+        if (blocked != null && !gate.hasRoom(blocked.sizeBytes(), !windows.isOpen(blocked.capture()))) {
+            return false;
+        }
+        blocked = null;
+        List<Entry> batch = batch(lanes, now);
+        List<Taken> taken = admit(batch, load(batch, now));
+        List<Callable<Frame>> writes = new ArrayList<>();
+        for (Taken each : taken) {
+            if (each.outcome() instanceof RecordLoader.Loaded loaded) {
+                writes.add(() -> {
+                    inbox.stage(loaded.frame(), loaded.content());
+                    return loaded.frame();
+                });
+            }
+        }
+        inParallel(writes);
+        for (Taken each : taken) {
+            if (each.outcome() instanceof RecordLoader.Failed failed) {
+                each.lane().failed(failed.trouble(), now);
+                continue;
+            }
+            each.lane().taken();
+            if (each.outcome() instanceof RecordLoader.Loaded loaded) {
+                staged.accept(loaded.frame());
+            } else if (each.outcome() instanceof RecordLoader.Refused refused) {
+                out.emit(CameraEvent.of(refused.reject()));
+            }
+        }
+        return !taken.isEmpty();
+    }
+
+    @Override
+    public void close() {
+        pool.shutdownNow();
+        loader.close();
+    }
+
+    /** Lanes take turns, so that a live camera does not wait for the backlog of another partition. */
+    private List<Entry> batch(List<Lane> lanes, Instant now) {
+        List<Lane> ready = new ArrayList<>(lanes);
+        ready.removeIf(lane -> lane.ready(now, 1).isEmpty());
+        Collections.rotate(ready, turn++);
+        return ready.stream()
+                .flatMap(lane -> lane.ready(now, Math.max(1, batchSize / ready.size())).stream().map(waiting -> new Entry(lane, waiting)))
+                .limit(batchSize)
+                .toList();
+    }
+
+    private List<RecordLoader.Outcome> load(List<Entry> batch, Instant now) throws IOException {
+        AtomicLong asked = new AtomicLong();
+        List<Callable<RecordLoader.Outcome>> loads = new ArrayList<>();
+        for (Entry entry : batch) {
+            boolean first = loads.isEmpty();
+            loads.add(() -> loader.load(entry.waiting(), size -> asked.addAndGet(size) <= BATCH_BYTES || first, now));
+        }
+        List<RecordLoader.Outcome> outcomes = inParallel(loads);
+        if (!batch.isEmpty()) {
+            long fitting = BATCH_BYTES / 2 * batch.size() / Math.max(1, asked.get());
+            batchSize = (int) Math.max(1, Math.min(MAX_BATCH, fitting));
+        }
+        return outcomes;
+    }
+
+    /** Of each lane, the outcomes up to the first that has to wait. */
+    private List<Taken> admit(List<Entry> batch, List<RecordLoader.Outcome> outcomes) throws IOException {
+        List<Taken> taken = new ArrayList<>();
+        Set<Lane> stopped = new HashSet<>();
+        long reserved = 0;
+        for (int i = 0; i < batch.size(); i++) {
+            Lane lane = batch.get(i).lane();
+            RecordLoader.Outcome outcome = outcomes.get(i);
+            if (stopped.contains(lane) || outcome instanceof RecordLoader.Deferred) {
+                stopped.add(lane);
+                continue;
+            }
+            if (outcome instanceof RecordLoader.Failed) {
+                stopped.add(lane);
+            } else if (outcome instanceof RecordLoader.Loaded loaded) {
+                Frame frame = loaded.frame();
+                boolean startsChunk = !windows.isOpen(frame.capture());
+                if (!gate.hasRoom(frame.sizeBytes(), startsChunk, reserved)) {
+                    blocked = reserved == 0 ? frame : null;
+                    break;
+                }
+                reserved += SpoolGate.cost(frame.sizeBytes(), startsChunk);
+            }
+            taken.add(new Taken(lane, outcome));
+        }
+        return taken;
+    }
+
+    private <T> List<T> inParallel(List<Callable<T>> tasks) throws IOException {
+        List<T> results = new ArrayList<>();
+        try {
+            for (Future<T> result : pool.invokeAll(tasks)) {
+                results.add(result.get());
+            }
+        } catch (InterruptedException stop) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException();
+        } catch (ExecutionException failure) {
+            throw failure.getCause() instanceof IOException io ? io : new IOException(failure);
+        }
+        return results;
+    }
+}

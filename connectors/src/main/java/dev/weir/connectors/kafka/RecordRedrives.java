@@ -1,0 +1,95 @@
+package dev.weir.connectors.kafka;
+
+import java.util.ArrayList;
+import dev.weir.model.camera.CameraEvent;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import java.time.Duration;
+import dev.weir.model.feed.Feed;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.weir.model.reject.Redrive;
+import dev.weir.connectors.spool.RedriveRequests;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.clients.consumer.Consumer;
+
+/** Reads again the records that redrives ask for, a few at a time, into a lane of their own. */
+final class RecordRedrives {
+    private static final Duration INTERVAL = Duration.ofSeconds(1);
+    private static final int MAX_RECORDS = 50;
+    private static final long MAX_BYTES = 16 << 20;
+    private static final int MAX_POLLS = 100;
+
+    final Lane lane = new Lane();
+    private final RedriveRequests requests;
+    private final Topic topic;
+    private final String name;
+    private final List<Redrive> inLane = new ArrayList<>();
+    private Instant lastLook = Instant.MIN;
+
+    RecordRedrives(RedriveRequests requests, Topic topic, String name) {
+        this.requests = requests;
+        this.topic = topic;
+        this.name = name;
+    }
+
+    int pending() {
+        return inLane.size();
+    }
+
+    void advance(Instant now, Feed.Output<CameraEvent> out) throws IOException {
+        if (!lane.records.isEmpty() || (inLane.isEmpty() && Duration.between(lastLook, now).abs().compareTo(INTERVAL) < 0)) {
+            return;
+        }
+        for (Redrive served : inLane) {
+            requests.served(served);
+        }
+        inLane.clear();
+        lastLook = now;
+        List<Redrive> waiting = requests.waiting();
+        if (waiting.isEmpty()) {
+            return;
+        }
+        Map<Integer, Topic.Range> ranges = topic.survey().partitions();
+        try (Consumer<byte[], byte[]> consumer = topic.newConsumer()) {
+            long bytes = 0;
+            for (Redrive request : waiting) {
+                ConsumerRecord<byte[], byte[]> record = RecordAddress.parse(request.source(), name)
+                        .flatMap(address -> read(consumer, address, ranges.get(address.partition())))
+                        .orElse(null);
+                if (record == null) {
+                    requests.refuse(request, "the record is no longer in the topic " + name, now, out);
+                    continue;
+                }
+                lane.records.add(new Lane.Waiting(record, request.attempt(), now));
+                inLane.add(request);
+                bytes += record.serializedValueSize();
+                if (inLane.size() >= MAX_RECORDS || bytes >= MAX_BYTES) {
+                    return;
+                }
+            }
+        }
+    }
+
+    private static Optional<ConsumerRecord<byte[], byte[]>> read(
+            Consumer<byte[], byte[]> consumer, RecordAddress address, Topic.@Nullable Range range) {
+        if (range == null || address.offset() < range.begin() || address.offset() >= range.end()) {
+            return Optional.empty();
+        }
+        TopicPartition partition = new TopicPartition(address.topic(), address.partition());
+        consumer.assign(List.of(partition));
+        consumer.seek(partition, address.offset());
+        for (int polls = 0; polls < MAX_POLLS; polls++) {
+            var records = consumer.poll(Duration.ofMillis(100)).records(partition);
+            // Compaction leaves gaps.
+            if (!records.isEmpty() || consumer.position(partition, INTERVAL) > address.offset()) {
+                return records.stream().findFirst().filter(record -> record.offset() == address.offset());
+            }
+        }
+        throw new TimeoutException();
+    }
+}

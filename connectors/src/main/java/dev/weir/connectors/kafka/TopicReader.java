@@ -1,0 +1,176 @@
+package dev.weir.connectors.kafka;
+
+import java.util.Collection;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.TopicPartition;
+import java.util.TreeMap;
+import org.apache.kafka.clients.consumer.Consumer;
+
+/** Keeps each partition's lane filled, and follows the topic as it grows, is trimmed, or is made again. */
+final class TopicReader implements OpenWindows.Progress, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(TopicReader.class);
+    private static final Duration SURVEY_INTERVAL = Duration.ofSeconds(1);
+    private static final Duration FETCH_WAIT = Duration.ofMillis(100);
+
+    /** Told of records that the broker deleted before they were read. */
+    @FunctionalInterface
+    interface Losses {
+        void lost(RecordAddress first, long count, String topicId);
+    }
+
+    private final Topic topic;
+    private final String name;
+    private final boolean once;
+    private final Map<Integer, Partition> partitions = new TreeMap<>();
+    private Offsets start;
+    private @Nullable Consumer<byte[], byte[]> consumer;
+    private Instant surveyedAt = Instant.MIN;
+
+    TopicReader(Topic topic, String name, Offsets start, boolean once) {
+        this.topic = topic;
+        this.name = name;
+        this.start = start;
+        this.once = once;
+    }
+
+    Collection<Partition> partitions() {
+        return partitions.values();
+    }
+
+    /** Null if the topic has no such partition. */
+    @Nullable Partition partition(int number) {
+        return partitions.get(number);
+    }
+
+    boolean hasSurveyed() {
+        return !partitions.isEmpty();
+    }
+
+    /** Nothing can come from a partition that the topic lacks, such as that of a frame from an earlier source. */
+    @Override
+    public Instant readThrough(int number) {
+        Partition partition = partitions.get(number);
+        return partition == null ? surveyedAt : partition.readThrough();
+    }
+
+    @Override
+    public long nextOffset(int number) {
+        Partition partition = partitions.get(number);
+        return partition == null ? 0 : partition.next();
+    }
+
+    long lag() {
+        return partitions.values().stream().mapToLong(Partition::lag).sum();
+    }
+
+    Offsets offsets() {
+        Map<Integer, Long> next = new TreeMap<>();
+        partitions.forEach((number, partition) -> next.put(number, partition.resumeAt()));
+        return hasSurveyed() ? new Offsets(start.topicId(), next) : start;
+    }
+
+    void advance(Instant now, Losses losses) {
+        if (consumer == null || Duration.between(surveyedAt, now).abs().compareTo(SURVEY_INTERVAL) >= 0) {
+            survey(now, losses);
+        }
+        if (consumer == null) {
+            consumer = topic.newConsumer();
+            consumer.assign(partitions.values().stream().map(this::key).toList());
+            for (Partition partition : partitions.values()) {
+                consumer.seek(key(partition), partition.fetched);
+            }
+        }
+        try {
+            fetch(consumer, now);
+        } catch (OffsetOutOfRangeException trimmed) {
+            close(); // The survey that comes next finds out what happened.
+        }
+    }
+
+    /** Drops the consumer. Reading can go on afterwards, from where it was. */
+    @Override
+    public void close() {
+        Consumer<byte[], byte[]> old = consumer;
+        consumer = null;
+        if (old != null) {
+            old.close(org.apache.kafka.clients.consumer.CloseOptions.timeout(Duration.ZERO));
+        }
+    }
+
+    private void survey(Instant now, Losses losses) {
+        Topic.Survey survey = topic.survey();
+        if (!survey.id().equals(start.topicId())) {
+            if (!start.equals(Offsets.NONE)) {
+                LOG.warn("The topic {} is not the one that was read before, so it is read from its start", name);
+            }
+            start = new Offsets(survey.id(), Map.of());
+            partitions.clear();
+        }
+        boolean first = partitions.isEmpty();
+        survey.partitions().forEach((number, range) -> {
+            Partition partition = partitions.get(number);
+            if (partition == null) {
+                partition = new Partition(number, start.next().getOrDefault(number, range.begin()));
+                if (once) {
+                    partition.stop = first ? range.end() : 0;
+                }
+                partitions.put(number, partition);
+                close();
+            }
+            follow(partition, range, losses);
+            partition.surveyed(range.end(), now);
+        });
+        surveyedAt = now;
+    }
+
+    private void follow(Partition partition, Topic.Range range, Losses losses) {
+        if (partition.fetched < range.begin()) {
+            losses.lost(new RecordAddress(name, partition.number, partition.fetched), range.begin() - partition.fetched, start.topicId());
+            partition.fetched = range.begin();
+            close();
+        } else if (partition.fetched > range.end()) {
+            // Nobody knows where the two histories part, and Admission drops the frames that it has seen.
+            LOG.warn("Partition {} of {} has lost its end, so it is read from its start", partition.number, name);
+            partitions.put(partition.number, partition.rewoundTo(range.begin()));
+            close();
+        }
+    }
+
+    private void fetch(Consumer<byte[], byte[]> from, Instant now) {
+        Map<Boolean, List<TopicPartition>> wanted = partitions.values().stream()
+                .collect(Collectors.partitioningBy(
+                        partition -> partition.lane.records.isEmpty() && partition.fetched < partition.stop,
+                        Collectors.mapping(this::key, Collectors.toList())));
+        from.pause(wanted.getOrDefault(false, List.of()));
+        from.resume(wanted.getOrDefault(true, List.of()));
+        boolean idle = partitions.values().stream().allMatch(partition -> partition.lane.records.isEmpty());
+        var records = from.poll(idle && lag() > 0 ? FETCH_WAIT : Duration.ZERO);
+        for (Partition partition : partitions.values()) {
+            for (ConsumerRecord<byte[], byte[]> record : records.records(key(partition))) {
+                if (record.offset() < partition.stop) {
+                    partition.lane.records.add(new Lane.Waiting(record, 1, now));
+                }
+                partition.fetched = Math.min(record.offset() + 1, partition.stop);
+            }
+            // Markers and aborted records have offsets too.
+            OffsetAndMetadata next = records.nextOffsets().get(key(partition));
+            if (next != null) {
+                partition.fetched = Math.min(next.offset(), partition.stop);
+            }
+        }
+    }
+
+    private TopicPartition key(Partition partition) {
+        return new TopicPartition(name, partition.number);
+    }
+}

@@ -1,0 +1,5 @@
+/** A Kafka topic as a source of frames. */
+@NullMarked
+package dev.weir.connectors.kafka;
+
+import org.jspecify.annotations.NullMarked;

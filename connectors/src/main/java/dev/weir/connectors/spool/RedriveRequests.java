@@ -1,0 +1,58 @@
+package dev.weir.connectors.spool;
+
+import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.model.camera.CameraEvent;
+import dev.weir.model.feed.Feed;
+import dev.weir.model.reject.Redrive;
+import dev.weir.model.reject.Reject;
+import dev.weir.model.reject.RejectCode;
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.SpoolLayout;
+import dev.weir.model.workflow.CollectionId;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The requests in the spool to read an input again. One stays there until its input has been dealt with. */
+public final class RedriveRequests {
+    private final BlobStore spool;
+    private final CollectionId collection;
+    private final Map<String, Redrive> byKey = new HashMap<>();
+
+    public RedriveRequests(BlobStore spool, CollectionId collection) {
+        this.spool = spool;
+        this.collection = collection;
+    }
+
+    public List<Redrive> waiting() throws IOException {
+        for (BlobStore.Entry entry : spool.list(SpoolLayout.redrives(collection))) {
+            if (!byKey.containsKey(entry.key())) {
+                try (InputStream in = spool.open(entry.key())) {
+                    String source = new String(in.readAllBytes(), UTF_8);
+                    byKey.put(entry.key(), new Redrive(collection, source, SpoolLayout.attemptOf(entry.key())));
+                }
+            }
+        }
+        return List.copyOf(byKey.values());
+    }
+
+    public void served(Redrive request) throws IOException {
+        String key = SpoolLayout.redrive(request);
+        spool.delete(key);
+        byKey.remove(key);
+    }
+
+    /** Answers a request whose input is no longer there. */
+    public void refuse(Redrive request, String message, Instant now, Feed.Output<CameraEvent> out) throws IOException {
+        out.emit(CameraEvent.of(new Reject(collection, request.source(), request.id(), request.attempt(), null, null,
+                RejectCode.INPUT_VANISHED, message, now)));
+        served(request);
+    }
+}
