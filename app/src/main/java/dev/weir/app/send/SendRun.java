@@ -30,7 +30,7 @@ public final class SendRun {
     /** What to send, and how. */
     public record Options(FolderSpec folder, CameraSpec camera, KafkaSpec kafka, boolean once, boolean byReference) {}
 
-    /** @param failure null if all went well */
+    /** The failure is null if all went well. */
     public record Result(SendSummary summary, @Nullable String failure) {}
 
     private final Options options;

@@ -1,21 +1,23 @@
 package dev.weir.connectors.capture;
 
+import static java.lang.Integer.parseInt;
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.base.Ascii;
-import dev.weir.model.reject.BadInputException;
 import com.google.common.base.CharMatcher;
+import dev.weir.model.reject.BadInputException;
+import dev.weir.model.reject.RejectCode;
 import java.time.DateTimeException;
-import java.time.format.DateTimeFormatter;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import dev.weir.model.reject.RejectCode;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
-import static java.lang.Integer.parseInt;
-import static java.util.Objects.requireNonNullElse;
+import java.time.format.DateTimeFormatter;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** A time as an event spells it. Unlike a file's name, the text must be a time and nothing else. */
 public final class EventTime {
     private static final Pattern EPOCH = Pattern.compile("(\\d{10}(?:\\d{3}){0,3})(?:\\.(\\d+))?");
@@ -70,8 +72,12 @@ public final class EventTime {
         if (match.group("half") != null && hour <= 12) {
             hour = hour % 12 + (match.group("half").equalsIgnoreCase("PM") ? 12 : 0);
         }
-        LocalDateTime local = LocalDate.of(parseInt(match.group("y")), parseInt(match.group("mo")), parseInt(match.group("d")))
-                .atTime(hour, parseInt(match.group("mi")), parseInt(requireNonNullElse(match.group("s"), "0")),
+        LocalDateTime local = LocalDate.of(
+                        parseInt(match.group("y")), parseInt(match.group("mo")), parseInt(match.group("d")))
+                .atTime(
+                        hour,
+                        parseInt(match.group("mi")),
+                        parseInt(requireNonNullElse(match.group("s"), "0")),
                         StatedTime.nanos(match.group("f")));
         if (match.group("offset") != null) {
             return new StatedTime(local, ZoneOffset.of(match.group("offset")));

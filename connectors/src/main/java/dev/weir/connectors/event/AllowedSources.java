@@ -1,27 +1,29 @@
 package dev.weir.connectors.event;
 
-import com.google.common.base.Ascii;
-import dev.weir.model.reject.BadInputException;
-import com.google.common.base.CharMatcher;
-import java.util.Comparator;
-import java.nio.file.DirectoryStream;
-import dev.weir.model.store.Failures;
-import java.nio.file.FileSystemException;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.InvalidPathException;
-import java.nio.file.LinkOption;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.weir.model.reject.RejectCode;
-import dev.weir.model.workflow.S3Spec;
-import java.net.URI;
-import java.net.URLDecoder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import dev.weir.model.reject.BadInputException;
+import dev.weir.model.reject.RejectCode;
+import dev.weir.model.store.Failures;
+import dev.weir.model.workflow.S3Spec;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URLDecoder;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** Decides whether an event may make Weir read a place. Nothing outside the allowed places is opened. */
 final class AllowedSources {
     private static final Pattern LOCATION = Pattern.compile("(?s)([A-Za-z][\\w+.-]{0,30}):(?://([^/]*))?(.*)");
@@ -31,7 +33,7 @@ final class AllowedSources {
     /** A place that may be read. */
     sealed interface Place {}
 
-    /** @param real with its links followed */
+    /** {@code real} has its links followed. */
     record LocalFile(Path path, Path real) implements Place {}
 
     record S3Object(String bucket, String key) implements Place {}
@@ -40,7 +42,8 @@ final class AllowedSources {
     private final List<URI> prefixes;
 
     AllowedSources(List<URI> allowed) {
-        folders = allowed.stream().filter(uri -> !S3Spec.isS3(uri)).map(Path::of).toList();
+        folders =
+                allowed.stream().filter(uri -> !S3Spec.isS3(uri)).map(Path::of).toList();
         prefixes = allowed.stream().filter(S3Spec::isS3).toList();
     }
 
@@ -63,19 +66,23 @@ final class AllowedSources {
             return file(path);
         }
         // The rest of such a URI may hold a password or a signature.
-        throw refused("this " + scheme + ": URI is not in allowed_sources, which has only local folders and S3 prefixes");
+        throw refused(
+                "this " + scheme + ": URI is not in allowed_sources, which has only local folders and S3 prefixes");
     }
 
     private S3Object object(String bucket, String path) throws BadInputException {
         // A prefix is a folder, with or without its last slash. Some servers resolve dot segments.
         boolean allowed = !DOT_SEGMENT.matcher(path).find()
-                && prefixes.stream().anyMatch(prefix -> bucket.equals(prefix.getAuthority())
-                        && path.startsWith(CharMatcher.is('/').trimTrailingFrom(prefix.getPath()) + "/"));
+                && prefixes.stream()
+                        .anyMatch(prefix -> bucket.equals(prefix.getAuthority())
+                                && path.startsWith(CharMatcher.is('/').trimTrailingFrom(prefix.getPath()) + "/"));
         if (!allowed) {
             throw outside("s3://" + bucket.substring(bucket.lastIndexOf('@') + 1) + path.replaceFirst("(?s)\\?.*", ""));
         }
         String key = path.substring(1);
-        if (key.isEmpty() || key.endsWith("/") || key.getBytes(UTF_8).length > MAX_KEY_BYTES
+        if (key.isEmpty()
+                || key.endsWith("/")
+                || key.getBytes(UTF_8).length > MAX_KEY_BYTES
                 || CharMatcher.javaIsoControl().matchesAnyOf(key)) {
             throw new BadInputException(RejectCode.MALFORMED_EVENT, "\"uri\" does not name an object");
         }

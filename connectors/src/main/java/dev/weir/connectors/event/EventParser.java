@@ -1,33 +1,34 @@
 package dev.weir.connectors.event;
 
-import com.google.common.base.Ascii;
-import dev.weir.model.reject.BadInputException;
-import java.util.Base64;
-import dev.weir.model.workflow.CameraSpec;
-import dev.weir.model.camera.Capture;
-import com.google.common.base.CharMatcher;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.google.common.base.Enums;
-import dev.weir.model.store.Failures;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.time.Instant;
+
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import java.util.Map;
-import java.text.Normalizer;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.regex.Pattern;
-import dev.weir.model.reject.RejectCode;
-import dev.weir.model.units.Sizes;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
-import dev.weir.model.camera.TimeSource;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Enums;
 import dev.weir.connectors.capture.EventTime;
+import dev.weir.model.camera.Capture;
+import dev.weir.model.camera.TimeSource;
+import dev.weir.model.reject.BadInputException;
+import dev.weir.model.reject.RejectCode;
+import dev.weir.model.store.Failures;
+import dev.weir.model.units.Sizes;
+import dev.weir.model.workflow.CameraSpec;
+import java.io.IOException;
+import java.text.Normalizer;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads camera events, as docs/camera-event.schema.json describes them. Threads can share it. */
 public final class EventParser {
@@ -53,10 +54,12 @@ public final class EventParser {
         this.spec = spec;
     }
 
-    /** @param headers they stand in for the fields that the value lacks */
-    public FrameEvent parse(byte @Nullable [] value, Map<String, String> headers, Instant sentAt) throws BadInputException {
+    /** The headers stand in for the fields that the value lacks. */
+    public FrameEvent parse(byte @Nullable [] value, Map<String, String> headers, Instant sentAt)
+            throws BadInputException {
         if (value == null || value.length == 0) {
-            throw new BadInputException(RejectCode.EMPTY_FILE, value == null ? "the record has no value" : "the record is empty");
+            throw new BadInputException(
+                    RejectCode.EMPTY_FILE, value == null ? "the record has no value" : "the record is empty");
         }
         boolean raw = isImage(value, headers);
         // Base64 adds a third, and line breaks and other fields a little more.
@@ -77,7 +80,10 @@ public final class EventParser {
         JsonNode image = fields.json.path("image");
         boolean inline = !image.isMissingNode() && !image.isNull();
         if (inline == !uri.isEmpty()) {
-            throw malformed(inline ? "the event has both \"uri\" and \"image\"" : "the event has neither \"uri\" nor \"image\"");
+            throw malformed(
+                    inline
+                            ? "the event has both \"uri\" and \"image\""
+                            : "the event has neither \"uri\" nor \"image\"");
         }
         return new FrameEvent(camera, capture, name, inline ? decode(image) : null, inline ? null : uri);
     }
@@ -87,8 +93,10 @@ public final class EventParser {
             throw new BadInputException(RejectCode.EMPTY_FILE, what + " is empty");
         }
         if (size > max) {
-            throw new BadInputException(RejectCode.FILE_TOO_LARGE,
-                    what + " has " + Sizes.format(size) + ", more than camera.max_frame_size (" + Sizes.format(max) + ")");
+            throw new BadInputException(
+                    RejectCode.FILE_TOO_LARGE,
+                    what + " has " + Sizes.format(size) + ", more than camera.max_frame_size (" + Sizes.format(max)
+                            + ")");
         }
     }
 
@@ -99,17 +107,25 @@ public final class EventParser {
         }
         EventTime time = EventTime.parse(text);
         String stated = fields.text("stated_time", MAX_TEXT);
-        TimeSource source = Enums.getIfPresent(TimeSource.class, Ascii.toUpperCase(fields.text("time_source", MAX_TEXT)))
+        TimeSource source = Enums.getIfPresent(
+                        TimeSource.class, Ascii.toUpperCase(fields.text("time_source", MAX_TEXT)))
                 .or(TimeSource.EVENT);
-        return new Capture(camera, time.resolve(spec.timezone(), sentAt), source,
+        return new Capture(
+                camera,
+                time.resolve(spec.timezone(), sentAt),
+                source,
                 (stated.isBlank() ? time : EventTime.parse(stated)).stated());
     }
 
     /** With a camera header, all but a JSON object goes to the decoder, which can name other formats. */
     private static boolean isImage(byte[] value, Map<String, String> headers) {
         String head = new String(value, 0, Math.min(value.length, 64), ISO_8859_1);
-        return head.startsWith("\377\330") || head.startsWith("\211PNG")
-                || (headers.containsKey("camera") && !CharMatcher.anyOf("\357\273\277 \t\r\n").trimLeadingFrom(head).startsWith("{"));
+        return head.startsWith("\377\330")
+                || head.startsWith("\211PNG")
+                || (headers.containsKey("camera")
+                        && !CharMatcher.anyOf("\357\273\277 \t\r\n")
+                                .trimLeadingFrom(head)
+                                .startsWith("{"));
     }
 
     private static JsonNode object(byte[] value) throws BadInputException {
@@ -117,9 +133,12 @@ public final class EventParser {
         try {
             json = JSON.readTree(value);
         } catch (StreamConstraintsException tooMuch) {
-            throw malformed("the event's JSON is nested over " + MAX_DEPTH + " deep, or has too many or too long parts");
+            throw malformed(
+                    "the event's JSON is nested over " + MAX_DEPTH + " deep, or has too many or too long parts");
         } catch (IOException notJson) {
-            String cause = notJson instanceof JsonProcessingException known ? known.getOriginalMessage() : Failures.describe(notJson);
+            String cause = notJson instanceof JsonProcessingException known
+                    ? known.getOriginalMessage()
+                    : Failures.describe(notJson);
             throw malformed("the record is neither JSON nor an image: " + Ascii.truncate(cause, 200, "..."));
         }
         if (!json.isObject()) {
@@ -132,7 +151,8 @@ public final class EventParser {
         if (!image.isTextual()) {
             throw malformed("\"image\" must be text in base64");
         }
-        String text = CharMatcher.whitespace().removeFrom(DATA_URL.matcher(image.textValue()).replaceFirst(""));
+        String text = CharMatcher.whitespace()
+                .removeFrom(DATA_URL.matcher(image.textValue()).replaceFirst(""));
         byte[] content;
         try {
             content = Base64.getDecoder().decode(text.replace('-', '+').replace('_', '/'));

@@ -1,16 +1,18 @@
 package dev.weir.connectors.event;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.CharMatcher;
+import dev.weir.connectors.capture.CaptureReader;
+import dev.weir.model.camera.Capture;
+import dev.weir.model.camera.TimeSource;
 import dev.weir.model.reject.BadInputException;
 import java.io.ByteArrayInputStream;
-import dev.weir.model.camera.Capture;
-import dev.weir.connectors.capture.CaptureReader;
-import com.google.common.base.CharMatcher;
 import java.io.IOException;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
-import dev.weir.model.camera.TimeSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A camera event that is well formed. It has either an image or a URI.
  *
@@ -18,7 +20,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
  * @param name as the event gives it, which may be a path; empty where it gives none
  */
 @SuppressWarnings("ArrayRecordComponent") // Handed on once, never compared.
-public record FrameEvent(String camera, @Nullable Capture capture, String name, byte @Nullable [] image, @Nullable String uri) {
+public record FrameEvent(
+        String camera,
+        @Nullable Capture capture,
+        String name,
+        byte @Nullable [] image,
+        @Nullable String uri) {
     private static final Pattern FOLDERS = Pattern.compile("(?s).*[/\\\\]");
 
     /** The event's own time, else that of the image's EXIF, else that of {@code path}, else {@code sentAt}. */
@@ -34,7 +41,8 @@ public record FrameEvent(String camera, @Nullable Capture capture, String name, 
 
     /** The last part of {@code path}, so that unpacking a tar never leaves its folder; else {@code stem}. */
     public static String fileName(String path, String stem, byte[] content) {
-        String name = CharMatcher.javaIsoControl().replaceFrom(FOLDERS.matcher(path).replaceFirst(""), '_');
+        String name =
+                CharMatcher.javaIsoControl().replaceFrom(FOLDERS.matcher(path).replaceFirst(""), '_');
         if (CharMatcher.anyOf(". ").matchesAllOf(name) || name.getBytes(UTF_8).length > 255) {
             return stem + (content[0] == (byte) 0x89 ? ".png" : ".jpg");
         }

@@ -1,28 +1,29 @@
 package dev.weir.connectors.event;
 
+import dev.weir.connectors.s3.S3Clients;
 import dev.weir.model.reject.BadInputException;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.io.Closeable;
-import java.time.Duration;
+import dev.weir.model.reject.RejectCode;
 import dev.weir.model.store.Failures;
-import java.nio.file.Files;
-import software.amazon.awssdk.services.s3.model.GetObjectResponse;
+import dev.weir.model.workflow.S3Spec;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.LinkOption;
-import java.util.List;
-import java.util.function.LongPredicate;
-import java.nio.file.NoSuchFileException;
-import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.weir.model.reject.RejectCode;
-import software.amazon.awssdk.core.ResponseInputStream;
-import software.amazon.awssdk.services.s3.S3Client;
-import dev.weir.connectors.s3.S3Clients;
-import dev.weir.model.workflow.S3Spec;
-import software.amazon.awssdk.core.exception.SdkException;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.ResponseInputStream;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.GetObjectResponse;
+import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
+
 /** Reads the images that events refer to, from the allowed sources alone. Threads can share it. */
 public final class ImageFetcher implements Closeable {
     private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(15);
@@ -43,13 +44,17 @@ public final class ImageFetcher implements Closeable {
     }
 
     /**
+     * Reads the image at {@code uri}.
+     *
      * @param memory asked for the image's size before it is read; if it says no, the result is empty
      * @throws NoSuchFileException if its folder or bucket is there and the image is not
      * @throws IOException for any fault that may pass
      */
     public Optional<Image> fetch(String uri, LongPredicate memory) throws BadInputException, IOException {
         AllowedSources.Place place = allowed.resolve(uri);
-        return place instanceof AllowedSources.S3Object object ? fetch(object, memory) : fetch((AllowedSources.LocalFile) place, memory);
+        return place instanceof AllowedSources.S3Object object
+                ? fetch(object, memory)
+                : fetch((AllowedSources.LocalFile) place, memory);
     }
 
     @Override
@@ -59,8 +64,10 @@ public final class ImageFetcher implements Closeable {
         }
     }
 
-    private Optional<Image> fetch(AllowedSources.LocalFile file, LongPredicate memory) throws BadInputException, IOException {
-        BasicFileAttributes attributes = Files.readAttributes(file.real(), BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+    private Optional<Image> fetch(AllowedSources.LocalFile file, LongPredicate memory)
+            throws BadInputException, IOException {
+        BasicFileAttributes attributes =
+                Files.readAttributes(file.real(), BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
         if (!attributes.isRegularFile()) {
             throw new BadInputException(RejectCode.UNREADABLE_FILE, file.path() + " is not a regular file");
         }
@@ -69,7 +76,8 @@ public final class ImageFetcher implements Closeable {
         }
     }
 
-    private Optional<Image> fetch(AllowedSources.S3Object object, LongPredicate memory) throws BadInputException, IOException {
+    private Optional<Image> fetch(AllowedSources.S3Object object, LongPredicate memory)
+            throws BadInputException, IOException {
         String uri = "s3://" + object.bucket() + "/" + object.key();
         try (ResponseInputStream<GetObjectResponse> in = s3().getObject(request -> request.bucket(object.bucket())
                 .key(object.key())
@@ -90,7 +98,8 @@ public final class ImageFetcher implements Closeable {
         }
     }
 
-    private Optional<Image> read(String path, InputStream in, long size, LongPredicate memory) throws BadInputException, IOException {
+    private Optional<Image> read(String path, InputStream in, long size, LongPredicate memory)
+            throws BadInputException, IOException {
         EventParser.checkSize(path, size, maxBytes);
         if (!memory.test(size)) {
             return Optional.empty();

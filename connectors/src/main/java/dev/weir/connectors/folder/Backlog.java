@@ -1,10 +1,10 @@
 package dev.weir.connectors.folder;
 
-import dev.weir.connectors.spool.ChunkRules;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterables;
+import dev.weir.connectors.spool.ChunkRules;
 import dev.weir.model.camera.Capture;
 import dev.weir.model.workflow.CameraSpec;
 import java.nio.file.Path;

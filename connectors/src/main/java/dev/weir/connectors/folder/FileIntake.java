@@ -1,7 +1,5 @@
 package dev.weir.connectors.folder;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.weir.connectors.spool.Inbox;
 import dev.weir.connectors.spool.SpoolGate;
 import dev.weir.model.camera.CameraEvent;
@@ -11,13 +9,10 @@ import dev.weir.model.naming.Names;
 import dev.weir.model.reject.BadInputException;
 import dev.weir.model.reject.Reject;
 import dev.weir.model.reject.RejectCode;
-import dev.weir.model.store.Failures;
 import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.workflow.CollectionId;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 

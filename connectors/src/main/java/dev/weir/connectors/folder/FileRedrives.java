@@ -1,16 +1,17 @@
 package dev.weir.connectors.folder;
 
+import dev.weir.connectors.spool.RedriveRequests;
 import dev.weir.model.camera.CameraEvent;
-import java.util.stream.Collectors;
 import dev.weir.model.feed.Feed;
-import java.util.HashSet;
+import dev.weir.model.reject.Redrive;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import dev.weir.model.reject.Redrive;
-import dev.weir.connectors.spool.RedriveRequests;
 import java.util.Set;
+import java.util.stream.Collectors;
+
 /** Follows each request to read a file again through the scans, until its file has been read. */
 final class FileRedrives {
     private final RedriveRequests requests;

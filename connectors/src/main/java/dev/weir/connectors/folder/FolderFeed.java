@@ -1,8 +1,8 @@
 package dev.weir.connectors.folder;
 
 import dev.weir.connectors.spool.ChunkRules;
-import dev.weir.connectors.spool.RedriveRequests;
 import dev.weir.connectors.spool.Inbox;
+import dev.weir.connectors.spool.RedriveRequests;
 import dev.weir.connectors.spool.SpoolGate;
 import dev.weir.model.camera.CameraEvent;
 import dev.weir.model.feed.Feed;

@@ -1,22 +1,23 @@
 package dev.weir.connectors.folder;
 
-import java.util.ArrayDeque;
-import dev.weir.model.reject.BadInputException;
-import java.util.function.BiConsumer;
-import dev.weir.model.workflow.CameraSpec;
 import dev.weir.model.camera.Capture;
-import java.time.Clock;
-import java.util.Comparator;
-import java.util.Deque;
-import java.time.Duration;
+import dev.weir.model.feed.Reading;
+import dev.weir.model.reject.BadInputException;
+import dev.weir.model.workflow.CameraSpec;
 import dev.weir.model.workflow.FolderSpec;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.weir.model.feed.Reading;
+import java.util.function.BiConsumer;
+
 /** The frames of a watched folder that have yet to be sent elsewhere, oldest first. */
 public final class Outbox {
     private static final Duration MIN_SCAN_INTERVAL = Duration.ofMillis(250);
@@ -37,10 +38,13 @@ public final class Outbox {
     private Duration scanInterval = Duration.ZERO;
 
     /**
+     * Resumes from {@code journalFile}, if it exists.
+     *
      * @param once whether to take only the files that are there at the start
      * @param refused told of each file that cannot be sent, and why
      */
-    public Outbox(FolderSpec folder, CameraSpec camera, Path journalFile, boolean once, BiConsumer<Path, String> refused)
+    public Outbox(
+            FolderSpec folder, CameraSpec camera, Path journalFile, boolean once, BiConsumer<Path, String> refused)
             throws IOException {
         Path root = Path.of(folder.folder());
         this.refused = refused;
@@ -64,10 +68,12 @@ public final class Outbox {
                 file -> file.loss(reader, start).ifPresent(why -> refused.accept(file.version.path(), why)),
                 found -> {});
         backlog.files().stream()
-                .sorted(Comparator.comparing((PendingFile file) -> file.time).thenComparing(file -> file.version.path()))
+                .sorted(Comparator.comparing((PendingFile file) -> file.time)
+                        .thenComparing(file -> file.version.path()))
                 .forEach(inOrder::add);
         lastScan = clock.instant();
-        Duration spacing = first ? Duration.ZERO : Duration.between(start, lastScan).multipliedBy(SCAN_SPACING);
+        Duration spacing =
+                first ? Duration.ZERO : Duration.between(start, lastScan).multipliedBy(SCAN_SPACING);
         scanInterval = com.google.common.collect.Comparators.max(MIN_SCAN_INTERVAL, spacing);
     }
 
@@ -75,10 +81,12 @@ public final class Outbox {
     public Optional<Item> take(Instant now) {
         for (PendingFile file; (file = inOrder.poll()) != null; ) {
             try {
-                Optional<StillReader.Still> still = file.readyAt.isAfter(now) ? Optional.empty() : file.read(reader, now);
+                Optional<StillReader.Still> still =
+                        file.readyAt.isAfter(now) ? Optional.empty() : file.read(reader, now);
                 if (still.isPresent()) {
                     remove(file);
-                    return Optional.of(new Item(file.version, still.get().capture(), still.get().content()));
+                    return Optional.of(new Item(
+                            file.version, still.get().capture(), still.get().content()));
                 }
             } catch (BadInputException bad) {
                 remove(file);

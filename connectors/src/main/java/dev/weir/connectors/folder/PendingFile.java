@@ -1,14 +1,15 @@
 package dev.weir.connectors.folder;
 
-import java.nio.file.AccessDeniedException;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weir.model.reject.BadInputException;
-import java.time.Duration;
+import dev.weir.model.reject.RejectCode;
 import dev.weir.model.store.Failures;
 import java.io.IOException;
-import java.util.Optional;
-import dev.weir.model.reject.RejectCode;
-import static java.util.Objects.requireNonNullElse;
+import java.nio.file.AccessDeniedException;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A file that was found and has not been read. */

@@ -1,15 +1,17 @@
 package dev.weir.connectors.folder;
 
+import static java.util.Objects.requireNonNull;
+
+import com.carrotsearch.hppc.LongHashSet;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import com.carrotsearch.hppc.LongHashSet;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import static java.util.Objects.requireNonNull;
+import java.util.List;
+
 /**
  * The file versions that a receiver has acknowledged, as eight bytes of fingerprint each. An entry that a crash tears
  * or loses costs only a second sending.

@@ -1,29 +1,30 @@
 package dev.weir.connectors.kafka;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.model.workflow.KafkaSpec;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.util.HashMap;
-import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
-import dev.weir.model.workflow.KafkaSpec;
-import java.util.List;
-import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InterruptException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.clients.admin.OffsetSpec;
-import java.util.concurrent.TimeUnit;
-import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.common.TopicPartition;
-import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
-import org.apache.kafka.clients.consumer.Consumer;
 
 /** A topic, through Kafka's own clients. */
 final class BrokerTopic implements Topic {
@@ -43,13 +44,18 @@ final class BrokerTopic implements Topic {
 
     @Override
     public Survey survey() {
-        TopicDescription topic = requireNonNull(get(admin().describeTopics(List.of(name), new DescribeTopicsOptions().timeoutMs(TIMEOUT_MILLIS))
-                .allTopicNames()).get(name));
-        List<TopicPartition> partitions = topic.partitions().stream().map(each -> new TopicPartition(name, each.partition())).toList();
+        TopicDescription topic = requireNonNull(
+                get(admin().describeTopics(List.of(name), new DescribeTopicsOptions().timeoutMs(TIMEOUT_MILLIS))
+                                .allTopicNames())
+                        .get(name));
+        List<TopicPartition> partitions = topic.partitions().stream()
+                .map(each -> new TopicPartition(name, each.partition()))
+                .toList();
         Map<Integer, Long> begins = offsets(partitions, OffsetSpec.earliest());
         Map<Integer, Range> ranges = new TreeMap<>();
         offsets(partitions, OffsetSpec.latest())
-                .forEach((partition, end) -> ranges.put(partition, new Range(requireNonNull(begins.get(partition)), end)));
+                .forEach((partition, end) ->
+                        ranges.put(partition, new Range(requireNonNull(begins.get(partition)), end)));
         return new Survey(topic.topicId().toString(), ranges);
     }
 
@@ -64,12 +70,15 @@ final class BrokerTopic implements Topic {
             return;
         }
         Map<TopicPartition, OffsetAndMetadata> committed = new HashMap<>();
-        offsets.forEach((partition, offset) -> committed.put(new TopicPartition(name, partition), new OffsetAndMetadata(offset)));
-        KafkaFuture<Void> unused = admin.alterConsumerGroupOffsets(group, committed).all().whenComplete((done, failure) -> {
-            if (failure != null) {
-                LOG.debug("Cannot commit offsets to the group {}: {}", group, clients.describe(failure));
-            }
-        });
+        offsets.forEach((partition, offset) ->
+                committed.put(new TopicPartition(name, partition), new OffsetAndMetadata(offset)));
+        KafkaFuture<Void> unused = admin.alterConsumerGroupOffsets(group, committed)
+                .all()
+                .whenComplete((done, failure) -> {
+                    if (failure != null) {
+                        LOG.debug("Cannot commit offsets to the group {}: {}", group, clients.describe(failure));
+                    }
+                });
     }
 
     @Override
@@ -88,7 +97,8 @@ final class BrokerTopic implements Topic {
     private Map<Integer, Long> offsets(List<TopicPartition> partitions, OffsetSpec which) {
         ListOffsetsOptions options = new ListOffsetsOptions(IsolationLevel.READ_COMMITTED).timeoutMs(TIMEOUT_MILLIS);
         Map<Integer, Long> offsets = new HashMap<>();
-        get(admin().listOffsets(com.google.common.collect.Maps.toMap(partitions, partition -> which), options).all())
+        get(admin().listOffsets(com.google.common.collect.Maps.toMap(partitions, partition -> which), options)
+                        .all())
                 .forEach((partition, found) -> offsets.put(partition.partition(), found.offset()));
         return offsets;
     }

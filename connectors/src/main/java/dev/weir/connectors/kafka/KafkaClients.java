@@ -1,27 +1,28 @@
 package dev.weir.connectors.kafka;
 
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
-import dev.weir.model.store.Failures;
-import java.util.HashMap;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import dev.weir.model.workflow.KafkaSpec;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Pattern;
-import org.apache.kafka.clients.producer.Producer;
-import java.util.Set;
 import com.google.common.base.Splitter;
 import com.google.common.base.Throwables;
+import dev.weir.model.store.Failures;
+import dev.weir.model.workflow.KafkaSpec;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
-import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** Makes clients from the user's properties, between Weir's defaults and the settings that its guarantees need. */
 public final class KafkaClients {
-    private static final Pattern SECRET_KEY = Pattern.compile("(?i).*(password|secret|jaas|token|credential|\\.key$).*");
+    private static final Pattern SECRET_KEY =
+            Pattern.compile("(?i).*(password|secret|jaas|token|credential|\\.key$).*");
     private static final Pattern JAAS_WORD = Pattern.compile("required|username|password|.*LoginModule");
     private static final int MAX_REQUEST_BYTES = 65 << 20;
 
@@ -40,8 +41,17 @@ public final class KafkaClients {
         Map<String, Object> settings = settings(
                 // A fetch that waits on idle partitions holds up the busy ones of the same broker.
                 Map.of("fetch.max.wait.ms", 100, "max.partition.fetch.bytes", 4 << 20, "fetch.max.bytes", 16 << 20),
-                Map.of("enable.auto.commit", false, "auto.offset.reset", "none", "allow.auto.create.topics", false,
-                        "isolation.level", "read_committed", "group.protocol", "classic"));
+                Map.of(
+                        "enable.auto.commit",
+                        false,
+                        "auto.offset.reset",
+                        "none",
+                        "allow.auto.create.topics",
+                        false,
+                        "isolation.level",
+                        "read_committed",
+                        "group.protocol",
+                        "classic"));
         settings.keySet().removeAll(Set.of("group.id", "group.instance.id", "group.remote.assignor"));
         return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
     }
@@ -49,9 +59,28 @@ public final class KafkaClients {
     /** It retries for as long as it takes, in order. A batch is one record, so a large one fails alone. */
     public Producer<byte[], byte[]> producer() {
         Map<String, Object> settings = settings(
-                Map.of("max.request.size", MAX_REQUEST_BYTES, "buffer.memory", 2L * MAX_REQUEST_BYTES, "batch.size", 0, "linger.ms", 0),
-                Map.of("acks", "all", "enable.idempotence", true, "retries", Integer.MAX_VALUE,
-                        "delivery.timeout.ms", Integer.MAX_VALUE, "max.block.ms", 1000, "partitioner.ignore.keys", false));
+                Map.of(
+                        "max.request.size",
+                        MAX_REQUEST_BYTES,
+                        "buffer.memory",
+                        2L * MAX_REQUEST_BYTES,
+                        "batch.size",
+                        0,
+                        "linger.ms",
+                        0),
+                Map.of(
+                        "acks",
+                        "all",
+                        "enable.idempotence",
+                        true,
+                        "retries",
+                        Integer.MAX_VALUE,
+                        "delivery.timeout.ms",
+                        Integer.MAX_VALUE,
+                        "max.block.ms",
+                        1000,
+                        "partitioner.ignore.keys",
+                        false));
         settings.remove("transactional.id");
         return new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
     }
@@ -67,7 +96,9 @@ public final class KafkaClients {
         }
         List<String> secrets = spec.properties().entrySet().stream()
                 .filter(property -> SECRET_KEY.matcher(property.getKey()).matches())
-                .flatMap(property -> Splitter.onPattern("[^\\p{L}\\p{N}]+").omitEmptyStrings().splitToStream(property.getValue()))
+                .flatMap(property -> Splitter.onPattern("[^\\p{L}\\p{N}]+")
+                        .omitEmptyStrings()
+                        .splitToStream(property.getValue()))
                 .filter(word -> !JAAS_WORD.matcher(word).matches())
                 .toList();
         String message = Failures.describe(cause);

@@ -1,35 +1,36 @@
 package dev.weir.connectors.kafka;
 
-import dev.weir.model.store.BlobStore;
-import dev.weir.model.camera.CameraEvent;
 import dev.weir.connectors.spool.ChunkRules;
-import java.time.Clock;
-import dev.weir.model.workflow.CollectionId;
-import dev.weir.model.workflow.CollectionSpec;
-import java.time.Duration;
-import dev.weir.model.feed.Feed;
-import dev.weir.model.camera.Frame;
-import java.util.HashSet;
-import java.io.IOException;
 import dev.weir.connectors.spool.Inbox;
-import java.time.Instant;
-import org.apache.kafka.common.errors.InterruptException;
-import org.apache.kafka.common.KafkaException;
-import dev.weir.model.workflow.KafkaSpec;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import dev.weir.model.naming.Names;
-import org.jspecify.annotations.Nullable;
-import dev.weir.model.feed.Reading;
 import dev.weir.connectors.spool.RedriveRequests;
+import dev.weir.connectors.spool.SpoolGate;
+import dev.weir.model.camera.CameraEvent;
+import dev.weir.model.camera.Frame;
+import dev.weir.model.feed.Feed;
+import dev.weir.model.feed.Reading;
+import dev.weir.model.naming.Names;
 import dev.weir.model.reject.Reject;
 import dev.weir.model.reject.RejectCode;
-import java.util.Set;
-import dev.weir.connectors.spool.SpoolGate;
+import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.SpoolLayout;
-import java.util.stream.Stream;
+import dev.weir.model.workflow.CollectionId;
+import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.KafkaSpec;
 import dev.weir.model.workflow.Workflow;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.InterruptException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /**
  * Reads camera events from a topic. It is a feed, and not Flink's Kafka source, because it stages frames in the inbox
  * off the task's thread, and pauses while the spool is short.
@@ -68,21 +69,49 @@ public final class KafkaFeed implements Feed<CameraEvent> {
      *
      * @param once whether to take only the records that are there at the start
      */
-    public KafkaFeed(Workflow workflow, CollectionSpec collection, KafkaSpec kafka, BlobStore spool, boolean once,
-            byte @Nullable [] position, Clock clock) {
-        this(workflow, collection, kafka, spool, once, position, clock,
-                new BrokerTopic(kafka, "weir-" + Names.slug(workflow.site()) + "-" + Names.slug(collection.name()) + "-" + Names.slug(collection.version())));
+    public KafkaFeed(
+            Workflow workflow,
+            CollectionSpec collection,
+            KafkaSpec kafka,
+            BlobStore spool,
+            boolean once,
+            byte @Nullable [] position,
+            Clock clock) {
+        this(
+                workflow,
+                collection,
+                kafka,
+                spool,
+                once,
+                position,
+                clock,
+                new BrokerTopic(
+                        kafka,
+                        "weir-" + Names.slug(workflow.site()) + "-" + Names.slug(collection.name()) + "-"
+                                + Names.slug(collection.version())));
     }
 
-    KafkaFeed(Workflow workflow, CollectionSpec collection, KafkaSpec kafka, BlobStore spool, boolean once,
-            byte @Nullable [] position, Clock clock, Topic topic) {
+    KafkaFeed(
+            Workflow workflow,
+            CollectionSpec collection,
+            KafkaSpec kafka,
+            BlobStore spool,
+            boolean once,
+            byte @Nullable [] position,
+            Clock clock,
+            Topic topic) {
         this.collection = collection.id();
         this.name = kafka.topic();
         this.once = once;
         this.clock = clock;
         this.spool = spool;
         this.topic = topic;
-        gate = new SpoolGate(spool, workflow.spool().capacityBytes(), collection.id(), workflow.collections().size(), clock);
+        gate = new SpoolGate(
+                spool,
+                workflow.spool().capacityBytes(),
+                collection.id(),
+                workflow.collections().size(),
+                clock);
         inbox = new Inbox(spool, collection.id());
         reader = new TopicReader(topic, name, Offsets.of(position), once);
         windows = new OpenWindows(collection.camera(), reader);
@@ -93,7 +122,8 @@ public final class KafkaFeed implements Feed<CameraEvent> {
     @Override
     public Duration poll(Output<CameraEvent> out) throws IOException {
         if (!recovered) {
-            inbox.recover(reject -> out.emit(CameraEvent.of(reject)), clock.instant()).forEach(frame -> emit(frame, false, out));
+            inbox.recover(reject -> out.emit(CameraEvent.of(reject)), clock.instant())
+                    .forEach(frame -> emit(frame, false, out));
             recovered = true;
         }
         if (hasPassed(RECONNECT, failedAt)) {
@@ -104,7 +134,8 @@ public final class KafkaFeed implements Feed<CameraEvent> {
             listedAt = clock.instant();
             reader.partitions().forEach(partition -> partition.inboxHolds(inInbox));
         }
-        boolean more = closeWindows(out) && intake.take(lanes(), clock.instant(), frame -> emit(frame, frame.attempt() == 1, out), out);
+        boolean more = closeWindows(out)
+                && intake.take(lanes(), clock.instant(), frame -> emit(frame, frame.attempt() == 1, out), out);
         savePosition(out);
         report(out);
         return more ? Duration.ZERO : POLL;
@@ -114,7 +145,10 @@ public final class KafkaFeed implements Feed<CameraEvent> {
     public void close() throws IOException {
         // Kafka's clients do not close on a thread that is interrupted, as this one is when its task ends.
         boolean interrupted = Thread.interrupted();
-        try (spool; topic; reader; intake) {
+        try (spool;
+                topic;
+                reader;
+                intake) {
             publish();
         } finally {
             if (interrupted) {
@@ -125,7 +159,8 @@ public final class KafkaFeed implements Feed<CameraEvent> {
 
     private void askBroker(Output<CameraEvent> out) throws IOException {
         try {
-            reader.advance(clock.instant(), (first, count, topicId) -> out.emit(CameraEvent.of(loss(first, count, topicId))));
+            reader.advance(
+                    clock.instant(), (first, count, topicId) -> out.emit(CameraEvent.of(loss(first, count, topicId))));
             redrives.advance(clock.instant(), out);
             if (!brokerTrouble.isEmpty()) {
                 windows.interrupted(clock.instant());
@@ -176,8 +211,16 @@ public final class KafkaFeed implements Feed<CameraEvent> {
     private Reject loss(RecordAddress first, long count, String topicId) {
         String message = "the broker deleted offsets " + first.offset() + " to " + (first.offset() + count - 1)
                 + " before Weir was done with them; lengthen the topic's retention";
-        return new Reject(collection, first.toString(), Names.hash(first, count, topicId), 1, null, null,
-                RejectCode.INPUT_VANISHED, message, clock.instant());
+        return new Reject(
+                collection,
+                first.toString(),
+                Names.hash(first, count, topicId),
+                1,
+                null,
+                null,
+                RejectCode.INPUT_VANISHED,
+                message,
+                clock.instant());
     }
 
     private void savePosition(Output<CameraEvent> out) {
@@ -200,7 +243,8 @@ public final class KafkaFeed implements Feed<CameraEvent> {
     }
 
     private void report(Output<CameraEvent> out) {
-        String trouble = Stream.concat(Stream.of(brokerTrouble), lanes().stream().map(Lane::trouble))
+        String trouble = Stream.concat(
+                        Stream.of(brokerTrouble), lanes().stream().map(Lane::trouble))
                 .filter(text -> !text.isEmpty())
                 .findFirst()
                 .orElse("");
@@ -216,7 +260,8 @@ public final class KafkaFeed implements Feed<CameraEvent> {
     }
 
     private List<Lane> lanes() {
-        return Stream.concat(reader.partitions().stream().map(partition -> partition.lane), Stream.of(redrives.lane)).toList();
+        return Stream.concat(reader.partitions().stream().map(partition -> partition.lane), Stream.of(redrives.lane))
+                .toList();
     }
 
     private boolean hasPassed(Duration interval, Instant since) {

@@ -1,11 +1,12 @@
 package dev.weir.connectors.kafka;
 
-import java.util.ArrayDeque;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import java.util.Deque;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+
 /** Records that wait to be taken in order. A fault at the head holds up this lane and no other. */
 final class Lane {
     private static final Duration FIRST_RETRY = Duration.ofMillis(500);
@@ -21,7 +22,9 @@ final class Lane {
 
     /** After a fault the head is tried alone. */
     List<Waiting> ready(Instant now, int most) {
-        return now.isBefore(retryAt) ? List.of() : records.stream().limit(failures > 0 ? 1 : most).toList();
+        return now.isBefore(retryAt)
+                ? List.of()
+                : records.stream().limit(failures > 0 ? 1 : most).toList();
     }
 
     void taken() {

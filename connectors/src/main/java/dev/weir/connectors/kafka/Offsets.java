@@ -1,8 +1,9 @@
 package dev.weir.connectors.kafka;
 
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
 /** A feed's position: where to resume in each partition of one incarnation of a topic. */
 record Offsets(String topicId, Map<Integer, Long> next) {
     static final Offsets NONE = new Offsets("", Map.of());

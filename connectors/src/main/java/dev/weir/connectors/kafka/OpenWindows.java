@@ -1,21 +1,23 @@
 package dev.weir.connectors.kafka;
 
-import dev.weir.model.workflow.CameraSpec;
-import dev.weir.model.camera.Capture;
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.connectors.spool.ChunkRules;
-import java.util.Comparator;
-import java.time.Duration;
+import dev.weir.model.camera.Capture;
 import dev.weir.model.camera.Frame;
+import dev.weir.model.store.SpoolLayout;
+import dev.weir.model.workflow.CameraSpec;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
-import dev.weir.model.store.SpoolLayout;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+
 /**
  * The windows that have frames and are not closed. Time counts for a window only as far as its camera's partitions are
  * known to have been read, so a pause or a backlog is never taken for quiet.
@@ -73,7 +75,7 @@ final class OpenWindows {
         return camera != null && camera.windows.containsKey(spec.windowOf(capture.time()));
     }
 
-    /** @param inOrder false for a frame that is recovered or redriven, and so says nothing of its camera's progress */
+    /** A frame that is recovered or redriven is not in order, and says nothing of progress. */
     void add(Frame frame, RecordAddress address, boolean inOrder, Instant now) {
         String name = frame.capture().camera();
         Instant start = spec.windowOf(frame.capture().time());
@@ -84,7 +86,8 @@ final class OpenWindows {
         camera.partitions.add(address.partition());
         window.lastOffsets.merge(address.partition(), address.offset(), Math::max);
         if (inOrder) {
-            for (Window earlier : camera.windows.headMap(start, false).descendingMap().values()) {
+            for (Window earlier :
+                    camera.windows.headMap(start, false).descendingMap().values()) {
                 if (!ChunkRules.isProgress(spec, earlier.start, start)) {
                     break;
                 }
@@ -100,7 +103,10 @@ final class OpenWindows {
 
     /** How many of these frames wait for their window to close. */
     long countOpen(Set<String> inboxKeys) {
-        return all().stream().flatMap(window -> window.inboxKeys.stream()).filter(inboxKeys::contains).count();
+        return all().stream()
+                .flatMap(window -> window.inboxKeys.stream())
+                .filter(inboxKeys::contains)
+                .count();
     }
 
     /** Oldest first, as are the other lists. */
@@ -111,7 +117,7 @@ final class OpenWindows {
                 .toList();
     }
 
-    /** @param paused whether the spool is full, so that waiting for stragglers would keep frames from the catalog */
+    /** While the source is paused, waiting for stragglers would only keep frames from the catalog. */
     List<Window> over(boolean paused) {
         return all().stream().filter(window -> isOver(window, paused)).toList();
     }
@@ -126,9 +132,11 @@ final class OpenWindows {
 
     private boolean isOver(Window window, boolean paused) {
         Duration wait = window.overtakenIn.isEmpty() ? ChunkRules.quiet(spec) : ChunkRules.STRAGGLERS;
-        Instant due = com.google.common.collect.Comparators.max(window.lastNews, listeningSince).plus(wait);
+        Instant due = com.google.common.collect.Comparators.max(window.lastNews, listeningSince)
+                .plus(wait);
         return requireNonNull(cameras.get(window.camera)).partitions.stream()
-                .allMatch(partition -> !progress.readThrough(partition).isBefore(due) || isLeftBehind(window, partition, paused));
+                .allMatch(partition ->
+                        !progress.readThrough(partition).isBefore(due) || isLeftBehind(window, partition, paused));
     }
 
     private boolean isLeftBehind(Window window, int partition, boolean paused) {

@@ -1,10 +1,11 @@
 package dev.weir.connectors.kafka;
 
-import java.util.HashMap;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** How far one partition has been read. */
 final class Partition {
     final int number;

@@ -1,10 +1,12 @@
 package dev.weir.connectors.kafka;
 
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import static java.lang.Integer.parseInt;
+
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+
 /** Where a record lies. Its text is the {@code source} of frames and rejects, so the spelling never changes. */
 record RecordAddress(String topic, int partition, long offset) {
     private static final Pattern TEXT = Pattern.compile("kafka://([^/]+)/(\\d{1,9})/(\\d{1,18})");

@@ -1,27 +1,28 @@
 package dev.weir.connectors.kafka;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.Callable;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.weir.connectors.spool.Inbox;
+import dev.weir.connectors.spool.SpoolGate;
 import dev.weir.model.camera.CameraEvent;
+import dev.weir.model.camera.Frame;
+import dev.weir.model.feed.Feed;
 import java.io.Closeable;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import dev.weir.model.feed.Feed;
-import dev.weir.model.camera.Frame;
 import java.util.concurrent.Future;
-import java.util.HashSet;
-import java.io.IOException;
-import dev.weir.connectors.spool.Inbox;
-import java.time.Instant;
-import java.io.InterruptedIOException;
-import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import dev.weir.connectors.spool.SpoolGate;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
+
 /** Takes a batch off the lanes: each record ends in the inbox or as a reject, or stays for a later try. */
 final class RecordIntake implements Closeable {
     private static final int THREADS = 8;
@@ -44,7 +45,11 @@ final class RecordIntake implements Closeable {
     private final SpoolGate gate;
     private final OpenWindows windows;
     private final ExecutorService pool = Executors.newFixedThreadPool(
-            THREADS, new ThreadFactoryBuilder().setDaemon(true).setNameFormat("Kafka intake %d").build());
+            THREADS,
+            new ThreadFactoryBuilder()
+                    .setDaemon(true)
+                    .setNameFormat("Kafka intake %d")
+                    .build());
     private int batchSize = THREADS;
     private int turn;
     /** The frame that found no room, so that it is not fetched again until there is. */
@@ -106,7 +111,8 @@ final class RecordIntake implements Closeable {
         ready.removeIf(lane -> lane.ready(now, 1).isEmpty());
         Collections.rotate(ready, turn++);
         return ready.stream()
-                .flatMap(lane -> lane.ready(now, Math.max(1, batchSize / ready.size())).stream().map(waiting -> new Entry(lane, waiting)))
+                .flatMap(lane -> lane.ready(now, Math.max(1, batchSize / ready.size())).stream()
+                        .map(waiting -> new Entry(lane, waiting)))
                 .limit(batchSize)
                 .toList();
     }

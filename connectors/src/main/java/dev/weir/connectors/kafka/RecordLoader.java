@@ -1,43 +1,45 @@
 package dev.weir.connectors.kafka;
 
-import com.google.common.base.Ascii;
-import dev.weir.model.reject.BadInputException;
-import dev.weir.model.workflow.CameraSpec;
-import dev.weir.model.camera.Capture;
-import dev.weir.connectors.capture.CaptureReader;
-import java.io.Closeable;
-import dev.weir.model.workflow.CollectionId;
-import dev.weir.model.workflow.CollectionSpec;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import java.time.Duration;
-import dev.weir.model.store.Failures;
-import dev.weir.model.camera.Frame;
-import java.util.HashMap;
-import org.apache.kafka.common.header.Header;
-import java.io.IOException;
-import java.time.Instant;
-import dev.weir.model.workflow.KafkaSpec;
-import java.util.function.LongPredicate;
-import java.util.Map;
-import dev.weir.model.naming.Names;
-import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.weir.model.reject.Reject;
-import dev.weir.model.reject.RejectCode;
-import dev.weir.model.workflow.S3Spec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Ascii;
+import dev.weir.connectors.capture.CaptureReader;
 import dev.weir.connectors.event.EventParser;
 import dev.weir.connectors.event.FrameEvent;
 import dev.weir.connectors.event.ImageFetcher;
+import dev.weir.model.camera.Capture;
+import dev.weir.model.camera.Frame;
+import dev.weir.model.naming.Names;
+import dev.weir.model.reject.BadInputException;
+import dev.weir.model.reject.Reject;
+import dev.weir.model.reject.RejectCode;
+import dev.weir.model.store.Failures;
+import dev.weir.model.workflow.CameraSpec;
+import dev.weir.model.workflow.CollectionId;
+import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.KafkaSpec;
+import dev.weir.model.workflow.S3Spec;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongPredicate;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a record into a frame with its image, or says why not. Threads can share it. */
 final class RecordLoader implements Closeable {
     /** An event can overtake the upload of its image. */
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
-    private static final long LATEST_MILLIS = Instant.parse("9999-01-01T00:00:00Z").toEpochMilli();
+    private static final long LATEST_MILLIS =
+            Instant.parse("9999-01-01T00:00:00Z").toEpochMilli();
 
     /** What came of a record. */
     sealed interface Outcome {}
@@ -47,7 +49,7 @@ final class RecordLoader implements Closeable {
 
     record Refused(Reject reject) implements Outcome {}
 
-    /** @param trouble empty while the image is merely not there yet */
+    /** The trouble is empty while the image is merely not there yet. */
     record Failed(String trouble) implements Outcome {}
 
     /** Its batch had no memory left for it. */
@@ -69,7 +71,8 @@ final class RecordLoader implements Closeable {
     Outcome load(Lane.Waiting waiting, LongPredicate memory, Instant now) {
         ConsumerRecord<byte[], byte[]> record = waiting.record();
         String source = RecordAddress.of(record).toString();
-        Instant sentAt = Instant.ofEpochMilli(com.google.common.primitives.Longs.constrainToRange(record.timestamp(), 0, LATEST_MILLIS));
+        Instant sentAt = Instant.ofEpochMilli(
+                com.google.common.primitives.Longs.constrainToRange(record.timestamp(), 0, LATEST_MILLIS));
         FrameEvent event = null;
         try {
             event = parser.parse(record.value(), headers(record), sentAt);
@@ -89,7 +92,12 @@ final class RecordLoader implements Closeable {
         } catch (NoSuchFileException missing) {
             return now.isBefore(waiting.arrivedAt().plus(PATIENCE))
                     ? new Failed("")
-                    : refuse(waiting, event, RejectCode.INPUT_VANISHED, "there is no image at " + missing.getFile(), now);
+                    : refuse(
+                            waiting,
+                            event,
+                            RejectCode.INPUT_VANISHED,
+                            "there is no image at " + missing.getFile(),
+                            now);
         } catch (IOException failure) {
             return new Failed("cannot fetch the image of " + source + ": " + Failures.describe(failure));
         }
@@ -100,13 +108,22 @@ final class RecordLoader implements Closeable {
         fetcher.close();
     }
 
-    private Refused refuse(Lane.Waiting waiting, @Nullable FrameEvent event, RejectCode code, String message, Instant now) {
+    private Refused refuse(
+            Lane.Waiting waiting, @Nullable FrameEvent event, RejectCode code, String message, Instant now) {
         String source = RecordAddress.of(waiting.record()).toString();
         // The timestamp tells apart the records that had one offset in a topic that was made again.
         String id = Names.hash(source, waiting.record().timestamp(), code);
         Capture capture = event == null ? null : event.capture();
-        return new Refused(new Reject(collection, source, id, waiting.attempt(), event == null ? null : event.camera(),
-                capture == null ? null : capture.time(), code, message, now));
+        return new Refused(new Reject(
+                collection,
+                source,
+                id,
+                waiting.attempt(),
+                event == null ? null : event.camera(),
+                capture == null ? null : capture.time(),
+                code,
+                message,
+                now));
     }
 
     private static Map<String, String> headers(ConsumerRecord<byte[], byte[]> record) {

@@ -1,21 +1,21 @@
 package dev.weir.connectors.kafka;
 
-import java.util.ArrayList;
+import dev.weir.connectors.spool.RedriveRequests;
 import dev.weir.model.camera.CameraEvent;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import java.time.Duration;
 import dev.weir.model.feed.Feed;
+import dev.weir.model.reject.Redrive;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.weir.model.reject.Redrive;
-import dev.weir.connectors.spool.RedriveRequests;
-import org.apache.kafka.common.errors.TimeoutException;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
 /** Reads again the records that redrives ask for, a few at a time, into a lane of their own. */
 final class RecordRedrives {
@@ -42,7 +42,8 @@ final class RecordRedrives {
     }
 
     void advance(Instant now, Feed.Output<CameraEvent> out) throws IOException {
-        if (!lane.records.isEmpty() || (inLane.isEmpty() && Duration.between(lastLook, now).abs().compareTo(INTERVAL) < 0)) {
+        if (!lane.records.isEmpty()
+                || (inLane.isEmpty() && Duration.between(lastLook, now).abs().compareTo(INTERVAL) < 0)) {
             return;
         }
         for (Redrive served : inLane) {

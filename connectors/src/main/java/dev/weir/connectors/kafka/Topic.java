@@ -1,15 +1,15 @@
 package dev.weir.connectors.kafka;
 
-import org.apache.kafka.common.KafkaException;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.common.KafkaException;
 
 /** A topic on its brokers. Its faults are {@link KafkaException}s. */
 interface Topic extends AutoCloseable {
     /** A partition's first offset, and the one after its last committed record. */
     record Range(long begin, long end) {}
 
-    /** @param id differs once the topic has been deleted and made again */
+    /** The id differs once the topic has been deleted and made again */
     record Survey(String id, Map<Integer, Range> partitions) {}
 
     /** Asks the brokers, so an answer also shows that they are up. */

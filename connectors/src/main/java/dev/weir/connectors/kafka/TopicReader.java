@@ -1,20 +1,20 @@
 package dev.weir.connectors.kafka;
 
-import java.util.Collection;
-import java.util.stream.Collectors;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
-import java.util.TreeMap;
-import org.apache.kafka.clients.consumer.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Keeps each partition's lane filled, and follows the topic as it grows, is trimmed, or is made again. */
 final class TopicReader implements OpenWindows.Progress, AutoCloseable {
@@ -48,7 +48,8 @@ final class TopicReader implements OpenWindows.Progress, AutoCloseable {
     }
 
     /** Null if the topic has no such partition. */
-    @Nullable Partition partition(int number) {
+    @Nullable
+    Partition partition(int number) {
         return partitions.get(number);
     }
 
@@ -135,7 +136,10 @@ final class TopicReader implements OpenWindows.Progress, AutoCloseable {
 
     private void follow(Partition partition, Topic.Range range, Losses losses) {
         if (partition.fetched < range.begin()) {
-            losses.lost(new RecordAddress(name, partition.number, partition.fetched), range.begin() - partition.fetched, start.topicId());
+            losses.lost(
+                    new RecordAddress(name, partition.number, partition.fetched),
+                    range.begin() - partition.fetched,
+                    start.topicId());
             partition.fetched = range.begin();
             close();
         } else if (partition.fetched > range.end()) {

@@ -1,14 +1,16 @@
 package dev.weir.connectors.send;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Ascii;
+import dev.weir.connectors.folder.Outbox;
 import dev.weir.model.camera.Capture;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.weir.connectors.folder.Outbox;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** Writes frames as camera events, with all that the receiver needs to give them the ids of a folder run. */
 final class FrameRecords {
     private static final ObjectMapper JSON = new ObjectMapper();

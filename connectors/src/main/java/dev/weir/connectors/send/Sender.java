@@ -1,33 +1,33 @@
 package dev.weir.connectors.send;
 
+import dev.weir.connectors.folder.FileVersion;
+import dev.weir.connectors.folder.Outbox;
+import dev.weir.connectors.kafka.KafkaClients;
+import dev.weir.model.store.Failures;
+import dev.weir.model.units.Sizes;
+import dev.weir.model.workflow.KafkaSpec;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import java.time.Clock;
-import java.io.Closeable;
 import java.util.Deque;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import dev.weir.model.store.Failures;
-import dev.weir.connectors.folder.FileVersion;
-import java.util.concurrent.Future;
-import java.io.IOException;
-import java.time.Instant;
 import java.util.Iterator;
-import org.apache.kafka.common.KafkaException;
-import dev.weir.model.workflow.KafkaSpec;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.weir.connectors.folder.Outbox;
-import java.nio.file.Path;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.function.BiConsumer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.errors.RecordBatchTooLargeException;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.RecordBatchTooLargeException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
-import dev.weir.model.units.Sizes;
 import org.apache.kafka.common.errors.TimeoutException;
-import dev.weir.connectors.kafka.KafkaClients;
+import org.jspecify.annotations.Nullable;
 
 /** Sends an outbox to a topic, at least once and in order. While the broker is away, frames wait in their folder. */
 public final class Sender implements Closeable {
@@ -40,7 +40,8 @@ public final class Sender implements Closeable {
         final FileVersion file;
         final ProducerRecord<byte[], byte[]> record;
 
-        @Nullable Future<RecordMetadata> answer;
+        @Nullable
+        Future<RecordMetadata> answer;
 
         Delivery(FileVersion file, ProducerRecord<byte[], byte[]> record) {
             this.file = file;
@@ -63,7 +64,7 @@ public final class Sender implements Closeable {
     private String brokerTrouble = "";
     private String folderTrouble = "";
 
-    /** @param refused told of each file that the broker will not take, and why */
+    /** Tells {@code refused} of each file that the broker will not take, and why. */
     public Sender(Outbox outbox, KafkaSpec kafka, boolean byReference, BiConsumer<Path, String> refused, Clock clock) {
         this.outbox = outbox;
         this.topic = kafka.topic();
@@ -122,7 +123,8 @@ public final class Sender implements Closeable {
 
     /** What keeps it from sending; empty when nothing does. */
     public String trouble() {
-        boolean silent = !deliveries.isEmpty() && Duration.between(waitingSince, clock.instant()).compareTo(SILENCE) > 0;
+        boolean silent = !deliveries.isEmpty()
+                && Duration.between(waitingSince, clock.instant()).compareTo(SILENCE) > 0;
         String cause = brokerTrouble.isEmpty() ? clients.noAnswer() : brokerTrouble;
         return silent ? "cannot send to the topic " + topic + ": " + cause : folderTrouble;
     }
@@ -167,12 +169,15 @@ public final class Sender implements Closeable {
                 framesSent++;
                 bytesSent += delivery.record.value().length;
             } catch (ExecutionException failure) {
-                if (!(failure.getCause() instanceof RecordTooLargeException || failure.getCause() instanceof RecordBatchTooLargeException)) {
+                if (!(failure.getCause() instanceof RecordTooLargeException
+                        || failure.getCause() instanceof RecordBatchTooLargeException)) {
                     fault = fault == null ? new KafkaException(failure) : fault;
                     continue;
                 }
-                refused.accept(delivery.file.path(), "at " + Sizes.format(delivery.file.size())
-                        + " it is too large for the broker; raise the topic's max.message.bytes, or use --by-reference");
+                refused.accept(
+                        delivery.file.path(),
+                        "at " + Sizes.format(delivery.file.size())
+                                + " it is too large for the broker; raise the topic's max.message.bytes, or use --by-reference");
             }
             each.remove();
             heldBytes -= delivery.file.size();

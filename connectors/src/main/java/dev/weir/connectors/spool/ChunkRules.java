@@ -3,6 +3,7 @@ package dev.weir.connectors.spool;
 import dev.weir.model.workflow.CameraSpec;
 import java.time.Duration;
 import java.time.Instant;
+
 /** When a chunk is over, and how far a source may run ahead: the same for every kind of source. */
 public final class ChunkRules {
     /** Enough frames ahead of the detectors to keep them busy, and few enough for checkpoints to pass in seconds. */

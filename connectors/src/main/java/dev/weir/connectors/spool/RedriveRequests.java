@@ -1,6 +1,5 @@
 package dev.weir.connectors.spool;
 
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.model.camera.CameraEvent;
@@ -15,10 +14,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /** The requests in the spool to read an input again. One stays there until its input has been dealt with. */
 public final class RedriveRequests {
@@ -51,8 +48,16 @@ public final class RedriveRequests {
 
     /** Answers a request whose input is no longer there. */
     public void refuse(Redrive request, String message, Instant now, Feed.Output<CameraEvent> out) throws IOException {
-        out.emit(CameraEvent.of(new Reject(collection, request.source(), request.id(), request.attempt(), null, null,
-                RejectCode.INPUT_VANISHED, message, now)));
+        out.emit(CameraEvent.of(new Reject(
+                collection,
+                request.source(),
+                request.id(),
+                request.attempt(),
+                null,
+                null,
+                RejectCode.INPUT_VANISHED,
+                message,
+                now)));
         served(request);
     }
 }

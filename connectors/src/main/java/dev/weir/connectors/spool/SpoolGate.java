@@ -76,7 +76,8 @@ public final class SpoolGate {
         if (worthAnotherLook && age.compareTo(measureCost.multipliedBy(10)) >= 0) {
             measure(cost);
         }
-        return cost <= allowance || (reserved == 0 && nothingToDrain && framesInInbox == 0 && cost <= spool.roomBytes());
+        return cost <= allowance
+                || (reserved == 0 && nothingToDrain && framesInInbox == 0 && cost <= spool.roomBytes());
     }
 
     /** Whether the spool, though too full for a frame, holds no blob whose transfer would make room. */
