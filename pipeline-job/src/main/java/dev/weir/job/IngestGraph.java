@@ -1,12 +1,12 @@
 package dev.weir.job;
 
-import dev.weir.model.workflow.KafkaSpec;
 import dev.weir.catalog.file.ParquetDetections;
 import dev.weir.model.camera.CameraEvent;
 import dev.weir.model.camera.Chunk;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.naming.Names;
 import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.KafkaSpec;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.operators.feed.FeedSource;
 import dev.weir.operators.ingest.Admission;

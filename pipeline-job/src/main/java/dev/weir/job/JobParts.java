@@ -1,6 +1,5 @@
 package dev.weir.job;
 
-import dev.weir.model.workflow.KafkaSpec;
 import dev.weir.catalog.CatalogSettings;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.commit.IcebergWriter;
@@ -19,6 +18,7 @@ import dev.weir.model.store.Stores;
 import dev.weir.model.vision.Vision;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.FolderSpec;
+import dev.weir.model.workflow.KafkaSpec;
 import dev.weir.model.workflow.Workflow;
 import java.io.IOException;
 import java.io.Serializable;

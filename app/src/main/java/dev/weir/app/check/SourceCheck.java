@@ -1,29 +1,30 @@
 package dev.weir.app.check;
 
-import java.util.concurrent.atomic.AtomicLong;
-import dev.weir.model.reject.BadInputException;
-import dev.weir.model.camera.Capture;
-import dev.weir.model.workflow.CollectionSpec;
-import java.util.Comparator;
-import dev.weir.model.store.Failures;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.app.check.WorkflowCheck.Sample;
+import dev.weir.app.output.Text;
 import dev.weir.connectors.folder.FileVersion;
 import dev.weir.connectors.folder.FolderScanner;
+import dev.weir.connectors.folder.StillReader;
+import dev.weir.connectors.kafka.TopicCheck;
+import dev.weir.model.camera.Capture;
+import dev.weir.model.reject.BadInputException;
+import dev.weir.model.store.Failures;
+import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.FolderSpec;
-import java.io.IOException;
 import dev.weir.model.workflow.KafkaSpec;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.Set;
-import dev.weir.connectors.folder.StillReader;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
-import dev.weir.app.output.Text;
-import static java.util.Objects.requireNonNull;
-import dev.weir.app.check.WorkflowCheck.Sample;
-import dev.weir.connectors.kafka.TopicCheck;
 
 /** Tries a collection's folder or topic. */
 final class SourceCheck {
@@ -50,7 +51,8 @@ final class SourceCheck {
 
     private static String topic(KafkaSpec kafka) throws IOException {
         TopicCheck topic = TopicCheck.run(kafka);
-        return kafka.topic() + " has " + Text.count(topic.records(), "record") + " in " + Text.count(topic.partitions(), "partition");
+        return kafka.topic() + " has " + Text.count(topic.records(), "record") + " in "
+                + Text.count(topic.partitions(), "partition");
     }
 
     /** Samples the first file of each of the first few folders, then more from those. */
@@ -88,5 +90,4 @@ final class SourceCheck {
             return new Sample(collection.name(), name, null, null, null, Failures.describe(e));
         }
     }
-
 }

@@ -1,6 +1,5 @@
 package dev.weir.app.cli;
 
-import java.util.regex.Pattern;
 import com.google.common.collect.Lists;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.output.Json;
@@ -21,6 +20,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -41,7 +41,10 @@ final class RejectsCommand extends CatalogCommand {
     @Parameters(index = "0", arity = "0..1", paramLabel = "list|redrive", description = "Default: list.")
     private Action action = Action.LIST;
 
-    @Parameters(index = "1..*", paramLabel = "FILE", description = "Only these files, or records such as kafka://TOPIC/0/17.")
+    @Parameters(
+            index = "1..*",
+            paramLabel = "FILE",
+            description = "Only these files, or records such as kafka://TOPIC/0/17.")
     private List<String> files = new ArrayList<>();
 
     @Option(names = "--collection", paramLabel = "NAME", description = "Only this collection.")
@@ -56,7 +59,9 @@ final class RejectsCommand extends CatalogCommand {
     @Override
     void run(Deployment deployment, WeirCatalog catalog, CatalogSql sql) throws IOException, SQLException {
         List<String> sources = files.stream()
-                .map(file -> URI_START.matcher(file).lookingAt() ? file : Path.of(file).toAbsolutePath().normalize().toString())
+                .map(file -> URI_START.matcher(file).lookingAt()
+                        ? file
+                        : Path.of(file).toAbsolutePath().normalize().toString())
                 .toList();
         Rejects.Selection selection = new Rejects.Selection(collection, code, sources);
         switch (action) {
@@ -101,8 +106,11 @@ final class RejectsCommand extends CatalogCommand {
         } else if (operation == null) {
             out().println("No rejects to redrive.");
         } else {
-            out().println("Asked for another try at " + Text.count(redrives.size(), redrives.stream().allMatch(each -> each.source().startsWith("/")) ? "file" : "input") + ", as operation "
-                    + operation + ".");
+            out().println("Asked for another try at "
+                    + Text.count(
+                            redrives.size(),
+                            redrives.stream().allMatch(each -> each.source().startsWith("/")) ? "file" : "input")
+                    + ", as operation " + operation + ".");
         }
         if (operation != null && deployment.home().pulse().isEmpty()) {
             note("No job is running in this home, so the request waits for the next weir run.");

@@ -1,36 +1,39 @@
 package dev.weir.app.cli;
 
-import dev.weir.model.workflow.CameraSpec;
 import com.google.common.base.CharMatcher;
-import dev.weir.model.workflow.CollectionSpec;
-import picocli.CommandLine.Command;
+import com.google.common.base.Splitter;
 import dev.weir.app.CommandFailure;
-import java.time.DateTimeException;
 import dev.weir.app.home.Deployment;
-import dev.weir.model.store.Failures;
-import java.nio.file.Files;
-import dev.weir.model.workflow.FolderSpec;
-import java.io.IOException;
 import dev.weir.app.output.Json;
-import dev.weir.model.workflow.KafkaSpec;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
-import dev.weir.connectors.capture.PathPattern;
-import java.util.regex.Pattern;
-import java.util.Properties;
+import dev.weir.app.run.StopSignal;
 import dev.weir.app.send.SendFiles;
 import dev.weir.app.send.SendRun;
-import com.google.common.base.Splitter;
-import dev.weir.app.run.StopSignal;
-import java.io.StringReader;
+import dev.weir.connectors.capture.PathPattern;
 import dev.weir.job.workflow.Variables;
 import dev.weir.job.workflow.WorkflowText;
+import dev.weir.model.store.Failures;
+import dev.weir.model.workflow.CameraSpec;
+import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.FolderSpec;
+import dev.weir.model.workflow.KafkaSpec;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.DateTimeException;
 import java.time.ZoneId;
-@Command(name = "send", description = "Sends a watched folder's frames to Kafka. Ctrl-C stops it, and the next send resumes.")
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "send",
+        description = "Sends a watched folder's frames to Kafka. Ctrl-C stops it, and the next send resumes.")
 final class SendCommand extends WeirCommand {
     private static final Pattern TOPIC = Pattern.compile("[\\w.-]{1,249}");
     private static final Pattern BROKER = Pattern.compile("(\\w+://)?[\\w.:\\[\\]-]+:\\d{1,5}");
@@ -38,7 +41,11 @@ final class SendCommand extends WeirCommand {
     @Parameters(paramLabel = "SOURCE", description = "A folder of frames. Weir never changes it.")
     private Path source = Path.of("");
 
-    @Option(names = "--bootstrap", required = true, paramLabel = "HOST:PORT", description = "The brokers to ask first, with commas between.")
+    @Option(
+            names = "--bootstrap",
+            required = true,
+            paramLabel = "HOST:PORT",
+            description = "The brokers to ask first, with commas between.")
     private String bootstrap = "";
 
     @Option(names = "--topic", required = true, paramLabel = "TOPIC", description = "The topic.")
@@ -47,16 +54,27 @@ final class SendCommand extends WeirCommand {
     @Option(names = "--once", description = "Exit when all that is there now has been sent.")
     private boolean once;
 
-    @Option(names = "--timezone", paramLabel = "ZONE", description = "For times without a zone, such as Europe/Berlin. Default: the system's.")
+    @Option(
+            names = "--timezone",
+            paramLabel = "ZONE",
+            description = "For times without a zone, such as Europe/Berlin. Default: the system's.")
     private @Nullable String timezone;
 
-    @Option(names = "--path-pattern", paramLabel = "PATTERN", description = "Where in a path the camera and time stand, as camera.path_pattern.")
+    @Option(
+            names = "--path-pattern",
+            paramLabel = "PATTERN",
+            description = "Where in a path the camera and time stand, as camera.path_pattern.")
     private @Nullable String pathPattern;
 
-    @Option(names = "--properties", paramLabel = "FILE", description = "The Kafka client's properties, such as those for TLS and SASL.")
+    @Option(
+            names = "--properties",
+            paramLabel = "FILE",
+            description = "The Kafka client's properties, such as those for TLS and SASL.")
     private @Nullable Path properties;
 
-    @Option(names = "--by-reference", description = "Send each file's URI, not its bytes. The job must see the same path.")
+    @Option(
+            names = "--by-reference",
+            description = "Send each file's URI, not its bytes. The job must see the same path.")
     private boolean byReference;
 
     @Option(names = "--json", description = "Print the summary as JSON.")
@@ -70,15 +88,20 @@ final class SendCommand extends WeirCommand {
         }
         KafkaSpec kafka = kafka();
         // The defaults are those of a run on the same folder.
-        CollectionSpec defaults = Deployment.of(home(), WorkflowText.forFolder(folder)).workflow().collections().get(0);
+        CollectionSpec defaults = Deployment.of(home(), WorkflowText.forFolder(folder))
+                .workflow()
+                .collections()
+                .get(0);
         CameraSpec camera = camera(defaults.camera());
         SendRun.Result result;
         try (SendFiles files = SendFiles.acquire(home(), folder, kafka)) {
             JobCommand.logTo(files.log());
             if (timezone == null) {
-                note("Times without a zone are read in the system's, " + camera.timezone() + "; --timezone sets another.");
+                note("Times without a zone are read in the system's, " + camera.timezone()
+                        + "; --timezone sets another.");
             }
-            SendRun.Options options = new SendRun.Options((FolderSpec) defaults.source(), camera, kafka, once, byReference);
+            SendRun.Options options =
+                    new SendRun.Options((FolderSpec) defaults.source(), camera, kafka, once, byReference);
             result = new SendRun(options, err()).run(files, StopSignal.install());
         }
         if (json) {
@@ -115,8 +138,14 @@ final class SendCommand extends WeirCommand {
         } catch (IllegalArgumentException wrong) {
             throw CommandFailure.usage(Failures.describe(wrong).replace("camera.path_pattern", "--path-pattern"));
         }
-        return new CameraSpec(defaults.chunk(), zone, timezone == null, defaults.minConfidence(), pathPattern,
-                defaults.maxFrameBytes(), defaults.maxPixels());
+        return new CameraSpec(
+                defaults.chunk(),
+                zone,
+                timezone == null,
+                defaults.minConfidence(),
+                pathPattern,
+                defaults.maxFrameBytes(),
+                defaults.maxPixels());
     }
 
     private static Map<String, String> read(Path file) {
@@ -124,7 +153,8 @@ final class SendCommand extends WeirCommand {
             Properties written = new Properties();
             written.load(new StringReader(CharMatcher.is('\uFEFF').trimLeadingFrom(Files.readString(file))));
             return Map.copyOf(com.google.common.collect.Maps.transformValues(
-                    com.google.common.collect.Maps.fromProperties(written), value -> Variables.replace(value, System.getenv())));
+                    com.google.common.collect.Maps.fromProperties(written),
+                    value -> Variables.replace(value, System.getenv())));
         } catch (IOException | IllegalArgumentException wrong) {
             throw CommandFailure.usage("Cannot use --properties " + file + ": " + Failures.describe(wrong));
         }

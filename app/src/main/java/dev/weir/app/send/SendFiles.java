@@ -1,16 +1,17 @@
 package dev.weir.app.send;
 
-import java.io.Closeable;
 import dev.weir.app.CommandFailure;
+import dev.weir.app.home.Home;
+import dev.weir.connectors.store.FolderStore;
+import dev.weir.model.naming.Names;
+import dev.weir.model.workflow.KafkaSpec;
+import java.io.Closeable;
+import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import dev.weir.connectors.store.FolderStore;
-import dev.weir.app.home.Home;
-import java.io.IOException;
-import dev.weir.model.workflow.KafkaSpec;
-import dev.weir.model.naming.Names;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+
 /** The files of one send in a home, held against a second send of the same folder and topic. */
 public final class SendFiles implements Closeable {
     private final Path journal;
@@ -27,11 +28,14 @@ public final class SendFiles implements Closeable {
         // The marker keeps scans out of a home that lies in the watched folder.
         Files.createDirectories(home.root().resolve(FolderStore.MARKER));
         Path sent = Files.createDirectories(home.root().resolve("sent"));
-        String name = Names.slug(kafka.topic()) + "-" + Names.hash(folder.toRealPath(), kafka.topic()).substring(0, 12);
-        FileChannel lock = FileChannel.open(sent.resolve(name + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        String name = Names.slug(kafka.topic()) + "-"
+                + Names.hash(folder.toRealPath(), kafka.topic()).substring(0, 12);
+        FileChannel lock =
+                FileChannel.open(sent.resolve(name + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         if (lock.tryLock() == null) {
             lock.close();
-            throw CommandFailure.failed("Another weir send is sending " + folder + " to the topic " + kafka.topic() + ". Stop it first.");
+            throw CommandFailure.failed(
+                    "Another weir send is sending " + folder + " to the topic " + kafka.topic() + ". Stop it first.");
         }
         // Other brokers may be another cluster, which has none of the frames.
         Path journal = sent.resolve(name + "-" + Names.hash(kafka.bootstrap()).substring(0, 8) + ".journal");

@@ -1,25 +1,26 @@
 package dev.weir.app.send;
 
-import java.util.ArrayList;
-import dev.weir.model.workflow.CameraSpec;
-import java.time.Clock;
-import java.util.concurrent.CountDownLatch;
-import java.time.Duration;
-import dev.weir.model.workflow.FolderSpec;
-import java.io.IOException;
-import dev.weir.model.workflow.KafkaSpec;
-import java.util.List;
-import java.util.Locale;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
+import dev.weir.app.output.Text;
 import dev.weir.connectors.folder.Outbox;
-import java.nio.file.Path;
-import java.io.PrintWriter;
 import dev.weir.connectors.send.Sender;
 import dev.weir.model.units.Sizes;
-import dev.weir.app.output.Text;
+import dev.weir.model.workflow.CameraSpec;
+import dev.weir.model.workflow.FolderSpec;
+import dev.weir.model.workflow.KafkaSpec;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** Keeps a sender going until it is done, stalls or is told to stop, and says how it is getting on. */
 public final class SendRun {
     private static final Logger LOG = LoggerFactory.getLogger(SendRun.class);
@@ -49,8 +50,8 @@ public final class SendRun {
     public Result run(SendFiles files, CountDownLatch stop) throws IOException, InterruptedException {
         Outbox outbox = new Outbox(options.folder(), options.camera(), files.journal(), options.once(), this::refused);
         Sender sender = new Sender(outbox, options.kafka(), options.byReference(), this::refused, Clock.systemUTC());
-        say("Sending " + Path.of(options.folder().folder()) + " to the topic " + options.kafka().topic()
-                + (options.once() ? "." : ". Ctrl-C stops, and the next send resumes."));
+        say("Sending " + Path.of(options.folder().folder()) + " to the topic "
+                + options.kafka().topic() + (options.once() ? "." : ". Ctrl-C stops, and the next send resumes."));
         String failure;
         try (sender) {
             failure = send(outbox, sender, stop);
@@ -58,11 +59,21 @@ public final class SendRun {
         if (failure == null && options.once() && filesRefused > 0) {
             failure = Text.count(filesRefused, "file") + " could not be sent.";
         }
-        return new Result(new SendSummary(options.kafka().topic(), sender.framesSent(), sender.bytesSent(), sender.framesLeft(),
-                filesRefused, refusals, SendSummary.kinds(outbox.passedOver()), files.log().toString()), failure);
+        return new Result(
+                new SendSummary(
+                        options.kafka().topic(),
+                        sender.framesSent(),
+                        sender.bytesSent(),
+                        sender.framesLeft(),
+                        filesRefused,
+                        refusals,
+                        SendSummary.kinds(outbox.passedOver()),
+                        files.log().toString()),
+                failure);
     }
 
-    private @Nullable String send(Outbox outbox, Sender sender, CountDownLatch stop) throws IOException, InterruptedException {
+    private @Nullable String send(Outbox outbox, Sender sender, CountDownLatch stop)
+            throws IOException, InterruptedException {
         com.google.common.base.Stopwatch stalled = com.google.common.base.Stopwatch.createStarted();
         Duration wait;
         do {
@@ -77,7 +88,8 @@ public final class SendRun {
                 return null;
             }
             if (options.once() && stalled.elapsed().compareTo(STALL_LIMIT) > 0) {
-                return "No progress for a minute: " + (shownTrouble.isEmpty() ? "files are still being written" : shownTrouble);
+                return "No progress for a minute: "
+                        + (shownTrouble.isEmpty() ? "files are still being written" : shownTrouble);
             }
         } while (!stop.await(wait.toMillis(), TimeUnit.MILLISECONDS));
         return null;
@@ -89,8 +101,12 @@ public final class SendRun {
             say(trouble.isEmpty() ? "Sending again." : "Waiting: " + trouble);
             shownTrouble = trouble;
         }
-        String progress = String.format(Locale.ROOT, "%,d of %,d frames sent (%s)",
-                sender.framesSent(), sender.framesSent() + sender.framesLeft(), Sizes.format(sender.bytesSent()));
+        String progress = String.format(
+                Locale.ROOT,
+                "%,d of %,d frames sent (%s)",
+                sender.framesSent(),
+                sender.framesSent() + sender.framesLeft(),
+                Sizes.format(sender.bytesSent()));
         if (!progress.equals(shownProgress) && sinceShown.elapsed().compareTo(PROGRESS_INTERVAL) >= 0) {
             say(progress);
             shownProgress = progress;

@@ -1,21 +1,29 @@
 package dev.weir.app.send;
 
-import java.util.stream.Collectors;
+import dev.weir.app.output.Text;
+import dev.weir.model.feed.Reading;
+import dev.weir.model.units.Sizes;
+import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.io.PrintWriter;
-import dev.weir.model.feed.Reading;
-import dev.weir.model.units.Sizes;
-import dev.weir.app.output.Text;
+import java.util.stream.Collectors;
+
 /**
  * What one {@code weir send} did.
  *
  * @param refused the first hundred of the {@code filesRefused}
  * @param passedOver the files that were not taken for frames, by kind
  */
-public record SendSummary(String topic, long framesSent, long bytesSent, long framesLeft, long filesRefused,
-        List<Refusal> refused, Map<String, Long> passedOver, String log) {
+public record SendSummary(
+        String topic,
+        long framesSent,
+        long bytesSent,
+        long framesLeft,
+        long filesRefused,
+        List<Refusal> refused,
+        Map<String, Long> passedOver,
+        String log) {
     /** A file that was not sent. */
     public record Refusal(String file, String cause) {}
 
@@ -35,7 +43,8 @@ public record SendSummary(String topic, long framesSent, long bytesSent, long fr
             out.println("Left for the next send: " + Text.count(framesLeft, "frame") + ".");
         }
         if (filesRefused > 0) {
-            out.println("Not sent: " + Text.count(filesRefused, "file") + ", named above and in " + Text.printable(log) + ".");
+            out.println("Not sent: " + Text.count(filesRefused, "file") + ", named above and in " + Text.printable(log)
+                    + ".");
         }
         String kinds = passedOver.entrySet().stream()
                 .filter(kind -> kind.getValue() > 0)

@@ -183,7 +183,8 @@ class KafkaFeedIT extends FedJob {
         admin.deleteTopics(List.of(topic)).all().get();
         create();
         send(0, inline("south", 0), inline("south", 1), inline("south", 2), inline("south", 3));
-        until(() -> frames().size() == 5);
+        // A record may come twice: once from the old offset, and once when the new topic is read from its start.
+        until(() -> frames().stream().map(Frame::id).distinct().count() == 5);
     }
 
     @Test
