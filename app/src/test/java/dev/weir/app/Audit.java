@@ -2,6 +2,7 @@ package dev.weir.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.model.workflow.S3Spec;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import dev.weir.catalog.CatalogSettings;
@@ -92,7 +93,7 @@ final class Audit {
     /** By the times of Iceberg's own snapshots: a copy starts after its granule's commit, a freeing after the copy's. */
     private static void catalogCameFirst(Site site) throws IOException {
         Map<String, Instant> committed = new HashMap<>();
-        try (WeirCatalog catalog = WeirCatalog.open(CatalogSettings.of(Map.of(), site.home))) {
+        try (WeirCatalog catalog = WeirCatalog.open(CatalogSettings.of(Map.of(), S3Spec.SDK_DEFAULTS, site.home))) {
             noteCommits(catalog.load(WeirTable.GRANULES), committed, row -> "" + row.getField("granule_id"));
             noteCommits(
                     catalog.load(WeirTable.LEDGER),

@@ -1,5 +1,11 @@
 package dev.weir.catalog;
 
+import dev.weir.catalog.file.WarehouseClients;
+import dev.weir.model.workflow.S3Spec;
+import java.util.Objects;
+import org.apache.iceberg.aws.AwsClientProperties;
+import org.apache.iceberg.aws.s3.S3FileIO;
+import org.apache.iceberg.aws.s3.S3FileIOProperties;
 import dev.weir.catalog.file.DurableFileIO;
 import java.io.Serializable;
 import java.nio.file.Path;
@@ -19,8 +25,12 @@ public record CatalogSettings(Map<String, String> properties) implements Seriali
 
     private static final String SQLITE = "jdbc:sqlite:";
 
-    /** With no properties, the catalog is a SQLite file and a warehouse folder in the home. */
-    public static CatalogSettings of(Map<String, String> configured, Path home) {
+    /**
+     * With no properties, the catalog is a SQLite file and a warehouse folder in the home.
+     *
+     * @param s3 how to reach a warehouse on S3, where the properties do not say
+     */
+    public static CatalogSettings of(Map<String, String> configured, S3Spec s3, Path home) {
         Map<String, String> properties = new HashMap<>(configured);
         if (!properties.containsKey(CatalogProperties.CATALOG_IMPL)) {
             properties.putIfAbsent(CatalogUtil.ICEBERG_CATALOG_TYPE, CatalogUtil.ICEBERG_CATALOG_TYPE_JDBC);
@@ -34,11 +44,46 @@ public record CatalogSettings(Map<String, String> properties) implements Seriali
             properties.putIfAbsent("jdbc.schema-version", "V1");
             properties.putIfAbsent(
                     CatalogProperties.WAREHOUSE_LOCATION, DurableFileIO.locationOf(home.resolve("warehouse")));
+            // Tables record their paths, and commands run from any folder.
+            properties.computeIfPresent(
+                    CatalogProperties.WAREHOUSE_LOCATION,
+                    (key, place) -> place.startsWith("file:") || !DurableFileIO.isLocal(place)
+                            ? place
+                            : Path.of(place).toAbsolutePath().normalize().toString());
+        }
+        if (isOnS3(properties)) {
+            addS3(properties, s3);
         }
         properties.putIfAbsent(CatalogProperties.FILE_IO_IMPL, DurableFileIO.class.getName());
         // The default logs a long report of every scan and commit.
         properties.putIfAbsent(CatalogProperties.METRICS_REPORTER_IMPL, NoReports.class.getName());
         return new CatalogSettings(Map.copyOf(properties));
+    }
+
+    /** To a REST catalog the warehouse may be a mere name, or nothing. */
+    private static boolean isOnS3(Map<String, String> properties) {
+        String warehouse = properties.getOrDefault(CatalogProperties.WAREHOUSE_LOCATION, "");
+        return CatalogUtil.ICEBERG_CATALOG_TYPE_REST.equals(properties.get(CatalogUtil.ICEBERG_CATALOG_TYPE))
+                ? !warehouse.startsWith("file:") && !warehouse.startsWith("/")
+                : warehouse.matches("s3[an]?://.*");
+    }
+
+    private static void addS3(Map<String, String> properties, S3Spec s3) {
+        properties.putIfAbsent(CatalogProperties.FILE_IO_IMPL, S3FileIO.class.getName());
+        properties.putIfAbsent(S3FileIOProperties.CLIENT_FACTORY, WarehouseClients.class.getName());
+        properties.putIfAbsent(S3FileIOProperties.CHECKSUM_ENABLED, "true");
+        // No key of one server is ever sent to another.
+        if (properties.containsKey(S3FileIOProperties.ENDPOINT)) {
+            return;
+        }
+        properties.computeIfAbsent(S3FileIOProperties.ENDPOINT, key -> Objects.toString(s3.endpoint(), null));
+        properties.computeIfAbsent(S3FileIOProperties.PATH_STYLE_ACCESS, key -> Objects.toString(s3.pathStyle(), null));
+        properties.computeIfAbsent(AwsClientProperties.CLIENT_REGION, key -> s3.region());
+        if (!properties.containsKey(S3FileIOProperties.ACCESS_KEY_ID)
+                && !properties.containsKey(AwsClientProperties.CLIENT_CREDENTIALS_PROVIDER)) {
+            properties.computeIfAbsent(S3FileIOProperties.ACCESS_KEY_ID, key -> s3.accessKeyId());
+            properties.computeIfAbsent(S3FileIOProperties.SECRET_ACCESS_KEY, key -> s3.secretAccessKey());
+        }
     }
 
     public @Nullable String warehouse() {

@@ -1,5 +1,11 @@
 package dev.weir.catalog;
 
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.SupportsPrefixOperations;
+import java.util.HashMap;
+import java.util.regex.Pattern;
+import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.jdbc.JdbcCatalog;
 import dev.weir.catalog.file.DataFiles;
 import dev.weir.catalog.file.DurableFileIO;
 import dev.weir.catalog.table.WeirTable;
@@ -29,6 +35,7 @@ import org.apache.iceberg.io.CloseableIterable;
 /** An open Iceberg catalog with Weir's tables in it. */
 public final class WeirCatalog implements Closeable {
     private static final String FORMAT = "weir.format-version";
+    private static final Pattern USER_IN_URI = Pattern.compile("(?!jdbc:sqlite:)[\\w:]+://[^?]*@");
     private static final int FORMAT_VERSION = 1;
     private static final Map<String, String> TABLE_PROPERTIES = Map.of(
             TableProperties.FORMAT_VERSION,
@@ -66,8 +73,24 @@ public final class WeirCatalog implements Closeable {
         // DriverManager looks for drivers once, in the class loader of whichever job came first.
         java.util.ServiceLoader.load(java.sql.Driver.class, WeirCatalog.class.getClassLoader())
                 .forEach(driver -> {});
-        return new WeirCatalog(
-                CatalogUtil.buildIcebergCatalog(CatalogSettings.NAME, settings.properties(), null), settings);
+        return new WeirCatalog(connect(settings.properties()), settings);
+    }
+
+    /** Iceberg quotes the URI in its errors and its log, so it gets one without secrets. */
+    private static Catalog connect(Map<String, String> properties) {
+        String uri = properties.getOrDefault(CatalogProperties.URI, "");
+        if (USER_IN_URI.matcher(uri).lookingAt()) {
+            throw new UnrecoverableException("The catalog's uri must not have a user or password before its host. Use"
+                    + " jdbc.user and jdbc.password or, for a REST catalog, credential or token.");
+        }
+        if (!CatalogUtil.ICEBERG_CATALOG_TYPE_JDBC.equals(properties.get(CatalogUtil.ICEBERG_CATALOG_TYPE))) {
+            return CatalogUtil.buildIcebergCatalog(CatalogSettings.NAME, properties, null);
+        }
+        Map<String, String> shown = new HashMap<>(properties);
+        shown.put(CatalogProperties.URI, JdbcConnections.withoutParameters(uri));
+        JdbcCatalog jdbc = new JdbcCatalog(null, all -> new JdbcConnections(uri, all), true);
+        jdbc.initialize(CatalogSettings.NAME, shown);
+        return jdbc;
     }
 
     public boolean hasTables() {
@@ -119,6 +142,19 @@ public final class WeirCatalog implements Closeable {
         }
         throw new UnrecoverableException("The catalog's tables lie in " + actual.getParent() + ", not in its warehouse "
                 + expected + ". If this home is a copy, use the original.");
+    }
+
+    /** Throws unless a warehouse on S3 can be listed. Where a REST catalog keeps its tables is its own affair. */
+    public void checkWarehouse() {
+        String warehouse = settings.warehouse();
+        if (catalog instanceof JdbcCatalog && warehouse != null) {
+            Map<String, String> properties = settings.properties();
+            try (FileIO io = CatalogUtil.loadFileIO(properties.get(CatalogProperties.FILE_IO_IMPL), properties, null)) {
+                if (io instanceof SupportsPrefixOperations remote) {
+                    var unused = remote.listPrefix(warehouse).iterator().hasNext();
+                }
+            }
+        }
     }
 
     /** Those of {@code spoolKeys} that a granule names. */

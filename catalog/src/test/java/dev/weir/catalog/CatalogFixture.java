@@ -3,6 +3,7 @@ package dev.weir.catalog;
 import static dev.weir.testing.Samples.GATE;
 import static dev.weir.testing.Samples.NOON;
 
+import dev.weir.model.workflow.S3Spec;
 import dev.weir.catalog.commit.IcebergWriter;
 import dev.weir.catalog.commit.WriterFence;
 import dev.weir.catalog.file.DataFiles;
@@ -67,8 +68,12 @@ public abstract class CatalogFixture {
     }
 
     protected void open(Path home) {
-        settings = CatalogSettings.of(Map.of(), home);
+        settings = settingsIn(home);
         catalog = closer.register(WeirCatalog.open(settings));
+    }
+
+    protected CatalogSettings settingsIn(Path home) {
+        return CatalogSettings.of(Map.of(), S3Spec.SDK_DEFAULTS, home);
     }
 
     protected void takeOver() {

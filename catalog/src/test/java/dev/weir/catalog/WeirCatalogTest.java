@@ -3,6 +3,7 @@ package dev.weir.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.model.workflow.S3Spec;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.catalog.UnrecoverableException;
@@ -98,7 +99,7 @@ class WeirCatalogTest extends CatalogFixture {
 
     @Test
     void settingsPrintNoSecrets() {
-        assertThat(CatalogSettings.of(Map.of("jdbc.password", "hunter2"), dir))
+        assertThat(CatalogSettings.of(Map.of("jdbc.password", "hunter2"), S3Spec.SDK_DEFAULTS, dir))
                 .asString()
                 .contains("jdbc.password")
                 .doesNotContain("hunter2");

@@ -1,5 +1,8 @@
 package dev.weir.job;
 
+import dev.weir.connectors.s3.S3Store;
+import dev.weir.model.workflow.S3Spec;
+import dev.weir.model.workflow.TierSpec;
 import dev.weir.catalog.CatalogSettings;
 import dev.weir.catalog.CatalogStoreRegistry;
 import dev.weir.connectors.store.FolderStore;
@@ -14,15 +17,17 @@ import java.time.Instant;
 public record WorkflowStores(Workflow workflow, CatalogSettings catalog, Instant jobStart) implements Stores {
     @Override
     public BlobStore spool() {
-        return open(workflow.spool().uri());
+        URI uri = workflow.spool().uri();
+        return S3Spec.isS3(uri) ? S3Store.spool(uri, workflow.s3(), jobStart) : folder(uri);
     }
 
     @Override
     public BlobStore tier(String name) {
-        return open(workflow.tier(name).orElseThrow().uri());
+        TierSpec tier = workflow.tier(name).orElseThrow();
+        return S3Spec.isS3(tier.uri()) ? S3Store.tier(tier.uri(), tier.s3(), tier.storageClass()) : folder(tier.uri());
     }
 
-    private BlobStore open(URI uri) {
+    private BlobStore folder(URI uri) {
         return new FolderStore(Path.of(uri), workflow.site(), new CatalogStoreRegistry(catalog), jobStart);
     }
 }

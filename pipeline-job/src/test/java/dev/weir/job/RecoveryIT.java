@@ -3,6 +3,7 @@ package dev.weir.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.weir.model.workflow.S3Spec;
 import com.google.common.collect.Lists;
 import com.google.common.io.MoreFiles;
 import dev.weir.catalog.CatalogSettings;
@@ -71,7 +72,7 @@ class RecoveryIT {
                         root.resolve("checkpoints").toUri().toString())
                 .set(RestOptions.BIND_PORT, "0");
         startCluster();
-        catalogSettings = CatalogSettings.of(Map.of(), root);
+        catalogSettings = CatalogSettings.of(Map.of(), S3Spec.SDK_DEFAULTS, root);
         catalog = WeirCatalog.open(catalogSettings);
         catalog.createTables();
     }

@@ -3,6 +3,7 @@ package dev.weir.app.check;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.model.workflow.S3Spec;
 import dev.weir.app.home.Deployment;
 import dev.weir.catalog.CatalogStoreRegistry;
 import dev.weir.catalog.WeirCatalog;
@@ -96,6 +97,7 @@ public final class WorkflowCheck {
         }
         try (WeirCatalog catalog = WeirCatalog.open(deployment.catalogSettings())) {
             if (!catalog.hasTables()) {
+                catalog.checkWarehouse();
                 return "reachable; the first run makes its tables";
             }
             catalog.checkNotMoved();
@@ -104,13 +106,13 @@ public final class WorkflowCheck {
         Stream.concat(
                         Stream.of(deployment.workflow().spool().uri()),
                         deployment.workflow().tiers().stream().map(TierSpec::uri))
-                .filter(registry::knows)
+                .filter(uri -> !S3Spec.isS3(uri) && registry.knows(uri))
                 .forEach(storesInUse::add);
         return "reachable, with its tables";
     }
 
     private String store(URI uri, Function<Stores, BlobStore> opener) throws IOException {
-        if (!storesInUse.contains(uri)) {
+        if (!S3Spec.isS3(uri) && !storesInUse.contains(uri)) {
             requireCreatable(Path.of(uri));
             return Path.of(uri) + " is writable, and not in use yet";
         }
@@ -118,7 +120,9 @@ public final class WorkflowCheck {
         Stores stores = new WorkflowStores(deployment.workflow(), deployment.catalogSettings(), Instant.EPOCH);
         try (BlobStore store = opener.apply(stores)) {
             store.check();
-            return Path.of(uri) + " is writable, with room for " + Sizes.format(Math.max(0, store.roomBytes()));
+            return S3Spec.isS3(uri)
+                    ? uri + " is writable"
+                    : Path.of(uri) + " is writable, with room for " + Sizes.format(Math.max(0, store.roomBytes()));
         }
     }
 

@@ -16,7 +16,7 @@ public record Deployment(Home home, Workflow workflow) {
     }
 
     public CatalogSettings catalogSettings() {
-        return CatalogSettings.of(workflow.catalog(), home.root());
+        return CatalogSettings.of(workflow.catalog(), workflow.s3(), home.root());
     }
 
     /** Whether the catalog is the home's own, which merely opening would create. */

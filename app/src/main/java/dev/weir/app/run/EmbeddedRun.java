@@ -1,5 +1,10 @@
 package dev.weir.app.run;
 
+import dev.weir.connectors.s3.S3Store;
+import dev.weir.job.workflow.WorkflowException;
+import dev.weir.model.store.Failures;
+import dev.weir.model.workflow.S3Spec;
+import java.time.Instant;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.weir.app.CommandFailure;
@@ -95,17 +100,39 @@ public final class EmbeddedRun {
     private void requireSpoolNotLeftBehind() throws IOException {
         URI spool = deployment.workflow().spool().uri();
         URI before = deployment.home().lastSpool().orElse(spool);
-        if (before.equals(spool)
-                || (Files.exists(Path.of(spool))
-                        && Files.exists(Path.of(before))
-                        && Files.isSameFile(Path.of(before), Path.of(spool)))) {
+        if (isSamePlace(before, spool)) {
             return;
         }
         for (String folder : List.of(SpoolLayout.BLOBS, SpoolLayout.INBOX)) {
-            if (holdsFiles(Path.of(before).resolve(folder))) {
-                throw CommandFailure.usage("The spool of the last run, " + Path.of(before) + ", is not empty. Move its"
-                        + " contents to the new spool, " + Path.of(spool) + ", or drain it with the earlier workflow.");
+            if (S3Spec.isS3(before) ? holdsObjects(before, folder) : holdsFiles(Path.of(before).resolve(folder))) {
+                throw CommandFailure.usage("The spool of the last run, " + shown(before) + ", is not empty. Move its"
+                        + " contents to the new spool, " + shown(spool) + ", or drain it with the earlier workflow.");
             }
         }
+    }
+
+    /** With the earlier workflow's settings, since the new one may name another server, or none. */
+    private boolean holdsObjects(URI spool, String folder) throws IOException {
+        Home home = deployment.home();
+        try (BlobStore store = S3Store.spool(
+                spool, Deployment.of(home, home.lastWorkflow().orElseThrow()).workflow().s3(), Instant.EPOCH)) {
+            return !store.list(folder).isEmpty();
+        } catch (IOException | WorkflowException e) {
+            throw CommandFailure.failed("Cannot tell whether the spool of the last run, " + spool + ", is empty: "
+                    + Failures.describe(e) + ". If it is, delete .weir/workflow.json in the home.");
+        }
+    }
+
+    private static boolean isSamePlace(URI one, URI other) throws IOException {
+        if (one.equals(other) || S3Spec.isS3(one) || S3Spec.isS3(other)) {
+            return one.equals(other);
+        }
+        return Files.exists(Path.of(one))
+                && Files.exists(Path.of(other))
+                && Files.isSameFile(Path.of(one), Path.of(other));
+    }
+
+    private static Object shown(URI spool) {
+        return S3Spec.isS3(spool) ? spool : Path.of(spool);
     }
 }

@@ -4,11 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.app.CommandFailure;
 import dev.weir.app.output.Json;
 import dev.weir.app.output.RowPrinter;
-import dev.weir.catalog.View;
 import dev.weir.catalog.WeirCatalog;
-import dev.weir.catalog.file.DataFiles;
-import dev.weir.catalog.file.DurableFileIO;
-import dev.weir.catalog.table.WeirTable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -24,9 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.Table;
-import org.apache.iceberg.types.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,35 +33,33 @@ public final class CatalogSql implements AutoCloseable {
         RowPrinter open(List<String> columns) throws IOException;
     }
 
-    private final Connection connection;
+    private static final long CACHE_BYTES = 1L << 30;
 
-    private CatalogSql(Connection connection) {
+    private final Connection connection;
+    private final TableViews tables;
+
+    private CatalogSql(Connection connection, TableViews tables) {
         this.connection = connection;
+        this.tables = tables;
     }
 
+    /** The catalog must stay open for as long as this is. */
     public static CatalogSql open(WeirCatalog catalog) throws IOException, SQLException {
         Connection connection = DriverManager.getConnection("jdbc:duckdb:");
+        Path temp = Path.of(System.getProperty("java.io.tmpdir"));
+        CatalogSql opened = new CatalogSql(connection, new TableViews(connection, new FileCache(temp, CACHE_BYTES)));
         try (Statement sql = connection.createStatement()) {
             sql.execute("SET autoinstall_known_extensions = false; SET autoload_known_extensions = false");
             sql.execute("SET TimeZone = 'UTC'; CREATE SCHEMA weir; USE weir");
-            Path spill = Path.of(System.getProperty("java.io.tmpdir"), "weir-sql-" + UUID.randomUUID());
-            sql.execute("SET temp_directory = " + literal(spill.toString()));
-            List<String> folders = new ArrayList<>();
-            // Later rows first: then every event and detection that a query sees has its granule.
-            for (WeirTable which :
-                    List.of(WeirTable.LEDGER, WeirTable.REJECTS, WeirTable.DETECTIONS, WeirTable.GRANULES)) {
-                Table table = catalog.load(which);
-                sql.execute("CREATE VIEW " + which.tableName() + " AS " + rowsOf(table));
-                folders.add(literal(DurableFileIO.pathOf(table.location()) + "/"));
-            }
-            for (View view : View.values()) {
-                sql.execute("CREATE VIEW " + view.viewName() + " AS " + view.query());
-            }
-            sql.execute("SET allowed_directories = [" + String.join(", ", folders) + "]");
+            sql.execute("SET temp_directory = " + literal(temp.resolve("weir-sql-" + UUID.randomUUID()).toString()));
+            String folders = opened.tables.create(catalog).stream()
+                    .map(folder -> literal(folder + "/"))
+                    .collect(Collectors.joining(", "));
+            sql.execute("SET allowed_directories = [" + folders + "]");
             sql.execute("SET enable_external_access = false; SET lock_configuration = true");
-            return new CatalogSql(connection);
+            return opened;
         } catch (IOException | SQLException | RuntimeException e) {
-            connection.close();
+            opened.close();
             throw e;
         }
     }
@@ -76,6 +67,7 @@ public final class CatalogSql implements AutoCloseable {
     /** Runs a user's query, which must be a single one that only reads. */
     public void print(String query, Printers printers) throws IOException, SQLException {
         requireOneSelect(query);
+        tables.fetchFor(query);
         try (Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery(query)) {
             RowPrinter printer = printers.open(columnsOf(rows));
@@ -88,6 +80,7 @@ public final class CatalogSql implements AutoCloseable {
 
     /** Runs one of Weir's own queries, and makes a record of each row by its column names. */
     public <T> List<T> list(Class<T> type, String query, Object... parameters) throws SQLException {
+        tables.fetchFor(query);
         try (PreparedStatement statement = connection.prepareStatement(query)) {
             for (int i = 0; i < parameters.length; i++) {
                 statement.setObject(i + 1, parameters[i]);
@@ -108,7 +101,9 @@ public final class CatalogSql implements AutoCloseable {
 
     @Override
     public void close() throws SQLException {
-        connection.close();
+        try (tables) {
+            connection.close();
+        }
     }
 
     public static String literal(String text) {
@@ -138,35 +133,5 @@ public final class CatalogSql implements AutoCloseable {
             columns.add(rows.getMetaData().getColumnLabel(i));
         }
         return columns;
-    }
-
-    private static String rowsOf(Table table) throws IOException {
-        List<DataFile> files = DataFiles.of(table, table.currentSnapshot());
-        if (files.isEmpty()) {
-            return table.schema().columns().stream()
-                    .map(column -> "NULL::" + typeOf(column.type()) + " AS \"" + column.name() + "\"")
-                    .collect(Collectors.joining(", ", "SELECT ", " WHERE false"));
-        }
-        return files.stream()
-                .map(file -> DurableFileIO.pathOf(file.location()).toString())
-                .map(path -> literal(path.replaceAll("[*?\\[]", "[$0]")))
-                .collect(Collectors.joining(", ", "FROM read_parquet([", "], hive_partitioning = false)"));
-    }
-
-    private static String typeOf(Type type) {
-        return switch (type.typeId()) {
-            case STRING -> "VARCHAR";
-            case LONG -> "BIGINT";
-            case TIMESTAMP -> "TIMESTAMPTZ";
-            case LIST -> typeOf(type.asListType().elementType()) + "[]";
-            case MAP ->
-                "MAP(" + typeOf(type.asMapType().keyType()) + ", "
-                        + typeOf(type.asMapType().valueType()) + ")";
-            case STRUCT ->
-                type.asStructType().fields().stream()
-                        .map(field -> "\"" + field.name() + "\" " + typeOf(field.type()))
-                        .collect(Collectors.joining(", ", "STRUCT(", ")"));
-            default -> type.typeId().name();
-        };
     }
 }

@@ -2,6 +2,7 @@ package dev.weir.catalog.commit;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import org.apache.iceberg.Transaction;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.catalog.UnrecoverableException;
@@ -32,7 +33,11 @@ public final class WriterFence {
         for (WeirTable which : WeirTable.values()) {
             Table table = catalog.load(which);
             requireClockNotBehind(table);
-            table.updateProperties().set(WRITER, token).commit();
+            // A REST catalog refuses a commit only if the snapshot has changed under it, so add an empty one.
+            Transaction takeover = table.newTransaction();
+            takeover.newAppend().commit();
+            takeover.updateProperties().set(WRITER, token).commit();
+            takeover.commitTransaction();
         }
         LinkedCommit.finish(
                 guard(catalog.load(WeirTable.GRANULES), token), guard(catalog.load(WeirTable.DETECTIONS), token));
@@ -62,7 +67,10 @@ public final class WriterFence {
         return new BaseTable(new Guarded(base.operations(), token), table.name(), base.reporter());
     }
 
-    /** The catalog swaps metadata only if it still is {@code base}, so the check and the commit are one step. */
+    /**
+     * A takeover since {@code base} makes the catalog refuse the commit, and each retry comes here with a new base; so
+     * the check and the commit are one step.
+     */
     private record Guarded(TableOperations operations, String token) implements TableOperations {
         @Override
         public void commit(TableMetadata base, TableMetadata metadata) {

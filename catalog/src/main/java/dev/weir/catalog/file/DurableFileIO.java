@@ -33,6 +33,11 @@ public final class DurableFileIO implements FileIO {
         return "file://" + path.toAbsolutePath().normalize();
     }
 
+    /** Whether a location is a path or a {@code file:} URI. */
+    public static boolean isLocal(String location) {
+        return location.startsWith("file:") || !location.matches("\\w+://.*");
+    }
+
     public static Path pathOf(String location) {
         return Path.of(SCHEME.matcher(location).replaceFirst(""));
     }

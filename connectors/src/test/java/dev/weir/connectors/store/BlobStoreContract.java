@@ -106,6 +106,16 @@ abstract class BlobStoreContract {
     }
 
     @Test
+    void deletesManyAtOnceWhetherTheyAreThereOrNot() throws IOException {
+        for (String key : List.of("a/x+1", "a/y", "a/z")) {
+            put(key, "1");
+        }
+        store().deleteAll(List.of());
+        store().deleteAll(List.of("a/x+1", "a/none", "a/y"));
+        assertThat(store().list("a/")).containsExactly(new BlobStore.Entry("a/z", 1));
+    }
+
+    @Test
     void listsAllBelowAFolderAndNothingBesideIt() throws IOException {
         put("a/x", "1");
         put("a/deep/y", "22");
@@ -131,6 +141,7 @@ abstract class BlobStoreContract {
                 () -> store().size("a/x"),
                 () -> store().holds("a/x", blobOf(new byte[1]), new CountingWire()),
                 () -> store().delete("a/x"),
+                () -> store().deleteAll(List.of("a/x")),
                 () -> store().list("a/"),
                 () -> store().check(),
                 () -> put("a/y", "y"));

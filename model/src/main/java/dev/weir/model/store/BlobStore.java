@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
@@ -51,6 +52,13 @@ public interface BlobStore extends Closeable {
 
     /** Does nothing if the object is not there. */
     void delete(String key) throws IOException;
+
+    /** As {@link #delete} for each, in no particular order. If it throws, some may be gone. */
+    default void deleteAll(Collection<String> keys) throws IOException {
+        for (String key : keys) {
+            delete(key);
+        }
+    }
 
     /** Visits the objects below {@code folder}, which ends with a slash, in no particular order. */
     void list(String folder, Consumer<Entry> visitor) throws IOException;

@@ -115,9 +115,7 @@ public final class Admission extends KeyedCoProcessFunction<String, CameraEvent,
         if (settled.spoolKey() != null && !released.isEmpty()) {
             spool.delete(SpoolLayout.packing(settled.spoolKey()));
         }
-        for (Frame frame : released) {
-            spool.delete(SpoolLayout.staged(frame));
-        }
+        spool.deleteAll(released.stream().map(SpoolLayout::staged).toList());
     }
 
     @Override

@@ -1,0 +1,98 @@
+package dev.weir.catalog.commit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weir.catalog.CatalogFixture;
+import dev.weir.catalog.CatalogStoreRegistry;
+import dev.weir.catalog.readback.ReadBackFeed;
+import dev.weir.catalog.table.WeirTable;
+import dev.weir.model.catalog.CatalogRow;
+import dev.weir.testing.LocalServices;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableOperations;
+import org.junit.jupiter.api.Test;
+
+/** What Weir needs of every kind of catalog. */
+abstract class CatalogContract extends CatalogFixture {
+    @Test
+    void readsBackWhatWasCommittedBeforeAndAfterMaintenance() throws IOException {
+        ReadBackFeed feed = feed("p", null);
+        writer.commit(List.of(withDetection("a"), CatalogRow.of(event("a")), CatalogRow.of(reject("a"))));
+        assertThat(granuleIds(poll(feed))).containsExactly("a");
+        new CatalogStoreRegistry(settings).remember(URI.create("file:///hot"));
+        writer.commit(List.of(withDetection("b"), CatalogRow.of(event("b"))));
+        assertThat(granuleIds(poll(feed))).containsExactly("b");
+
+        clock.advance(Duration.ofDays(1));
+        compactAndExpireAll();
+
+        assertThat(files(WeirTable.GRANULES)).hasSize(1);
+        assertThat(catalog.load(WeirTable.GRANULES).snapshots()).hasSize(1);
+        assertThat(granuleIds(poll(feed("p", null)))).containsExactlyInAnyOrder("a", "b");
+        assertThat(column(WeirTable.DETECTIONS, "granule_id")).containsExactlyInAnyOrder("a", "b");
+        assertThat(new CatalogStoreRegistry(settings).knows(URI.create("file:///hot"))).isTrue();
+        BaseTable table = (BaseTable) catalog.load(WeirTable.GRANULES);
+        try (InputStream in = table.io().newInputFile(table.operations().current().metadataFileLocation()).newStream()) {
+            assertThat(new String(in.readAllBytes(), UTF_8)).contains(token).doesNotContain(LocalServices.PASSWORD);
+        }
+    }
+
+    @Test
+    void aCommitUnderWayLosesToATakeover() throws IOException {
+        commit("a");
+        DataFile again = files(WeirTable.GRANULES).get(0);
+        Table overtaken = WriterFence.guard(beforeItsFirstCommit(WeirTable.GRANULES, this::takeOver), token);
+
+        assertThatThrownBy(() -> overtaken.newAppend().appendFile(again).commit())
+                .hasMessageContaining("Another Weir job has taken over");
+
+        commit("b");
+        assertThat(column(WeirTable.GRANULES, "granule_id")).containsExactlyInAnyOrder("a", "b");
+    }
+
+    @Test
+    void aCommitCutInHalfIsFinishedOnce() throws IOException {
+        catalog.load(WeirTable.DETECTIONS).updateProperties().set("weir.writer", "another").commit();
+        assertThatThrownBy(() -> writer.commit(List.of(withDetection("a")))).hasMessageContaining("taken over");
+
+        // The old run's second half is on its way while a new run finishes it.
+        Table late = beforeItsFirstCommit(WeirTable.DETECTIONS, this::takeOver);
+        assertThatThrownBy(
+                        () -> LinkedCommit.finish(catalog.load(WeirTable.GRANULES), WriterFence.guard(late, "another")))
+                .hasMessageContaining("taken over");
+        takeOver();
+
+        assertThat(column(WeirTable.GRANULES, "granule_id")).containsExactly("a");
+        assertThat(column(WeirTable.DETECTIONS, "granule_id")).containsExactly("a");
+    }
+
+    /** A table on which something happens after the fence's check and before the catalog hears of the commit. */
+    private Table beforeItsFirstCommit(WeirTable which, Runnable interloper) {
+        BaseTable table = (BaseTable) catalog.load(which);
+        AtomicBoolean first = new AtomicBoolean(true);
+        Object operations = Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {TableOperations.class}, (proxy, method, arguments) -> {
+                    if (method.getName().equals("commit") && first.getAndSet(false)) {
+                        interloper.run();
+                    }
+                    try {
+                        return method.invoke(table.operations(), arguments);
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                });
+        return new BaseTable((TableOperations) operations, table.name(), table.reporter());
+    }
+}

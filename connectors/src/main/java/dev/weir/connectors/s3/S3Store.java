@@ -1,0 +1,201 @@
+package dev.weir.connectors.s3;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.hash.HashCode;
+import com.google.common.net.UrlEscapers;
+import dev.weir.model.granule.Blob;
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.Wire;
+import dev.weir.model.workflow.S3Spec;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.file.NoSuchFileException;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.s3.model.ChecksumMode;
+import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
+import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
+import software.amazon.awssdk.services.s3.model.S3Error;
+import software.amazon.awssdk.services.s3.model.S3Object;
+
+/** A store under a prefix of an S3 bucket. Making one touches nothing. */
+public final class S3Store implements BlobStore {
+    private static final int DELETES_PER_REQUEST = 1000;
+    private static final String PROBE = ".weir/check";
+
+    private final Bucket bucket;
+    private final String prefix;
+    private final @Nullable String storageClass;
+    /** Uploads begun before this are aborted at the first write. */
+    private final AtomicReference<@Nullable Instant> leftoversBefore = new AtomicReference<>();
+
+    private S3Store(URI uri, S3Spec spec, @Nullable String storageClass) {
+        String path = CharMatcher.is('/').trimFrom(uri.getPath());
+        this.bucket = new Bucket(uri.getAuthority(), spec);
+        this.prefix = path.isEmpty() ? "" : path + "/";
+        this.storageClass = storageClass;
+    }
+
+    /** Sites may share a tier, so an unfinished upload is aborted only by the next try at the same copy. */
+    public static S3Store tier(URI uri, S3Spec spec, @Nullable String storageClass) {
+        return new S3Store(uri, spec, storageClass);
+    }
+
+    /** A spool is one job's own, so every upload in it from before {@code jobStart} is aborted. */
+    public static S3Store spool(URI uri, S3Spec spec, Instant jobStart) {
+        S3Store store = new S3Store(uri, spec, null);
+        store.leftoversBefore.set(jobStart);
+        return store;
+    }
+
+    @Override
+    public void put(String key, Content content) throws IOException {
+        send(new Upload(bucket, prefix + key, storageClass, null, null), content);
+    }
+
+    @Override
+    public void putCopy(String key, Blob blob, Content content, Wire wire) throws IOException {
+        send(new Upload(bucket, prefix + key, storageClass, blob, wire), content);
+    }
+
+    /** Downloads nothing, so it works in archive classes. Whatever replaces an object also drops its metadata. */
+    @Override
+    public boolean holds(String key, Blob blob, Wire wire) throws IOException {
+        HeadObjectResponse object = head(key);
+        if (object == null) {
+            throw new NoSuchFileException(uriOf(key));
+        }
+        // Of an object in parts, a server knows at most a checksum of checksums, which ends in their number.
+        String checksum = object.checksumSHA256();
+        return object.contentLength() == blob.sizeBytes()
+                && (checksum != null && !checksum.contains("-")
+                        ? checksum.equals(Upload.base64(HashCode.fromString(blob.sha256())))
+                        : blob.sha256().equals(object.metadata().get(Upload.SHA256)));
+    }
+
+    @Override
+    public InputStream open(String key) throws IOException {
+        try {
+            return new Download(bucket, prefix + key);
+        } catch (Bucket.Refusal refusal) {
+            throw refusal.code.equals("NoSuchKey") ? new NoSuchFileException(uriOf(key)) : refusal;
+        }
+    }
+
+    @Override
+    public OptionalLong size(String key) throws IOException {
+        HeadObjectResponse object = head(key);
+        return object == null ? OptionalLong.empty() : OptionalLong.of(object.contentLength());
+    }
+
+    @Override
+    public void delete(String key) throws IOException {
+        bucket.call(s3 -> s3.deleteObject(delete -> delete.bucket(bucket.name).key(prefix + key)));
+    }
+
+    @Override
+    public void deleteAll(Collection<String> keys) throws IOException {
+        for (List<String> batch : Iterables.partition(keys, DELETES_PER_REQUEST)) {
+            List<ObjectIdentifier> objects = Lists.transform(
+                    batch, key -> ObjectIdentifier.builder().key(prefix + key).build());
+            List<S3Error> errors = bucket.call(s3 -> s3.deleteObjects(delete -> delete.bucket(bucket.name)
+                            .delete(all -> all.objects(objects).quiet(true))))
+                    .errors();
+            if (!errors.isEmpty()) {
+                S3Error first = errors.get(0);
+                throw new IOException(bucket + ": cannot delete " + first.key() + ": " + first.message());
+            }
+        }
+    }
+
+    @Override
+    public void list(String folder, Consumer<Entry> visitor) throws IOException {
+        String next = null;
+        do {
+            String token = next;
+            ListObjectsV2Response page = bucket.call(s3 -> s3.listObjectsV2(
+                    list -> list.bucket(bucket.name).prefix(prefix + folder).continuationToken(token)));
+            for (S3Object object : page.contents()) {
+                // Consoles make empty objects that stand for folders.
+                if (!object.key().endsWith("/")) {
+                    visitor.accept(new Entry(object.key().substring(prefix.length()), object.size()));
+                }
+            }
+            next = Boolean.TRUE.equals(page.isTruncated()) ? page.nextContinuationToken() : null;
+        } while (next != null);
+    }
+
+    /** No limit, with a margin for callers' sums. */
+    @Override
+    public long roomBytes() {
+        return Long.MAX_VALUE / 2;
+    }
+
+    /** Sends one part of an upload and aborts that. An object would be billed for months in an archive class. */
+    @Override
+    public void check() throws IOException {
+        requireBucket();
+        Upload probe = new Upload(bucket, prefix + PROBE, storageClass, null, null);
+        try {
+            probe.write(0);
+            probe.sendPart();
+        } finally {
+            probe.discard();
+        }
+    }
+
+    @Override
+    public String uriOf(String key) {
+        return "s3://" + bucket.name + "/" + UrlEscapers.urlFragmentEscaper().escape(prefix + key);
+    }
+
+    @Override
+    public void close() {
+        bucket.close();
+    }
+
+    private void send(Upload upload, Content content) throws IOException {
+        Instant before = leftoversBefore.getAndSet(null);
+        if (before != null) {
+            Upload.abortLeftovers(
+                    bucket,
+                    prefix,
+                    left -> left.initiated() != null && left.initiated().isBefore(before));
+        }
+        try {
+            content.writeTo(upload);
+            upload.finish();
+        } finally {
+            upload.discard();
+        }
+    }
+
+    private @Nullable HeadObjectResponse head(String key) throws IOException {
+        try {
+            return bucket.call(s3 -> s3.headObject(
+                    head -> head.bucket(bucket.name).key(prefix + key).checksumMode(ChecksumMode.ENABLED)));
+        } catch (Bucket.Refusal refusal) {
+            // An answer to HEAD has no body, so it tells neither what is missing nor why it refuses.
+            requireBucket();
+            if (refusal.status == 404) {
+                return null;
+            }
+            throw refusal;
+        }
+    }
+
+    /** By a listing, which a policy for the prefix alone allows. */
+    private void requireBucket() throws IOException {
+        bucket.call(s3 -> s3.listObjectsV2(
+                list -> list.bucket(bucket.name).prefix(prefix + PROBE).maxKeys(1)));
+    }
+}
