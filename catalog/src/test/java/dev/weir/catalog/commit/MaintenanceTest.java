@@ -69,7 +69,7 @@ class MaintenanceTest extends CatalogFixture {
         writer.maintain(readThrough);
         assertThat(catalog.load(WeirTable.GRANULES).snapshots())
                 .extracting(Snapshot::sequenceNumber)
-                .containsExactly(2L, 3L, 4L);
+                .containsExactly(3L, 4L, 5L);
         assertThat(granuleIds(poll(feed("p", position)))).containsExactly("c", "d");
     }
 
@@ -77,7 +77,7 @@ class MaintenanceTest extends CatalogFixture {
     void expirySparesWhatQueriesMayStillRead() throws IOException {
         commit("a", "b", "c");
         writer.maintain(Instant.now());
-        assertThat(catalog.load(WeirTable.GRANULES).snapshots()).hasSize(3);
+        assertThat(catalog.load(WeirTable.GRANULES).snapshots()).hasSize(4);
     }
 
     @Test

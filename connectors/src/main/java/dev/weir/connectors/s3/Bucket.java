@@ -6,6 +6,7 @@ import dev.weir.model.store.Failures;
 import dev.weir.model.workflow.S3Spec;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -96,6 +97,9 @@ final class Bucket implements AutoCloseable {
         }
         if (message.startsWith("Unable to load credentials")) {
             return "found no credentials in the workflow, the AWS variables, the shared files or a role";
+        }
+        if (e.getCause() instanceof ConnectException) {
+            return "the server cannot be reached";
         }
         return e.getCause() instanceof UnknownHostException ? "the server's name is unknown" : Failures.describe(e);
     }

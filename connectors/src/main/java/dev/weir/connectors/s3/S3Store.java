@@ -166,10 +166,7 @@ public final class S3Store implements BlobStore {
     private void send(Upload upload, Content content) throws IOException {
         Instant before = leftoversBefore.getAndSet(null);
         if (before != null) {
-            Upload.abortLeftovers(
-                    bucket,
-                    prefix,
-                    left -> left.initiated() != null && left.initiated().isBefore(before));
+            Leftovers.abortOlder(bucket, prefix, before);
         }
         try {
             content.writeTo(upload);

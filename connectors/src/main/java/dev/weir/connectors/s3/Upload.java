@@ -15,13 +15,11 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
-import software.amazon.awssdk.services.s3.model.MultipartUpload;
 
 /** One object on its way to S3, with one part in memory. Nothing shows under its key before {@link #finish}. */
 final class Upload extends OutputStream {
@@ -57,24 +55,6 @@ final class Upload extends OutputStream {
                 ? MIN_PART << (partsSent / 2000)
                 : Math.toIntExact(
                         Math.max(MIN_PART, LongMath.divide(blob.sizeBytes(), MAX_PARTS, RoundingMode.CEILING)));
-    }
-
-    /** Aborts unfinished uploads. They cost money but do no other harm, so a failure is only logged. */
-    static void abortLeftovers(Bucket bucket, String prefix, Predicate<MultipartUpload> leftOver) {
-        try {
-            List<MultipartUpload> found = bucket.call(s3 -> s3
-                    .listMultipartUploadsPaginator(
-                            list -> list.bucket(bucket.name).prefix(prefix))
-                    .uploads()
-                    .stream()
-                    .filter(leftOver)
-                    .toList());
-            for (MultipartUpload upload : found) {
-                abort(bucket, upload.key(), upload.uploadId());
-            }
-        } catch (IOException e) {
-            LOG.warn("Could not clear unfinished uploads of {}: {}", prefix, e.getMessage());
-        }
     }
 
     @Override
@@ -128,7 +108,7 @@ final class Upload extends OutputStream {
     void discard() {
         if (uploadId != null) {
             try {
-                abort(bucket, key, uploadId);
+                Leftovers.abort(bucket, key, uploadId);
             } catch (IOException e) {
                 LOG.warn("Could not abort the upload of {}: {}", key, e.getMessage());
             }
@@ -139,7 +119,7 @@ final class Upload extends OutputStream {
         if (uploadId == null) {
             if (blob != null) {
                 // A copy's key belongs to one order, so another upload to it is an earlier try that was cut off.
-                abortLeftovers(bucket, key, upload -> upload.key().equals(key));
+                Leftovers.abortAt(bucket, key);
             }
             uploadId = bucket.call(s3 -> s3.createMultipartUpload(create -> create.bucket(bucket.name)
                             .key(key)
@@ -164,11 +144,6 @@ final class Upload extends OutputStream {
 
     static String base64(HashCode hash) {
         return Base64.getEncoder().encodeToString(hash.asBytes());
-    }
-
-    private static void abort(Bucket bucket, String key, String uploadId) throws IOException {
-        bucket.call(s3 -> s3.abortMultipartUpload(
-                abort -> abort.bucket(bucket.name).key(key).uploadId(uploadId)));
     }
 
     private Map<String, String> metadata() {

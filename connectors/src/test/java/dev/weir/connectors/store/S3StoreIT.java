@@ -31,6 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.MultipartUpload;
 
@@ -86,7 +87,7 @@ class S3StoreIT extends BlobStoreContract {
     void anUnreachableStoreNeverSaysThatAnObjectIsMissing() throws IOException {
         super.anUnreachableStoreNeverSaysThatAnObjectIsMissing();
         assertThatThrownBy(store::check)
-                .hasMessage("s3://weir at %s: Connection refused", services.s3().endpoint());
+                .hasMessage("s3://weir at %s: the server cannot be reached", services.s3().endpoint());
     }
 
     @ParameterizedTest
@@ -128,6 +129,18 @@ class S3StoreIT extends BlobStoreContract {
         assertThat(unfinished()).isEmpty();
     }
 
+    /** The store relies on this of a server. */
+    @Test
+    void theServerRefusesABodyThatIsNotItsChecksum() {
+        String ofNothing = "1B2M2Y8AsgTpgAmY7PhCfg==";
+        String key = prefix + "x";
+        String id = s3.createMultipartUpload(create -> create.bucket("weir").key(key)).uploadId();
+        assertThatThrownBy(() -> s3.putObject(put -> put.bucket("weir").key(key).contentMD5(ofNothing), RequestBody.fromString("1")))
+                .hasMessageContaining("Status Code: 400");
+        assertThatThrownBy(() -> s3.uploadPart(part -> part.bucket("weir").key(key).uploadId(id).partNumber(1).contentMD5(ofNothing), RequestBody.fromString("1")))
+                .hasMessageContaining("Status Code: 400");
+    }
+
     @Test
     void aTierAbortsOnlyEarlierTriesAtTheSameCopy() throws IOException {
         for (String key : List.of("x", "x2")) {
@@ -139,7 +152,8 @@ class S3StoreIT extends BlobStoreContract {
 
     @Test
     void aSpoolAbortsOnlyWhatWasBegunBeforeItsJob() throws IOException {
-        s3.createMultipartUpload(create -> create.bucket("weir").key(prefix + "left"));
+        String id = s3.createMultipartUpload(create -> create.bucket("weir").key(prefix + "left")).uploadId();
+        s3.uploadPart(part -> part.bucket("weir").key(prefix + "left").uploadId(id).partNumber(1), RequestBody.fromString("1"));
         try (S3Store earlier = S3Store.spool(uri, services.s3(), Instant.EPOCH);
                 S3Store later = S3Store.spool(uri, services.s3(), Instant.now().plusSeconds(60))) {
             earlier.put("x", out -> {});
