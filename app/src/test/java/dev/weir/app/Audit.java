@@ -2,7 +2,6 @@ package dev.weir.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.model.workflow.S3Spec;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import dev.weir.catalog.CatalogSettings;
@@ -10,6 +9,7 @@ import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.file.DataFiles;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.naming.Names;
+import dev.weir.model.workflow.S3Spec;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;

@@ -80,7 +80,8 @@ class S3SiteIT extends WithSite {
         Film.write(site.cameras.resolve("door"), 0, 20, Film::withPerson);
         Files.createFile(site.cameras.resolve("door/empty.jpg"));
         assertThat(site.weir("check", workflow).out())
-                .contains("the first run makes its tables", "s3://weir/spool is writable", "s3://weir/cold is writable");
+                .contains(
+                        "the first run makes its tables", "s3://weir/spool is writable", "s3://weir/cold is writable");
 
         site.runOnce(workflow);
 
@@ -89,9 +90,15 @@ class S3SiteIT extends WithSite {
         objectsMatch(site.sql("FROM copies"));
         try (Site elsewhere = new Site(site.root.resolve("elsewhere"))) {
             String config = "--config=" + workflow;
-            assertThat(elsewhere.weir("sql", config, "SELECT count(*) AS n FROM FRAMES", "--json").json().at("/0/n").asInt())
+            assertThat(elsewhere
+                            .weir("sql", config, "SELECT count(*) AS n FROM FRAMES", "--json")
+                            .json()
+                            .at("/0/n")
+                            .asInt())
                     .isEqualTo(40);
-            assertThat(elsewhere.weir("sql", config, "FROM query_table('led' || 'ger')").err())
+            assertThat(elsewhere
+                            .weir("sql", config, "FROM query_table('led' || 'ger')")
+                            .err())
                     .contains("Write the name ledger out");
             assertThat(elsewhere.weir("status", config).out()).contains("s3://weir/cold", "No alarms.");
             assertThat(elsewhere.weir("explain", config, "yard").out()).contains("s3://weir/cold/gate/");
@@ -112,7 +119,9 @@ class S3SiteIT extends WithSite {
         try (S3Client client = S3Clients.open(services.s3())) {
             for (JsonNode copy : copies) {
                 String key = URI.create(copy.get("uri").asText()).getPath().substring(1);
-                assertThat(Names.sha256(client.getObjectAsBytes(get -> get.bucket("weir").key(key)).asByteArray()))
+                assertThat(Names.sha256(client.getObjectAsBytes(
+                                        get -> get.bucket("weir").key(key))
+                                .asByteArray()))
                         .isEqualTo(copy.get("sha256").asText());
             }
         }

@@ -1,19 +1,19 @@
 package dev.weir.catalog;
 
+import dev.weir.catalog.file.DurableFileIO;
 import dev.weir.catalog.file.WarehouseClients;
 import dev.weir.model.workflow.S3Spec;
-import java.util.Objects;
-import org.apache.iceberg.aws.AwsClientProperties;
-import org.apache.iceberg.aws.s3.S3FileIO;
-import org.apache.iceberg.aws.s3.S3FileIOProperties;
-import dev.weir.catalog.file.DurableFileIO;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeSet;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.aws.AwsClientProperties;
+import org.apache.iceberg.aws.s3.S3FileIO;
+import org.apache.iceberg.aws.s3.S3FileIOProperties;
 import org.jspecify.annotations.Nullable;
 
 /** The Iceberg properties of a catalog, with Weir's defaults filled in. They may hold secrets. */

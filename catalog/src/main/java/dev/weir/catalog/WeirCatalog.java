@@ -1,11 +1,5 @@
 package dev.weir.catalog;
 
-import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.io.SupportsPrefixOperations;
-import java.util.HashMap;
-import java.util.regex.Pattern;
-import org.apache.iceberg.CatalogProperties;
-import org.apache.iceberg.jdbc.JdbcCatalog;
 import dev.weir.catalog.file.DataFiles;
 import dev.weir.catalog.file.DurableFileIO;
 import dev.weir.catalog.table.WeirTable;
@@ -16,11 +10,14 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.PartitionSpec;
@@ -31,6 +28,9 @@ import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.SupportsPrefixOperations;
+import org.apache.iceberg.jdbc.JdbcCatalog;
 
 /** An open Iceberg catalog with Weir's tables in it. */
 public final class WeirCatalog implements Closeable {

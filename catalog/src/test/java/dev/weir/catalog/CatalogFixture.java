@@ -3,7 +3,6 @@ package dev.weir.catalog;
 import static dev.weir.testing.Samples.GATE;
 import static dev.weir.testing.Samples.NOON;
 
-import dev.weir.model.workflow.S3Spec;
 import dev.weir.catalog.commit.IcebergWriter;
 import dev.weir.catalog.commit.WriterFence;
 import dev.weir.catalog.file.DataFiles;
@@ -19,6 +18,7 @@ import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.reject.Reject;
 import dev.weir.model.reject.RejectCode;
 import dev.weir.model.vision.DetectedObject;
+import dev.weir.model.workflow.S3Spec;
 import dev.weir.testing.ManualClock;
 import dev.weir.testing.RecordingOutput;
 import dev.weir.testing.Samples;

@@ -3,10 +3,10 @@ package dev.weir.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.model.workflow.S3Spec;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.catalog.UnrecoverableException;
+import dev.weir.model.workflow.S3Spec;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

@@ -1,13 +1,13 @@
 package dev.weir.job;
 
-import dev.weir.connectors.s3.S3Store;
-import dev.weir.model.workflow.S3Spec;
-import dev.weir.model.workflow.TierSpec;
 import dev.weir.catalog.CatalogSettings;
 import dev.weir.catalog.CatalogStoreRegistry;
+import dev.weir.connectors.s3.S3Store;
 import dev.weir.connectors.store.FolderStore;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.Stores;
+import dev.weir.model.workflow.S3Spec;
+import dev.weir.model.workflow.TierSpec;
 import dev.weir.model.workflow.Workflow;
 import java.net.URI;
 import java.nio.file.Path;

@@ -3,7 +3,6 @@ package dev.weir.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.weir.model.workflow.S3Spec;
 import com.google.common.collect.Lists;
 import com.google.common.io.MoreFiles;
 import dev.weir.catalog.CatalogSettings;
@@ -14,6 +13,7 @@ import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.granule.GranuleInput;
 import dev.weir.model.granule.RoutedGranule;
 import dev.weir.model.store.Stores;
+import dev.weir.model.workflow.S3Spec;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.testing.Samples;
 import java.io.IOException;

@@ -3,7 +3,6 @@ package dev.weir.app.check;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.model.workflow.S3Spec;
 import dev.weir.app.home.Deployment;
 import dev.weir.catalog.CatalogStoreRegistry;
 import dev.weir.catalog.WeirCatalog;
@@ -21,6 +20,7 @@ import dev.weir.model.vision.Detector;
 import dev.weir.model.vision.Picture;
 import dev.weir.model.vision.Vision;
 import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.S3Spec;
 import dev.weir.model.workflow.TierSpec;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.vision.demo.DrawnFootage;

@@ -1,10 +1,5 @@
 package dev.weir.app.run;
 
-import dev.weir.connectors.s3.S3Store;
-import dev.weir.job.workflow.WorkflowException;
-import dev.weir.model.store.Failures;
-import dev.weir.model.workflow.S3Spec;
-import java.time.Instant;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.weir.app.CommandFailure;
@@ -13,16 +8,21 @@ import dev.weir.app.home.Home;
 import dev.weir.app.home.StrandedFrames;
 import dev.weir.app.output.Text;
 import dev.weir.catalog.WeirCatalog;
+import dev.weir.connectors.s3.S3Store;
 import dev.weir.job.JobParts;
+import dev.weir.job.workflow.WorkflowException;
 import dev.weir.job.workflow.WorkflowText;
 import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.Failures;
 import dev.weir.model.store.SpoolLayout;
+import dev.weir.model.workflow.S3Spec;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
@@ -104,7 +104,9 @@ public final class EmbeddedRun {
             return;
         }
         for (String folder : List.of(SpoolLayout.BLOBS, SpoolLayout.INBOX)) {
-            if (S3Spec.isS3(before) ? holdsObjects(before, folder) : holdsFiles(Path.of(before).resolve(folder))) {
+            if (S3Spec.isS3(before)
+                    ? holdsObjects(before, folder)
+                    : holdsFiles(Path.of(before).resolve(folder))) {
                 throw CommandFailure.usage("The spool of the last run, " + shown(before) + ", is not empty. Move its"
                         + " contents to the new spool, " + shown(spool) + ", or drain it with the earlier workflow.");
             }
@@ -115,7 +117,11 @@ public final class EmbeddedRun {
     private boolean holdsObjects(URI spool, String folder) throws IOException {
         Home home = deployment.home();
         try (BlobStore store = S3Store.spool(
-                spool, Deployment.of(home, home.lastWorkflow().orElseThrow()).workflow().s3(), Instant.EPOCH)) {
+                spool,
+                Deployment.of(home, home.lastWorkflow().orElseThrow())
+                        .workflow()
+                        .s3(),
+                Instant.EPOCH)) {
             return !store.list(folder).isEmpty();
         } catch (IOException | WorkflowException e) {
             throw CommandFailure.failed("Cannot tell whether the spool of the last run, " + spool + ", is empty: "

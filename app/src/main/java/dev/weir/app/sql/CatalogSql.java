@@ -51,7 +51,8 @@ public final class CatalogSql implements AutoCloseable {
         try (Statement sql = connection.createStatement()) {
             sql.execute("SET autoinstall_known_extensions = false; SET autoload_known_extensions = false");
             sql.execute("SET TimeZone = 'UTC'; CREATE SCHEMA weir; USE weir");
-            sql.execute("SET temp_directory = " + literal(temp.resolve("weir-sql-" + UUID.randomUUID()).toString()));
+            sql.execute("SET temp_directory = "
+                    + literal(temp.resolve("weir-sql-" + UUID.randomUUID()).toString()));
             String folders = opened.tables.create(catalog).stream()
                     .map(folder -> literal(folder + "/"))
                     .collect(Collectors.joining(", "));

@@ -50,7 +50,8 @@ final class FileCache implements AutoCloseable {
             own = Files.createTempDirectory(temp, "weir-tables-");
             Files.createDirectories(shared, PosixFilePermissions.asFileAttribute(PRIVATE));
             PosixFileAttributes found = Files.readAttributes(shared, PosixFileAttributes.class, NOFOLLOW_LINKS);
-            if (!found.owner().equals(Files.getOwner(own)) || !found.permissions().equals(PRIVATE)) {
+            if (!found.owner().equals(Files.getOwner(own))
+                    || !found.permissions().equals(PRIVATE)) {
                 throw new IOException("The cache " + shared + " is open to other users. Delete it.");
             }
         }
@@ -60,7 +61,9 @@ final class FileCache implements AutoCloseable {
     List<Path> fetch(List<InputFile> files) throws IOException {
         Path folder = folder();
         try {
-            return List.copyOf(files).parallelStream().map(file -> fetch(file, folder)).toList();
+            return List.copyOf(files).parallelStream()
+                    .map(file -> fetch(file, folder))
+                    .toList();
         } finally {
             trim();
         }

@@ -1,5 +1,7 @@
 package dev.weir.app.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Lists;
 import dev.weir.catalog.View;
 import dev.weir.catalog.WeirCatalog;
@@ -41,7 +43,9 @@ final class TableViews implements AutoCloseable {
             Table table = catalog.load(which);
             if (DurableFileIO.isLocal(table.location())) {
                 List<DataFile> files = DataFiles.of(table, table.currentSnapshot());
-                define(which.tableName(), rowsOf(table, Lists.transform(files, file -> DurableFileIO.pathOf(file.location()))));
+                define(
+                        which.tableName(),
+                        rowsOf(table, Lists.transform(files, file -> DurableFileIO.pathOf(file.location()))));
                 folders.add(DurableFileIO.pathOf(table.location()));
             } else {
                 String refusal = "error('Write the name " + which.tableName() + " out in the query.')";
@@ -61,7 +65,7 @@ final class TableViews implements AutoCloseable {
                     .filter(which -> names(reached, which.tableName()))
                     .toList();
             for (WeirTable which : named) {
-                Table table = unfetched.remove(which);
+                Table table = requireNonNull(unfetched.remove(which));
                 List<DataFile> files = DataFiles.of(table, table.currentSnapshot());
                 define(which.tableName(), rowsOf(table, cache.fetch(Lists.transform(files, table.io()::newInputFile))));
             }

@@ -52,6 +52,7 @@ class FileCacheTest {
     }
 
     private InputFile file(String name, String content) throws IOException {
-        return org.apache.iceberg.Files.localInput(Files.writeString(warehouse.resolve(name), content).toFile());
+        return org.apache.iceberg.Files.localInput(
+                Files.writeString(warehouse.resolve(name), content).toFile());
     }
 }

@@ -2,7 +2,6 @@ package dev.weir.catalog.commit;
 
 import static com.google.common.base.Preconditions.checkState;
 
-import org.apache.iceberg.Transaction;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.catalog.UnrecoverableException;
@@ -14,6 +13,7 @@ import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
+import org.apache.iceberg.Transaction;
 import org.apache.iceberg.encryption.EncryptionManager;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;

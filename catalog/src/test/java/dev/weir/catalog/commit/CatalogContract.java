@@ -42,9 +42,12 @@ abstract class CatalogContract extends CatalogFixture {
         assertThat(catalog.load(WeirTable.GRANULES).snapshots()).hasSize(1);
         assertThat(granuleIds(poll(feed("p", null)))).containsExactlyInAnyOrder("a", "b");
         assertThat(column(WeirTable.DETECTIONS, "granule_id")).containsExactlyInAnyOrder("a", "b");
-        assertThat(new CatalogStoreRegistry(settings).knows(URI.create("file:///hot"))).isTrue();
+        assertThat(new CatalogStoreRegistry(settings).knows(URI.create("file:///hot")))
+                .isTrue();
         BaseTable table = (BaseTable) catalog.load(WeirTable.GRANULES);
-        try (InputStream in = table.io().newInputFile(table.operations().current().metadataFileLocation()).newStream()) {
+        try (InputStream in = table.io()
+                .newInputFile(table.operations().current().metadataFileLocation())
+                .newStream()) {
             assertThat(new String(in.readAllBytes(), UTF_8)).contains(token).doesNotContain(LocalServices.PASSWORD);
         }
     }
@@ -64,7 +67,10 @@ abstract class CatalogContract extends CatalogFixture {
 
     @Test
     void aCommitCutInHalfIsFinishedOnce() throws IOException {
-        catalog.load(WeirTable.DETECTIONS).updateProperties().set("weir.writer", "another").commit();
+        catalog.load(WeirTable.DETECTIONS)
+                .updateProperties()
+                .set("weir.writer", "another")
+                .commit();
         assertThatThrownBy(() -> writer.commit(List.of(withDetection("a")))).hasMessageContaining("taken over");
 
         // The old run's second half is on its way while a new run finishes it.

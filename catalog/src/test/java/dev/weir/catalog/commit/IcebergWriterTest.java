@@ -37,7 +37,9 @@ class IcebergWriterTest extends CatalogFixture {
         writer.commit(List.of());
         IcebergWriter.request(catalog, List.of(), "local", NOON);
         assertThat(WeirTable.values())
-                .allSatisfy(which -> assertThat(catalog.load(which).snapshots()).as("the takeover's").hasSize(1));
+                .allSatisfy(which -> assertThat(catalog.load(which).snapshots())
+                        .as("the takeover's")
+                        .hasSize(1));
     }
 
     @ParameterizedTest

@@ -21,26 +21,35 @@ final class Leftovers {
 
     /** Not every server tells when an upload began; there its parts do. */
     static void abortOlder(Bucket bucket, String prefix, Instant time) {
-        abortWhere(bucket, prefix, (s3, upload) -> upload.initiated() != null
-                ? upload.initiated().isBefore(time)
-                : s3.listParts(list -> list.bucket(bucket.name).key(upload.key()).uploadId(upload.uploadId()))
-                        .parts()
-                        .stream()
-                        .anyMatch(part -> part.lastModified().isBefore(time)));
+        abortWhere(
+                bucket,
+                prefix,
+                (s3, upload) -> upload.initiated() != null
+                        ? upload.initiated().isBefore(time)
+                        : s3
+                                .listParts(list -> list.bucket(bucket.name)
+                                        .key(upload.key())
+                                        .uploadId(upload.uploadId()))
+                                .parts()
+                                .stream()
+                                .anyMatch(part -> part.lastModified().isBefore(time)));
     }
 
     static void abort(Bucket bucket, String key, String uploadId) throws IOException {
-        bucket.call(s3 -> s3.abortMultipartUpload(abort -> abort.bucket(bucket.name).key(key).uploadId(uploadId)));
+        bucket.call(s3 -> s3.abortMultipartUpload(
+                abort -> abort.bucket(bucket.name).key(key).uploadId(uploadId)));
     }
 
     private static void abortWhere(Bucket bucket, String prefix, BiPredicate<S3Client, MultipartUpload> leftOver) {
         try {
-            List<MultipartUpload> found = bucket.call(s3 -> s3
-                    .listMultipartUploadsPaginator(list -> list.bucket(bucket.name).prefix(prefix))
-                    .uploads()
-                    .stream()
-                    .filter(upload -> leftOver.test(s3, upload))
-                    .toList());
+            List<MultipartUpload> found = bucket.call(s3 ->
+                    s3
+                            .listMultipartUploadsPaginator(
+                                    list -> list.bucket(bucket.name).prefix(prefix))
+                            .uploads()
+                            .stream()
+                            .filter(upload -> leftOver.test(s3, upload))
+                            .toList());
             for (MultipartUpload upload : found) {
                 abort(bucket, upload.key(), upload.uploadId());
             }

@@ -76,9 +76,10 @@ public final class S3Store implements BlobStore {
         }
         // Of an object in parts, a server knows at most a checksum of checksums, which ends in their number.
         String checksum = object.checksumSHA256();
+        boolean ofTheWhole = checksum != null && !checksum.contains("-");
         return object.contentLength() == blob.sizeBytes()
-                && (checksum != null && !checksum.contains("-")
-                        ? checksum.equals(Upload.base64(HashCode.fromString(blob.sha256())))
+                && (ofTheWhole
+                        ? Upload.base64(HashCode.fromString(blob.sha256())).equals(checksum)
                         : blob.sha256().equals(object.metadata().get(Upload.SHA256)));
     }
 

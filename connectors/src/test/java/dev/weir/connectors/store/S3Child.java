@@ -39,7 +39,8 @@ final class S3Child {
         environment.putAll(variables);
         environment.put("AWS_EC2_METADATA_DISABLED", "true");
         environment.put("AWS_CONFIG_FILE", dir.resolve("config").toString());
-        environment.put("AWS_SHARED_CREDENTIALS_FILE", dir.resolve("credentials").toString());
+        environment.put(
+                "AWS_SHARED_CREDENTIALS_FILE", dir.resolve("credentials").toString());
         return builder.start();
     }
 
@@ -61,7 +62,8 @@ final class S3Child {
     }
 
     private static void copyLarge(Path folder, BlobStore tier) throws IOException {
-        try (RandomAccessFile sparse = new RandomAccessFile(folder.resolve("large").toFile(), "rw")) {
+        try (RandomAccessFile sparse =
+                new RandomAccessFile(folder.resolve("large").toFile(), "rw")) {
             sparse.setLength(ZEROS.sizeBytes());
         }
         CountingWire wire = new CountingWire();

@@ -87,7 +87,9 @@ class S3StoreIT extends BlobStoreContract {
     void anUnreachableStoreNeverSaysThatAnObjectIsMissing() throws IOException {
         super.anUnreachableStoreNeverSaysThatAnObjectIsMissing();
         assertThatThrownBy(store::check)
-                .hasMessage("s3://weir at %s: the server cannot be reached", services.s3().endpoint());
+                .hasMessage(
+                        "s3://weir at %s: the server cannot be reached",
+                        services.s3().endpoint());
     }
 
     @ParameterizedTest
@@ -101,7 +103,10 @@ class S3StoreIT extends BlobStoreContract {
         try (S3Store refused = S3Store.tier(URI.create("s3://" + bucket), spec, null)) {
             assertThatThrownBy(() -> refused.size("x")).hasMessageContaining(cause);
             assertThatThrownBy(() -> refused.open("x")).hasMessageContaining(cause);
-            assertThatThrownBy(refused::check).hasMessageContaining(cause).hasMessageNotContaining(secret).hasNoCause();
+            assertThatThrownBy(refused::check)
+                    .hasMessageContaining(cause)
+                    .hasMessageNotContaining(secret)
+                    .hasNoCause();
         }
     }
 
@@ -134,10 +139,18 @@ class S3StoreIT extends BlobStoreContract {
     void theServerRefusesABodyThatIsNotItsChecksum() {
         String ofNothing = "1B2M2Y8AsgTpgAmY7PhCfg==";
         String key = prefix + "x";
-        String id = s3.createMultipartUpload(create -> create.bucket("weir").key(key)).uploadId();
-        assertThatThrownBy(() -> s3.putObject(put -> put.bucket("weir").key(key).contentMD5(ofNothing), RequestBody.fromString("1")))
+        String id = s3.createMultipartUpload(create -> create.bucket("weir").key(key))
+                .uploadId();
+        assertThatThrownBy(() -> s3.putObject(
+                        put -> put.bucket("weir").key(key).contentMD5(ofNothing), RequestBody.fromString("1")))
                 .hasMessageContaining("Status Code: 400");
-        assertThatThrownBy(() -> s3.uploadPart(part -> part.bucket("weir").key(key).uploadId(id).partNumber(1).contentMD5(ofNothing), RequestBody.fromString("1")))
+        assertThatThrownBy(() -> s3.uploadPart(
+                        part -> part.bucket("weir")
+                                .key(key)
+                                .uploadId(id)
+                                .partNumber(1)
+                                .contentMD5(ofNothing),
+                        RequestBody.fromString("1")))
                 .hasMessageContaining("Status Code: 400");
     }
 
@@ -152,8 +165,11 @@ class S3StoreIT extends BlobStoreContract {
 
     @Test
     void aSpoolAbortsOnlyWhatWasBegunBeforeItsJob() throws IOException {
-        String id = s3.createMultipartUpload(create -> create.bucket("weir").key(prefix + "left")).uploadId();
-        s3.uploadPart(part -> part.bucket("weir").key(prefix + "left").uploadId(id).partNumber(1), RequestBody.fromString("1"));
+        String id = s3.createMultipartUpload(create -> create.bucket("weir").key(prefix + "left"))
+                .uploadId();
+        s3.uploadPart(
+                part -> part.bucket("weir").key(prefix + "left").uploadId(id).partNumber(1),
+                RequestBody.fromString("1"));
         try (S3Store earlier = S3Store.spool(uri, services.s3(), Instant.EPOCH);
                 S3Store later = S3Store.spool(uri, services.s3(), Instant.now().plusSeconds(60))) {
             earlier.put("x", out -> {});
