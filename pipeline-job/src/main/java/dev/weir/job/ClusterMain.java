@@ -66,7 +66,7 @@ public final class ClusterMain {
         }
         Path defaults = home == null ? NO_HOME : home.toAbsolutePath().normalize();
         Workflow workflow = WorkflowLoader.load(WorkflowText.read(config), defaults, System.getenv());
-        CatalogSettings catalog = CatalogSettings.of(workflow.catalog(), defaults);
+        CatalogSettings catalog = CatalogSettings.of(workflow.catalog(), workflow.s3(), defaults);
         requireNothingIn(NO_HOME, workflow, catalog);
         WorkflowNotes.of(workflow).forEach(LOG::warn);
         return JobParts.of(workflow, catalog, false);
