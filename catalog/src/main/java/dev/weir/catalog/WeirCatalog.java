@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -114,7 +115,7 @@ public final class WeirCatalog implements Closeable {
 
     /** The table as it is now. An instance serves one thread. */
     public Table load(WeirTable which) {
-        Table table = withMetadata(() -> catalog.loadTable(which.identifier()));
+        Table table = withMetadata(() -> catalog.loadTable(which.identifier()), IllegalStateException::new);
         String format = table.properties().get(FORMAT);
         if (format == null || Integer.parseInt(format) > FORMAT_VERSION) {
             throw new UnrecoverableException("The table " + which.identifier() + " was made by "
@@ -128,7 +129,7 @@ public final class WeirCatalog implements Closeable {
      */
     public void checkNotMoved() {
         String warehouse = settings.warehouse();
-        if (warehouse == null || !warehouse.startsWith("file:")) {
+        if (warehouse == null || !warehouse.startsWith("file:") || !exists(WeirTable.GRANULES)) {
             return;
         }
         Path expected = DurableFileIO.pathOf(warehouse);
@@ -176,15 +177,18 @@ public final class WeirCatalog implements Closeable {
     }
 
     private boolean exists(WeirTable table) {
-        return withMetadata(() -> catalog.tableExists(table.identifier()));
+        return withMetadata(() -> catalog.tableExists(table.identifier()), UnrecoverableException::new);
     }
 
-    /** In a moved home the catalog still points to the old place, so the first look at any table fails. */
-    private static <T> T withMetadata(Supplier<T> lookUp) {
+    /**
+     * In a moved home the catalog still points to the old place, so the first look at any table fails. To a running job
+     * the same failure is an outage, which it rides out.
+     */
+    private static <T> T withMetadata(Supplier<T> lookUp, Function<String, RuntimeException> failure) {
         try {
             return lookUp.get();
         } catch (NotFoundException e) {
-            throw new UnrecoverableException("The catalog's tables are not where it recorded them (" + e.getMessage()
+            throw failure.apply("The catalog's tables are not where it recorded them (" + e.getMessage()
                     + "). If this home was moved or renamed, move it back; if they lie on another disk, mount it.");
         }
     }
