@@ -62,7 +62,9 @@ class ArchitectureTest {
         "ai.onnxruntime.., vision",
         "org.bytedeco.., vision",
         "org.duckdb.., app",
-        "picocli.., app"
+        "picocli.., job app",
+        "org.apache.kafka.., connectors",
+        "software.amazon.awssdk.., connectors catalog"
     })
     void eachLibraryStaysInItsModules(String library, String modules) {
         String[] allowed = Splitter.on(' ')

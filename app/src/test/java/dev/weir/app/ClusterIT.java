@@ -154,7 +154,7 @@ class ClusterIT extends WithSite {
                 "{\"camera\": ",
                 "malformed_event",
                 "",
-                "empty_record",
+                "empty_file",
                 event.formatted("image", "AAAA".repeat(100_000)),
                 "file_too_large",
                 event.formatted("uri", site.root.toUri() + "staging/../private.jpg"),

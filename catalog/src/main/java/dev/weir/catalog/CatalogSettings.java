@@ -44,12 +44,6 @@ public record CatalogSettings(Map<String, String> properties) implements Seriali
             properties.putIfAbsent("jdbc.schema-version", "V1");
             properties.putIfAbsent(
                     CatalogProperties.WAREHOUSE_LOCATION, DurableFileIO.locationOf(home.resolve("warehouse")));
-            // Tables record their paths, and commands run from any folder.
-            properties.computeIfPresent(
-                    CatalogProperties.WAREHOUSE_LOCATION,
-                    (key, place) -> place.startsWith("file:") || !DurableFileIO.isLocal(place)
-                            ? place
-                            : Path.of(place).toAbsolutePath().normalize().toString());
         }
         if (isOnS3(properties)) {
             addS3(properties, s3);

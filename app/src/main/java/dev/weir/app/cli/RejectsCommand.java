@@ -1,6 +1,7 @@
 package dev.weir.app.cli;
 
 import com.google.common.collect.Lists;
+import dev.weir.app.CommandFailure;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.output.Json;
 import dev.weir.app.output.TablePrinter;
@@ -12,6 +13,8 @@ import dev.weir.catalog.commit.IcebergWriter;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.reject.Redrive;
+import dev.weir.model.reject.RejectCode;
+import dev.weir.model.workflow.CollectionSpec;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -19,8 +22,10 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -63,10 +68,28 @@ final class RejectsCommand extends CatalogCommand {
                         ? file
                         : Path.of(file).toAbsolutePath().normalize().toString())
                 .toList();
+        requireKnown(
+                "--code",
+                code.toLowerCase(Locale.ROOT),
+                Stream.of(RejectCode.values()).map(known -> known.name().toLowerCase(Locale.ROOT)));
+        requireKnown(
+                "--collection",
+                collection,
+                Stream.concat(
+                        deployment.workflow().collections().stream().map(CollectionSpec::name),
+                        new Rejects(sql).collections().stream()));
         Rejects.Selection selection = new Rejects.Selection(collection, code, sources);
         switch (action) {
             case LIST -> list(new Rejects(sql).list(selection, all));
             case REDRIVE -> redrive(deployment, catalog, new Rejects(sql).redrives(selection));
+        }
+    }
+
+    /** A mistyped filter must not look like an all-clear. */
+    private static void requireKnown(String option, String value, Stream<String> known) {
+        List<String> names = known.distinct().sorted().toList();
+        if (!value.isEmpty() && !names.contains(value)) {
+            throw CommandFailure.usage(option + " " + value + " is none of: " + String.join(", ", names));
         }
     }
 
@@ -90,6 +113,9 @@ final class RejectsCommand extends CatalogCommand {
     }
 
     private void redrive(Deployment deployment, WeirCatalog catalog, List<Redrive> redrives) throws IOException {
+        if (redrives.isEmpty() && !files.isEmpty()) {
+            throw CommandFailure.failed("No reject stands for " + String.join(", ", files) + ".");
+        }
         String operation = null;
         if (!redrives.isEmpty()) {
             operation = UUID.randomUUID().toString();
@@ -112,7 +138,7 @@ final class RejectsCommand extends CatalogCommand {
                             redrives.stream().allMatch(each -> each.source().startsWith("/")) ? "file" : "input")
                     + ", as operation " + operation + ".");
         }
-        if (operation != null && deployment.home().pulse().isEmpty()) {
+        if (operation != null && !mayRunElsewhere() && deployment.home().pulse().isEmpty()) {
             note("No job is running in this home, so the request waits for the next weir run.");
         }
     }

@@ -1,5 +1,6 @@
 package dev.weir.app.report;
 
+import com.google.common.collect.Lists;
 import dev.weir.app.output.Json;
 import dev.weir.app.sql.CatalogSql;
 import dev.weir.model.reject.Redrive;
@@ -27,6 +28,8 @@ public final class Rejects {
     /** Which rejects are meant. What is empty matches all. */
     public record Selection(String collection, String code, List<String> sources) {}
 
+    private record Named(String collection) {}
+
     private record Attempts(String collection, String version, String source, int latest) {}
 
     private final CatalogSql sql;
@@ -42,6 +45,11 @@ public final class Rejects {
                 "SELECT collection, version, source, code, message, rejected_at, attempt FROM "
                         + (all ? "rejects" : "open_rejects") + FILTER + " ORDER BY rejected_at, source",
                 parameters(selection));
+    }
+
+    /** The collections that have ever had one. */
+    public List<String> collections() throws SQLException {
+        return Lists.transform(sql.list(Named.class, "SELECT DISTINCT collection FROM rejects"), Named::collection);
     }
 
     /** One request for each selected source that still stands rejected. */

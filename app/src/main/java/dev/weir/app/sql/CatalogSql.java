@@ -69,8 +69,8 @@ public final class CatalogSql implements AutoCloseable {
     public void print(String query, Printers printers) throws IOException, SQLException {
         requireOneSelect(query);
         tables.fetchFor(query);
-        try (Statement statement = connection.createStatement();
-                ResultSet rows = statement.executeQuery(query)) {
+        try (PreparedStatement statement = connection.prepareStatement(query);
+                ResultSet rows = statement.executeQuery()) {
             RowPrinter printer = printers.open(columnsOf(rows));
             while (rows.next()) {
                 printer.row(SqlValues.of(rows));

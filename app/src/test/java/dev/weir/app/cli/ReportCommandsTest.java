@@ -83,6 +83,13 @@ class ReportCommandsTest extends WithSite {
     }
 
     @Test
+    void aMistypedFilterIsNoAllClear() {
+        assertThat(site.weir("rejects", "--code", "truncated").err()).contains("is none of", "truncated_image");
+        assertThat(site.weir("rejects", "--collection", "gat").err()).contains("is none of: gate");
+        assertThat(site.weir("rejects", "redrive", "nope.jpg").err()).contains("No reject stands for nope.jpg");
+    }
+
+    @Test
     void aRedriveIsARequestInTheLedger() throws IOException {
         JsonNode request = site.weir("rejects", "redrive", "/cameras/north/bad.jpg", "--json")
                 .json();

@@ -90,7 +90,9 @@ class SqlCommandTest extends WithSite {
         FilledCatalog.fill(site, "", List.of());
 
         assertThat(site.weir("sql", "SELEC 1").err()).contains("does not parse", "SELEC");
-        assertThat(site.weir("sql", "SELECT camra FROM granules").err()).contains("camra", "camera");
+        assertThat(site.weir("sql", "SELECT camra FROM granules").err())
+                .startsWith("weir: Binder Error")
+                .contains("camra", "camera");
     }
 
     @Test

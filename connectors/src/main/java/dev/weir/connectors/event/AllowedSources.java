@@ -12,6 +12,7 @@ import dev.weir.model.workflow.S3Spec;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URLDecoder;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -132,6 +133,9 @@ final class AllowedSources {
             }
         } catch (NoSuchFileException absent) {
             // The same as an empty one.
+        } catch (AccessDeniedException closed) {
+            // Not as it is, which would blame the one file.
+            throw new IOException("the folder " + folder + " may not be read");
         }
         throw new IOException("the folder " + folder + " is missing or empty; is it mounted?");
     }

@@ -9,13 +9,16 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.ResponseInputStream;
@@ -23,6 +26,7 @@ import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
+import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** Reads the images that events refer to, from the allowed sources alone. Threads can share it. */
 public final class ImageFetcher implements Closeable {
@@ -35,6 +39,9 @@ public final class ImageFetcher implements Closeable {
     private final AllowedSources allowed;
     private final S3Spec s3Spec;
     private final long maxBytes;
+    /** By bucket, the key that was last read. While it still can be, the credentials are not at fault. */
+    private final Map<String, String> witnesses = new ConcurrentHashMap<>();
+
     private @Nullable S3Client s3;
 
     public ImageFetcher(List<URI> allowedSources, S3Spec s3Spec, long maxBytes) {
@@ -48,6 +55,7 @@ public final class ImageFetcher implements Closeable {
      *
      * @param memory asked for the image's size before it is read; if it says no, the result is empty
      * @throws NoSuchFileException if its folder or bucket is there and the image is not
+     * @throws AccessDeniedException if this image is refused while its source can be read
      * @throws IOException for any fault that may pass
      */
     public Optional<Image> fetch(String uri, LongPredicate memory) throws BadInputException, IOException {
@@ -82,6 +90,7 @@ public final class ImageFetcher implements Closeable {
         try (ResponseInputStream<GetObjectResponse> in = s3().getObject(request -> request.bucket(object.bucket())
                 .key(object.key())
                 .overrideConfiguration(call -> call.apiCallTimeout(ANSWER_TIMEOUT)))) {
+            witnesses.put(object.bucket(), object.key());
             Optional<Image> image = Optional.empty();
             try {
                 image = read(uri, in, in.response().contentLength(), memory);
@@ -94,7 +103,22 @@ public final class ImageFetcher implements Closeable {
         } catch (NoSuchKeyException missing) {
             throw new NoSuchFileException(uri);
         } catch (SdkException failure) {
+            if (failure instanceof S3Exception answer && answer.statusCode() == 403 && canRead(object.bucket())) {
+                throw new AccessDeniedException(uri);
+            }
             throw new IOException(uri + ": " + Failures.describe(failure));
+        }
+    }
+
+    private boolean canRead(String bucket) {
+        String witness = witnesses.get(bucket);
+        try {
+            return witness != null
+                    && s3().headObject(request -> request.bucket(bucket).key(witness))
+                            .sdkHttpResponse()
+                            .isSuccessful();
+        } catch (SdkException failure) {
+            return false;
         }
     }
 

@@ -20,11 +20,11 @@ final class Lane {
     private int failures;
     private String trouble = "";
 
-    /** After a fault the head is tried alone. */
+    /** After a fault only the head is tried, and the next, which shows whether the fault is the head's own. */
     List<Waiting> ready(Instant now, int most) {
         return now.isBefore(retryAt)
                 ? List.of()
-                : records.stream().limit(failures > 0 ? 1 : most).toList();
+                : records.stream().limit(failures > 0 ? 2 : most).toList();
     }
 
     void taken() {

@@ -22,6 +22,7 @@ import dev.weir.model.workflow.KafkaSpec;
 import dev.weir.model.workflow.S3Spec;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.time.Instant;
@@ -98,6 +99,10 @@ final class RecordLoader implements Closeable {
                             RejectCode.INPUT_VANISHED,
                             "there is no image at " + missing.getFile(),
                             now);
+        } catch (AccessDeniedException denied) {
+            return now.isBefore(waiting.arrivedAt().plus(PATIENCE))
+                    ? new Failed("")
+                    : refuse(waiting, event, RejectCode.UNREADABLE_FILE, Failures.describe(denied), now);
         } catch (IOException failure) {
             return new Failed("cannot fetch the image of " + source + ": " + Failures.describe(failure));
         }

@@ -201,6 +201,27 @@ class KafkaFeedIT extends FedJob {
                 .hasNoCause();
     }
 
+    @Test
+    void readsOverTlsFromABrokerThatItTrusts() throws Exception {
+        create();
+        send(0, inline("north", 0));
+        String broker = services.environment().get("WEIR_KAFKA_TLS");
+        Map<String, String> trusting = Map.of(
+                "security.protocol",
+                "SSL",
+                "ssl.truststore.location",
+                services.folder.resolve("kafka.p12").toString(),
+                "ssl.truststore.password",
+                LocalServices.PASSWORD);
+
+        start(new KafkaSpec(broker, topic, trusting, List.of()), null);
+
+        until(() -> frames().size() == 1);
+        assertThatThrownBy(() ->
+                        TopicCheck.run(new KafkaSpec(broker, topic, Map.of("security.protocol", "SSL"), List.of())))
+                .hasMessageContaining("certif");
+    }
+
     private KafkaSpec sasl(String password) {
         String login = "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"weir\" " + password;
         return new KafkaSpec(

@@ -18,10 +18,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Turns a workflow's text into a {@link Workflow}. It creates nothing, and no folder need exist. */
 public final class WorkflowLoader {
+    private static final String SQLITE = "jdbc:sqlite:";
+
     private WorkflowLoader() {}
 
     /**
@@ -37,13 +40,29 @@ public final class WorkflowLoader {
         Section root = Section.root(new YamlReader(text.text(), problems).read(), surroundings, problems);
 
         String site = root.get(Keys.SITE);
-        Map<String, String> catalog = root.properties(Keys.CATALOG);
+        Map<String, String> catalog = catalog(root, text.file());
         Storage storage = new Storage(root, surroundings.home());
         List<CollectionSpec> collections = collections(root, storage);
 
         problems.throwIfAny();
         return new Workflow(
                 site, catalog, storage.s3(), storage.spool(), storage.links(), storage.tiers(), collections);
+    }
+
+    /** Relative paths start at the file here too. To any other kind of catalog than JDBC, a warehouse may be a name. */
+    private static Map<String, String> catalog(Section root, Path file) {
+        Map<String, String> properties = root.properties(Keys.CATALOG);
+        if (properties.getOrDefault("type", "jdbc").equals("jdbc") && !properties.containsKey("catalog-impl")) {
+            UnaryOperator<String> absolute = path -> path.contains(":")
+                    ? path
+                    : file.resolveSibling(path).normalize().toString();
+            properties.computeIfPresent("warehouse", (key, place) -> absolute.apply(place));
+            properties.computeIfPresent(
+                    "uri",
+                    (key, uri) ->
+                            uri.startsWith(SQLITE) ? SQLITE + absolute.apply(uri.substring(SQLITE.length())) : uri);
+        }
+        return properties;
     }
 
     private static List<CollectionSpec> collections(Section root, Storage storage) {

@@ -10,6 +10,10 @@ site: local                         # recorded with every granule
 #   uri: "jdbc:postgresql://localhost/weir"
 #   jdbc.password: "${CATALOG_PASSWORD}"
 
+# s3:                               # for s3:// URIs; what is left out is the AWS SDK's usual
+#   endpoint: https://s3.example.org
+#   region: us-east-1
+
 spool:                              # where blobs wait for their first tier
   # uri: ./spool                    # by default in the home
   capacity: unlimited               # or a size, such as 50 GB
@@ -22,13 +26,14 @@ tiers:                              # fastest first; users read from the first
   - name: hot
     # uri: ./hot                    # by default in the home
   - name: cold
-    # uri: ./cold
+    # uri: s3://footage/cold
 
 collections:
   - name: %s
     version: "1"
     source:
       folder: %s
+      # kafka: {bootstrap: "localhost:9092", topic: frames}   # in place of the folder
     camera:
       chunk: 10s                    # the length of a granule
       min_confidence: 0.35          # weaker detections are dropped

@@ -47,6 +47,15 @@ class WorkflowLoaderTest {
     }
 
     @Test
+    void aCatalogsRelativePathsStartAtTheFile() {
+        assertThat(load("catalog: {uri: 'jdbc:sqlite:c.db', warehouse: ./w}\n" + MINIMAL)
+                        .catalog())
+                .isEqualTo(Map.of("uri", "jdbc:sqlite:/site/c.db", "warehouse", "/site/w"));
+        assertThat(load("catalog: {type: rest, warehouse: w}\n" + MINIMAL).catalog())
+                .containsEntry("warehouse", "w");
+    }
+
+    @Test
     void readsKafkaAndS3() {
         String text = """
                 s3: {endpoint: "http://127.0.0.1:9000", region: north, access_key_id: id, secret_access_key: "${KEY}"}
