@@ -27,7 +27,7 @@ x-weir: &weir
 services:
   jobmanager:
     <<: *weir
-    command: [standalone-job, --job-classname, dev.weir.job.ClusterMain, --config, /etc/weir/weir.yaml]
+    command: [standalone-job, --job-classname, dev.weir.job.ClusterMain, --workflow, /etc/weir/weir.yaml]
     ports: ["127.0.0.1:8081:8081"]
     restart: on-failure
     depends_on:

@@ -44,6 +44,8 @@ spec:
     execution.checkpointing.savepoint-dir: s3://footage/flink/savepoints
     high-availability.type: kubernetes
     high-availability.storageDir: s3://footage/flink/ha
+    # Submitting fails if the catalog is down at that moment.
+    kubernetes.operator.job.restart.failed: "true"
     web.submit.enable: "false"
   jobManager:
     resource: {cpu: 1, memory: 2048m}

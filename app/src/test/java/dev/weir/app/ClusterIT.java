@@ -118,12 +118,12 @@ class ClusterIT extends WithSite {
 
         savepoint = flink.stop(second);
         sendDrawn("south");
-        services.run(environment, "application", "--fromSavepoint", savepoint, "--config", workflow.toString());
+        services.run(environment, "application", "--fromSavepoint", savepoint, "--workflow", workflow.toString());
         awaitEachFrameStoredOnce();
         pages += flink.allPages(flink.json("/jobs").at("/jobs/0/id").asText());
 
         assertThat(count("rejects")).isEqualTo(badRecords.size());
-        assertThat(pages).contains("Weir: local", "--config").doesNotContain(LocalServices.PASSWORD);
+        assertThat(pages).contains("Weir: local", "taskmanager.host").doesNotContain(LocalServices.PASSWORD);
         for (String log : List.of("jobmanager.log", "taskmanager.log")) {
             assertThat(services.folder.resolve(log))
                     .content()

@@ -22,11 +22,13 @@ import picocli.CommandLine.Option;
 /** The main class of {@code weir-job.jar}, for a Flink cluster in session or application mode. */
 public final class ClusterMain {
     private static final Logger LOG = LoggerFactory.getLogger(ClusterMain.class);
-    private static final String USAGE = "Usage: flink run weir-job.jar --config weir.yaml [--home SHARED_FOLDER]";
+    private static final String USAGE = "Usage: flink run weir-job.jar --config weir.yaml [--home SHARED_FOLDER]"
+            + "; with standalone-job, write --workflow for --config";
     /** Stands for the home where none is given, so that whatever would lie in it can be told. */
     private static final Path NO_HOME = Path.of("/no-weir-home");
 
-    @Option(names = "--config")
+    /** Flink's standalone-job takes --config for its own --configDir, so there it needs the other name. */
+    @Option(names = {"--config", "--workflow"})
     private @Nullable Path config;
 
     @Option(names = "--home")

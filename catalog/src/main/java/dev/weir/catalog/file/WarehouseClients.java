@@ -1,12 +1,16 @@
 package dev.weir.catalog.file;
 
+import dev.weir.model.workflow.S3Spec;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.iceberg.aws.AwsClientProperties;
 import org.apache.iceberg.aws.s3.S3FileIOAwsClientFactory;
 import org.apache.iceberg.aws.s3.S3FileIOProperties;
+import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
+import software.amazon.awssdk.core.exception.SdkClientException;
 import software.amazon.awssdk.http.apache5.Apache5HttpClient;
 import software.amazon.awssdk.services.s3.LegacyMd5Plugin;
 import software.amazon.awssdk.services.s3.S3AsyncClient;
@@ -43,9 +47,24 @@ public final class WarehouseClients implements S3FileIOAwsClientFactory {
                 .applyMutation(client::applyClientRegionConfiguration)
                 .applyMutation(s3::applyEndpointConfigurations)
                 .applyMutation(s3::applyServiceConfigurations)
-                .applyMutation(builder -> s3.applyCredentialConfigurations(client, builder))
+                .credentialsProvider(credentials(s3, client))
                 .applyMutation(s3::applySignerConfiguration)
                 .build();
+    }
+
+    private static AwsCredentialsProvider credentials(S3FileIOProperties s3, AwsClientProperties client) {
+        if (s3.isRemoteSigningEnabled()) {
+            return AnonymousCredentialsProvider.create();
+        }
+        AwsCredentialsProvider chosen =
+                client.credentialsProvider(s3.accessKeyId(), s3.secretAccessKey(), s3.sessionToken());
+        return () -> {
+            try {
+                return chosen.resolveCredentials();
+            } catch (RuntimeException mayQuoteAFile) {
+                throw SdkClientException.create(S3Spec.NO_CREDENTIALS);
+            }
+        };
     }
 
     @Override

@@ -66,6 +66,9 @@ public final class EventTime {
         Matcher match = YEAR_FIRST.matcher(text);
         if (!match.matches()) {
             ZonedDateTime mail = ZonedDateTime.parse(text, DateTimeFormatter.RFC_1123_DATE_TIME);
+            if (mail.getYear() < 0 || mail.getYear() > 9999) {
+                throw new DateTimeException("a year that the catalog cannot hold");
+            }
             return new StatedTime(mail.toLocalDateTime(), mail.getOffset());
         }
         int hour = parseInt(match.group("h"));

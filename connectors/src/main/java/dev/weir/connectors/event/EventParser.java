@@ -1,6 +1,7 @@
 package dev.weir.connectors.event;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -180,6 +181,10 @@ public final class EventParser {
                 text = node.textValue();
             } else {
                 throw malformed("\"" + field + "\" must be text");
+            }
+            // Half a surrogate pair would come back from the catalog as another character, and so as another camera.
+            if (!UTF_8.newEncoder().canEncode(text)) {
+                throw malformed("\"" + field + "\" is not valid Unicode");
             }
             if (text.codePointCount(0, text.length()) > maxLength) {
                 throw malformed("\"" + field + "\" is longer than " + maxLength + " characters");

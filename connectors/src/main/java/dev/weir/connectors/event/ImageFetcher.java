@@ -102,12 +102,19 @@ public final class ImageFetcher implements Closeable {
             }
         } catch (NoSuchKeyException missing) {
             throw new NoSuchFileException(uri);
-        } catch (SdkException failure) {
-            if (failure instanceof S3Exception answer && answer.statusCode() == 403 && canRead(object.bucket())) {
-                throw new AccessDeniedException(uri);
+        } catch (RuntimeException failure) {
+            if (failure instanceof S3Exception answer && isRefusal(answer) && canRead(object.bucket())) {
+                throw new AccessDeniedException(uri, null, "HTTP " + answer.statusCode());
             }
             throw new IOException(uri + ": " + Failures.describe(failure));
         }
+    }
+
+    /** A key that the server will not take gets a 400, as does a request that merely timed out. */
+    private static boolean isRefusal(S3Exception answer) {
+        return answer.statusCode() == 403
+                || (answer.statusCode() == 400
+                        && !"RequestTimeout".equals(answer.awsErrorDetails().errorCode()));
     }
 
     private boolean canRead(String bucket) {

@@ -48,7 +48,12 @@ final class BrokerTopic implements Topic {
                 get(admin().describeTopics(List.of(name), new DescribeTopicsOptions().timeoutMs(TIMEOUT_MILLIS))
                                 .allTopicNames())
                         .get(name));
+        List<Integer> leaderless = topic.partitions().stream()
+                .filter(each -> each.leader() == null || each.leader().isEmpty())
+                .map(each -> each.partition())
+                .toList();
         List<TopicPartition> partitions = topic.partitions().stream()
+                .filter(each -> !leaderless.contains(each.partition()))
                 .map(each -> new TopicPartition(name, each.partition()))
                 .toList();
         Map<Integer, Long> begins = offsets(partitions, OffsetSpec.earliest());
@@ -56,7 +61,7 @@ final class BrokerTopic implements Topic {
         offsets(partitions, OffsetSpec.latest())
                 .forEach((partition, end) ->
                         ranges.put(partition, new Range(requireNonNull(begins.get(partition)), end)));
-        return new Survey(topic.topicId().toString(), ranges);
+        return new Survey(topic.topicId().toString(), ranges, leaderless);
     }
 
     @Override

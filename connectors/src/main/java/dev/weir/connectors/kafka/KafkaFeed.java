@@ -244,7 +244,8 @@ public final class KafkaFeed implements Feed<CameraEvent> {
 
     private void report(Output<CameraEvent> out) {
         String trouble = Stream.concat(
-                        Stream.of(brokerTrouble), lanes().stream().map(Lane::trouble))
+                        Stream.of(brokerTrouble, reader.trouble()),
+                        lanes().stream().map(Lane::trouble))
                 .filter(text -> !text.isEmpty())
                 .findFirst()
                 .orElse("");

@@ -103,6 +103,10 @@ final class RecordLoader implements Closeable {
             return now.isBefore(waiting.arrivedAt().plus(PATIENCE))
                     ? new Failed("")
                     : refuse(waiting, event, RejectCode.UNREADABLE_FILE, Failures.describe(denied), now);
+        } catch (RuntimeException unforeseen) {
+            // The parsers work on the record's own data, and would fail on it after every restart.
+            return refuse(
+                    waiting, null, RejectCode.MALFORMED_EVENT, "cannot read it: " + Failures.describe(unforeseen), now);
         } catch (IOException failure) {
             return new Failed("cannot fetch the image of " + source + ": " + Failures.describe(failure));
         }

@@ -1,5 +1,6 @@
 package dev.weir.connectors.kafka;
 
+import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.KafkaException;
@@ -10,7 +11,7 @@ interface Topic extends AutoCloseable {
     record Range(long begin, long end) {}
 
     /** The id differs once the topic has been deleted and made again */
-    record Survey(String id, Map<Integer, Range> partitions) {}
+    record Survey(String id, Map<Integer, Range> partitions, List<Integer> leaderless) {}
 
     /** Asks the brokers, so an answer also shows that they are up. */
     Survey survey();

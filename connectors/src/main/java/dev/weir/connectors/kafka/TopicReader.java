@@ -35,6 +35,7 @@ final class TopicReader implements OpenWindows.Progress, AutoCloseable {
     private Offsets start;
     private @Nullable Consumer<byte[], byte[]> consumer;
     private Instant surveyedAt = Instant.MIN;
+    private String trouble = "";
 
     TopicReader(Topic topic, String name, Offsets start, boolean once) {
         this.topic = topic;
@@ -51,6 +52,10 @@ final class TopicReader implements OpenWindows.Progress, AutoCloseable {
     @Nullable
     Partition partition(int number) {
         return partitions.get(number);
+    }
+
+    String trouble() {
+        return trouble;
     }
 
     boolean hasSurveyed() {
@@ -75,7 +80,7 @@ final class TopicReader implements OpenWindows.Progress, AutoCloseable {
     }
 
     Offsets offsets() {
-        Map<Integer, Long> next = new TreeMap<>();
+        Map<Integer, Long> next = new TreeMap<>(start.next());
         partitions.forEach((number, partition) -> next.put(number, partition.resumeAt()));
         return hasSurveyed() ? new Offsets(start.topicId(), next) : start;
     }
@@ -110,6 +115,13 @@ final class TopicReader implements OpenWindows.Progress, AutoCloseable {
 
     private void survey(Instant now, Losses losses) {
         Topic.Survey survey = topic.survey();
+        trouble = survey.leaderless().isEmpty()
+                ? ""
+                : "no broker leads partitions " + survey.leaderless() + " of " + name;
+        // The other partitions go on, unless the run has to know at its start all that there is.
+        if (!trouble.isEmpty() && (survey.partitions().isEmpty() || (once && !hasSurveyed()))) {
+            throw new org.apache.kafka.common.KafkaException(trouble);
+        }
         if (!survey.id().equals(start.topicId())) {
             if (!start.equals(Offsets.NONE)) {
                 LOG.warn("The topic {} is not the one that was read before, so it is read from its start", name);

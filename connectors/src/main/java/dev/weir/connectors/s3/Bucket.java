@@ -42,7 +42,7 @@ final class Bucket implements AutoCloseable {
         this.spec = spec;
     }
 
-    /** What it throws has no cause: users are shown the innermost one, and the SDK's can quote a credentials file. */
+    /** What it throws has no cause, since users are shown the innermost one. */
     <T> T call(Function<S3Client, T> request) throws IOException {
         try {
             return request.apply(client());
@@ -94,9 +94,6 @@ final class Bucket implements AutoCloseable {
         String message = String.valueOf(e.getMessage());
         if (message.startsWith("Unable to load region")) {
             return "no region is set; give s3.region or AWS_REGION";
-        }
-        if (message.startsWith("Unable to load credentials")) {
-            return "found no credentials in the workflow, the AWS variables, the shared files or a role";
         }
         if (e.getCause() instanceof ConnectException) {
             return "the server cannot be reached";

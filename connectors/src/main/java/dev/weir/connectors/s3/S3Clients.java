@@ -9,6 +9,7 @@ import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
+import software.amazon.awssdk.core.exception.SdkClientException;
 import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.http.apache5.Apache5HttpClient;
 import software.amazon.awssdk.profiles.ProfileFile;
@@ -51,12 +52,20 @@ public final class S3Clients {
 
     /** The shared files are read for each request, so that rotated keys take effect at once. */
     private static AwsCredentialsProvider credentials(S3Spec spec) {
-        return spec.accessKeyId() == null
-                ? DefaultCredentialsProvider.builder()
-                        .profileFile(ProfileFile::defaultProfileFile)
-                        .build()
-                : StaticCredentialsProvider.create(
-                        AwsBasicCredentials.create(spec.accessKeyId(), spec.secretAccessKey()));
+        if (spec.accessKeyId() != null) {
+            return StaticCredentialsProvider.create(
+                    AwsBasicCredentials.create(spec.accessKeyId(), spec.secretAccessKey()));
+        }
+        AwsCredentialsProvider usual = DefaultCredentialsProvider.builder()
+                .profileFile(ProfileFile::defaultProfileFile)
+                .build();
+        return () -> {
+            try {
+                return usual.resolveCredentials();
+            } catch (RuntimeException mayQuoteAFile) {
+                throw SdkClientException.create(S3Spec.NO_CREDENTIALS);
+            }
+        };
     }
 
     /** The SDK closes only an HTTP client that it has built itself. */

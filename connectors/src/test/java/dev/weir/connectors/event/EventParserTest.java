@@ -75,6 +75,9 @@ class EventParserTest {
             {'camera':'n','image':'!'}                      | not base64
             {'camera':'n','uri':'/a','time':'01/05/2026 12:00'} | only one way
             {'camera':'n','uri':'/a','time':'2026-02-30T12:00Z'} | only one way
+            {'camera':'n','uri':'/a','time':'1 Jan 999999999 00:00:00 GMT'} | only one way
+            {'camera':'n','uri':'/a','time':99999999999999999999999999} | only one way
+            {'camera':'a\\ud800','uri':'/a'}                | not valid Unicode
             {'camera':'n','uri':'/a','time':20260501}       | only one way
             {'camera':'n','uri':'/a','time':1e999999999}    | must be text
             """)

@@ -13,7 +13,6 @@ import java.nio.file.AccessDeniedException;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -47,9 +46,10 @@ class ImageFetcherTest {
         server.stop(0);
     }
 
-    @Test
-    void anObjectThatIsRefusedBesideAReadableOneIsItselfAtFault() throws Exception {
-        status = path -> path.endsWith("private.jpg") ? 403 : 200;
+    @ParameterizedTest
+    @ValueSource(ints = {400, 403})
+    void anObjectThatIsRefusedBesideAReadableOneIsItselfAtFault(int code) throws Exception {
+        status = path -> path.endsWith("private.jpg") ? code : 200;
         assertThat(fetcher.fetch("s3://edge/good.jpg", size -> true)
                         .orElseThrow()
                         .content())
@@ -57,11 +57,11 @@ class ImageFetcherTest {
 
         assertThatThrownBy(() -> fetcher.fetch("s3://edge/private.jpg", size -> true))
                 .isInstanceOf(AccessDeniedException.class)
-                .hasMessage("s3://edge/private.jpg");
+                .hasMessage("s3://edge/private.jpg: HTTP " + code);
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {403, 500})
+    @ValueSource(ints = {400, 403, 500})
     void aFaultOfTheWholeBucketWillPass(int code) throws Exception {
         fetcher.fetch("s3://edge/good.jpg", size -> true);
         status = path -> code;

@@ -49,6 +49,23 @@ class KafkaFeedTest extends FedJob {
     }
 
     @Test
+    void aPartitionWithoutALeaderHoldsUpNoOther() throws IOException {
+        topic.add(0, inline("north", 0));
+        topic.add(1, inline("south", 0));
+        topic.leaderless = List.of(1);
+        start(false, null);
+        pass(15);
+        assertThat(closes()).containsExactly("north@0");
+        assertThat(trouble()).isEqualTo("no broker leads partitions [1] of frames");
+
+        topic.leaderless = List.of();
+        pass(15);
+
+        assertThat(closes()).containsExactly("north@0", "south@0");
+        assertThat(trouble()).isEmpty();
+    }
+
+    @Test
     void aFullTopicGivesOneChunkAWindowHoweverSlowlyItIsRead() throws IOException {
         topic.add(0, inline("south", 0));
         for (int second = 0; second < 1500; second++) {

@@ -17,6 +17,7 @@ import org.apache.kafka.common.errors.TimeoutException;
 final class MemoryTopic implements Topic {
     private final List<List<byte[]>> logs = List.of(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     boolean down;
+    List<Integer> leaderless = List.of();
 
     void add(int partition, byte[] value) {
         logs.get(partition).add(value);
@@ -29,7 +30,8 @@ final class MemoryTopic implements Topic {
         }
         Map<Integer, Range> ranges = new TreeMap<>();
         logs.forEach(log -> ranges.put(ranges.size(), new Range(0, log.size())));
-        return new Survey("id", ranges);
+        ranges.keySet().removeAll(leaderless);
+        return new Survey("id", ranges, leaderless);
     }
 
     @Override

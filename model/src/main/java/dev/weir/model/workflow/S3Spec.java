@@ -15,6 +15,10 @@ public record S3Spec(
 
     public static final S3Spec SDK_DEFAULTS = new S3Spec(null, null, null, null, null);
 
+    /** Stands in for the SDK's own words, which can quote a line of a credentials file. */
+    public static final String NO_CREDENTIALS =
+            "found no credentials in the workflow, the AWS variables, the shared files or a role";
+
     public static boolean isS3(URI uri) {
         return "s3".equals(uri.getScheme());
     }
