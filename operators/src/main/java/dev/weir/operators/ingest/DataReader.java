@@ -2,29 +2,17 @@ package dev.weir.operators.ingest;
 
 import dev.weir.model.camera.Chunk;
 import dev.weir.model.store.Stores;
-import dev.weir.model.vision.Decoder;
 import dev.weir.model.vision.Vision;
 import dev.weir.model.workflow.Workflow;
 import java.io.IOException;
-import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.util.Collector;
 
 /** Verifies each frame, and refuses what is no whole image within the limits, before memory is spent on it. */
 public final class DataReader extends FrameStep<Chunk> {
     private static final long serialVersionUID = 1L;
 
-    private final Vision vision;
-    private transient Decoder decoder;
-
     public DataReader(Workflow workflow, Stores stores, Vision vision) {
-        super(workflow, stores);
-        this.vision = vision;
-    }
-
-    @Override
-    public void open(OpenContext context) {
-        super.open(context);
-        decoder = vision.decoder();
+        super(workflow, stores, vision);
     }
 
     @Override
@@ -32,13 +20,5 @@ public final class DataReader extends FrameStep<Chunk> {
         long maxPixels = cameraOf(chunk).maxPixels();
         keepGood(chunk, context, (position, content) -> decoder.inspect(content, maxPixels))
                 .ifPresent(out::collect);
-    }
-
-    @Override
-    public void close() throws IOException {
-        if (decoder != null) {
-            decoder.close();
-        }
-        super.close();
     }
 }

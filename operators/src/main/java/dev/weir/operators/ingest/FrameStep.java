@@ -6,6 +6,8 @@ import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.reject.BadInputException;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.Stores;
+import dev.weir.model.vision.Decoder;
+import dev.weir.model.vision.Vision;
 import dev.weir.model.workflow.CameraSpec;
 import dev.weir.model.workflow.Workflow;
 import java.io.IOException;
@@ -25,6 +27,9 @@ public abstract class FrameStep<T> extends ProcessFunction<Chunk, T> {
 
     private static final long serialVersionUID = 1L;
 
+    final Vision vision;
+    transient Decoder decoder;
+
     private final Stores stores;
     private final Workflow workflow;
     private transient BlobStore spool;
@@ -35,18 +40,23 @@ public abstract class FrameStep<T> extends ProcessFunction<Chunk, T> {
         void at(int position, byte[] content) throws BadInputException;
     }
 
-    FrameStep(Workflow workflow, Stores stores) {
+    FrameStep(Workflow workflow, Stores stores, Vision vision) {
         this.stores = stores;
+        this.vision = vision;
         this.workflow = workflow;
     }
 
     @Override
     public void open(OpenContext context) {
         spool = stores.spool();
+        decoder = vision.decoder();
     }
 
     @Override
     public void close() throws IOException {
+        if (decoder != null) {
+            decoder.close();
+        }
         if (spool != null) {
             spool.close();
         }

@@ -5,7 +5,6 @@ import dev.weir.model.camera.DetectedChunk;
 import dev.weir.model.camera.Sighting;
 import dev.weir.model.feed.Reading;
 import dev.weir.model.store.Stores;
-import dev.weir.model.vision.Decoder;
 import dev.weir.model.vision.DetectedObject;
 import dev.weir.model.vision.Detector;
 import dev.weir.model.vision.Picture;
@@ -24,20 +23,16 @@ import org.apache.flink.util.Collector;
 public final class ObjectDetector extends FrameStep<DetectedChunk> {
     private static final long serialVersionUID = 1L;
 
-    private final Vision vision;
-    private transient Decoder decoder;
     private transient Detector detector;
     private transient AtomicLong detected;
 
     public ObjectDetector(Workflow workflow, Stores stores, Vision vision) {
-        super(workflow, stores);
-        this.vision = vision;
+        super(workflow, stores, vision);
     }
 
     @Override
     public void open(OpenContext context) {
         super.open(context);
-        decoder = vision.decoder();
         detector = vision.detector();
         detected = Readings.number(getRuntimeContext().getMetricGroup(), Reading.FRAMES_DETECTED);
     }
@@ -60,9 +55,6 @@ public final class ObjectDetector extends FrameStep<DetectedChunk> {
     public void close() throws IOException {
         if (detector != null) {
             detector.close();
-        }
-        if (decoder != null) {
-            decoder.close();
         }
         super.close();
     }
