@@ -107,6 +107,7 @@
                 <configuration>
                   <!-- Nothing is relocated: Flink loads a job's classes first, and the native libraries need their names. -->
                   <outputFile>${project.build.directory}/weir-job.jar</outputFile>
+                  <createDependencyReducedPom>false</createDependencyReducedPom>
                   <artifactSet>
                     <excludes>
                       <exclude>org.slf4j:*</exclude>

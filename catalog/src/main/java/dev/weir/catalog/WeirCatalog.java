@@ -4,6 +4,7 @@ import dev.weir.catalog.file.DataFiles;
 import dev.weir.catalog.file.DurableFileIO;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.catalog.UnrecoverableException;
+import dev.weir.model.store.Failures;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -95,11 +96,13 @@ public final class WeirCatalog implements Closeable {
     }
 
     public boolean hasTables() {
+        checkWarehouse();
         return Stream.of(WeirTable.values()).allMatch(this::exists);
     }
 
     /** Creates the namespace and the tables that are missing. */
     public void createTables() {
+        checkWarehouse();
         if (catalog instanceof SupportsNamespaces namespaces && !namespaces.namespaceExists(WeirTable.NAMESPACE)) {
             namespaces.createNamespace(WeirTable.NAMESPACE);
         }
@@ -145,7 +148,10 @@ public final class WeirCatalog implements Closeable {
                 + expected + ". If this home is a copy, use the original.");
     }
 
-    /** Throws unless a warehouse on S3 can be listed. Where a REST catalog keeps its tables is its own affair. */
+    /**
+     * Throws unless a warehouse on S3 can be listed; loading a table would first retry for a minute and a half. Where a
+     * REST catalog keeps its tables is its own affair.
+     */
     public void checkWarehouse() {
         String warehouse = settings.warehouse();
         if (catalog instanceof JdbcCatalog && warehouse != null) {
@@ -154,6 +160,8 @@ public final class WeirCatalog implements Closeable {
                 if (io instanceof SupportsPrefixOperations remote) {
                     var unused = remote.listPrefix(warehouse).iterator().hasNext();
                 }
+            } catch (RuntimeException e) {
+                throw new IllegalStateException("the warehouse " + warehouse + ": " + Failures.describe(e));
             }
         }
     }

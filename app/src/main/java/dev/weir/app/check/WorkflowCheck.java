@@ -97,7 +97,6 @@ public final class WorkflowCheck {
         }
         try (WeirCatalog catalog = WeirCatalog.open(deployment.catalogSettings())) {
             if (!catalog.hasTables()) {
-                catalog.checkWarehouse();
                 return "reachable; the first run makes its tables";
             }
             catalog.checkNotMoved();

@@ -63,7 +63,7 @@ public final class StatusText {
             return "starting";
         }
         return "running as process " + job.pid() + ", Flink UI " + job.flinkUi() + ", "
-                + Text.count(job.filesPending(), "file") + " to read";
+                + Text.count(job.filesPending(), "input") + " to read";
     }
 
     private static String describe(List<Status.Waiting> backlog) {

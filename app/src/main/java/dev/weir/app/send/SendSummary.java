@@ -38,7 +38,8 @@ public record SendSummary(
     }
 
     public void print(PrintWriter out) {
-        out.println("Sent " + Text.count(framesSent, "frame") + " (" + Sizes.format(bytesSent) + ") to " + topic + ".");
+        out.println("Sent " + Text.count(framesSent, "frame") + " (" + Sizes.format(bytesSent) + ") to the topic "
+                + topic + ".");
         if (framesLeft > 0) {
             out.println("Left for the next send: " + Text.count(framesLeft, "frame") + ".");
         }

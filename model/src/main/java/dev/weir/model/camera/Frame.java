@@ -39,15 +39,10 @@ public record Frame(
 
     /** Dated when it was read, so that a good file read from the same place afterwards counts as later. */
     public Reject rejected(BadInputException cause) {
+        // The address of a record says nothing of the file that it carried.
+        String message = (source.endsWith("/" + fileName) ? "" : fileName + " of camera " + capture.camera() + ": ")
+                + cause.getMessage();
         return new Reject(
-                collection,
-                source,
-                id,
-                attempt,
-                capture.camera(),
-                capture.time(),
-                cause.code(),
-                cause.getMessage(),
-                receivedAt);
+                collection, source, id, attempt, capture.camera(), capture.time(), cause.code(), message, receivedAt);
     }
 }
