@@ -152,7 +152,7 @@ public final class WeirCatalog implements Closeable {
      * Throws unless a warehouse on S3 can be listed; loading a table would first retry for a minute and a half. Where a
      * REST catalog keeps its tables is its own affair.
      */
-    public void checkWarehouse() {
+    private void checkWarehouse() {
         String warehouse = settings.warehouse();
         if (catalog instanceof JdbcCatalog && warehouse != null) {
             Map<String, String> properties = settings.properties();
