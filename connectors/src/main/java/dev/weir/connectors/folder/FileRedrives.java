@@ -23,8 +23,8 @@ final class FileRedrives {
     }
 
     /** The attempt asked for, by source, of the requests whose files the next scan should look for. */
-    Map<String, Integer> unfound() throws IOException {
-        waiting = requests.waiting();
+    Map<String, Integer> unfound(Instant now) throws IOException {
+        waiting = requests.waiting(now);
         return waiting.stream()
                 .filter(request -> !found.contains(request))
                 .collect(Collectors.toMap(Redrive::source, Redrive::attempt, Math::max));

@@ -116,7 +116,7 @@ public final class FolderFeed implements Feed<CameraEvent> {
     }
 
     private void scan(Output<CameraEvent> out) throws IOException {
-        Map<String, Integer> requested = redrives.unfound();
+        Map<String, Integer> requested = redrives.unfound(clock.instant());
         Instant start = clock.instant();
         boolean first = !discovery.hasScanned();
         FolderScanner.Result result;

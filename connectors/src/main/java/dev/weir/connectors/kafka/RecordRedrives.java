@@ -51,7 +51,7 @@ final class RecordRedrives {
         }
         inLane.clear();
         lastLook = now;
-        List<Redrive> waiting = requests.waiting();
+        List<Redrive> waiting = requests.waiting(now);
         if (waiting.isEmpty()) {
             return;
         }

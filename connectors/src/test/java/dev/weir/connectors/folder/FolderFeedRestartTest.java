@@ -152,6 +152,24 @@ class FolderFeedRestartTest extends WatchedFolder {
         assertThat(spool.objects).isEmpty();
     }
 
+    @Test
+    void requestsThatArriveOneByOneMakeOneChunk() throws IOException {
+        List<Path> files = List.of(shoot("north", 0), shoot("north", 1), shoot("north", 2));
+        start(true, null);
+        catalogAll();
+        pass(2);
+        out.records.clear();
+
+        for (Path file : files) {
+            request(file);
+            pass(1);
+        }
+        pass(3);
+
+        assertThat(frames()).hasSize(3);
+        assertThat(closes()).containsExactly("north@0");
+    }
+
     private void request(Path file) {
         spool.objects.put(
                 SpoolLayout.redrive(new Redrive(GATE, file.toString(), 2)),
