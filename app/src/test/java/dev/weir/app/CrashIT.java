@@ -30,11 +30,11 @@ class CrashIT extends WithSite {
         for (String stage : List.of(
                 "spool/inbox",
                 "spool/packing",
-                "warehouse/weir/granules/metadata/snap-",
-                "warehouse/weir/detections/metadata/snap-",
+                "warehouse/weir/granules/metadata",
+                "warehouse/weir/detections/metadata",
                 "tiers/hot/.weir",
                 "tiers/hot/gate",
-                "warehouse/weir/ledger/metadata/snap-")) {
+                "warehouse/weir/ledger/metadata")) {
             Set<Path> before = filesAt(stage);
             Site.Running run = site.start("run", slow);
             run.until(() -> !before.containsAll(filesAt(stage)));
@@ -111,6 +111,8 @@ class CrashIT extends WithSite {
         Path start = site.home.resolve(prefix);
         return Site.filesIn(Files.isDirectory(start) ? start : start.getParent()).stream()
                 .filter(file -> file.toString().startsWith(start.toString()))
+                // Every start writes these. Of a table's metadata that leaves the manifests, which rows bring.
+                .filter(file -> !file.getFileName().toString().matches("snap-.*|.*\\.metadata\\.json"))
                 .collect(Collectors.toSet());
     }
 }
