@@ -40,7 +40,7 @@ public record Home(Path root) {
     }
 
     /** Like a store's marker, this folder keeps a watched folder's scan out. */
-    Path marker() {
+    public Path marker() {
         return root.resolve(FolderStore.MARKER);
     }
 

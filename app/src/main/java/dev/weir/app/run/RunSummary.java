@@ -1,14 +1,13 @@
 package dev.weir.app.run;
 
+import dev.weir.app.output.PassedOver;
 import dev.weir.app.output.Text;
 import dev.weir.model.feed.Reading;
 import dev.weir.model.units.Durations;
 import dev.weir.model.units.Sizes;
 import java.io.PrintWriter;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.stream.Collectors;
 
 /**
  * What a run did.
@@ -30,19 +29,13 @@ public record RunSummary(
         long blobsInSpool) {
 
     static RunSummary of(JobReadings readings, Duration elapsed) {
-        Map<String, Long> passedOver = new LinkedHashMap<>();
-        passedOver.put("hidden", readings.now(Reading.FILES_HIDDEN));
-        passedOver.put("temporary", readings.now(Reading.FILES_TEMPORARY));
-        passedOver.put("not_images", readings.now(Reading.FILES_NOT_IMAGES));
-        passedOver.put("symbolic_links", readings.now(Reading.FILES_LINKED));
-        passedOver.put("unreadable_folders", readings.now(Reading.FOLDERS_UNREADABLE));
         return new RunSummary(
                 elapsed.toMillis() / 1000.0,
                 readings.total(Reading.FRAMES_DETECTED),
                 readings.total(Reading.FRAMES_KNOWN),
                 readings.total(Reading.GRANULES_CATALOGED),
                 readings.total(Reading.INPUTS_REJECTED),
-                passedOver,
+                PassedOver.byKind(readings::now),
                 readings.total(Reading.BLOBS_STORED),
                 readings.total(Reading.BYTES_STORED),
                 readings.now(Reading.FILES_PENDING) + readings.now(Reading.FRAMES_IN_INBOX),
@@ -60,10 +53,7 @@ public record RunSummary(
         }
         long total = passedOver.values().stream().mapToLong(Long::longValue).sum();
         if (total > 0) {
-            String kinds = passedOver.entrySet().stream()
-                    .filter(kind -> kind.getValue() > 0)
-                    .map(kind -> kind.getKey().replace('_', ' ') + ": " + kind.getValue())
-                    .collect(Collectors.joining(", "));
+            String kinds = PassedOver.describe(passedOver);
             out.println("Passed over: " + Text.count(total, "file") + " (" + kinds + ").");
         }
         if (frames + alreadyCataloged == 0 && passedOver.getOrDefault("not_images", 0L) > 0) {

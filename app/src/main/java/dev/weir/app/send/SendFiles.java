@@ -2,7 +2,6 @@ package dev.weir.app.send;
 
 import dev.weir.app.CommandFailure;
 import dev.weir.app.home.Home;
-import dev.weir.connectors.store.FolderStore;
 import dev.weir.model.naming.Names;
 import dev.weir.model.workflow.KafkaSpec;
 import java.io.Closeable;
@@ -25,8 +24,7 @@ public final class SendFiles implements Closeable {
     }
 
     public static SendFiles acquire(Home home, Path folder, KafkaSpec kafka) throws IOException {
-        // The marker keeps scans out of a home that lies in the watched folder.
-        Files.createDirectories(home.root().resolve(FolderStore.MARKER));
+        Files.createDirectories(home.marker());
         Path sent = Files.createDirectories(home.root().resolve("sent"));
         String name = Names.slug(kafka.topic()) + "-"
                 + Names.hash(folder.toRealPath(), kafka.topic()).substring(0, 12);

@@ -1,5 +1,6 @@
 package dev.weir.app.send;
 
+import dev.weir.app.output.PassedOver;
 import dev.weir.app.output.Text;
 import dev.weir.connectors.folder.Outbox;
 import dev.weir.connectors.send.Sender;
@@ -67,7 +68,7 @@ public final class SendRun {
                         sender.framesLeft(),
                         filesRefused,
                         refusals,
-                        SendSummary.kinds(outbox.passedOver()),
+                        PassedOver.byKind(kind -> outbox.passedOver().getOrDefault(kind, 0L)),
                         files.log().toString()),
                 failure);
     }
