@@ -1,5 +1,6 @@
 package dev.weir.job;
 
+import com.google.common.base.CaseFormat;
 import dev.weir.catalog.file.ParquetDetections;
 import dev.weir.model.camera.CameraEvent;
 import dev.weir.model.camera.Chunk;
@@ -82,8 +83,7 @@ final class IngestGraph {
 
     private static <T> SingleOutputStreamOperator<T> step(
             SingleOutputStreamOperator<T> step, String name, int parallelism) {
-        String uid =
-                com.google.common.base.CaseFormat.UPPER_CAMEL.to(com.google.common.base.CaseFormat.LOWER_HYPHEN, name);
+        String uid = CaseFormat.UPPER_CAMEL.to(CaseFormat.LOWER_HYPHEN, name);
         return step.name(name).uid(uid).setParallelism(parallelism);
     }
 }

@@ -2,6 +2,7 @@ package dev.weir.app.cli;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import com.google.common.collect.Maps;
 import dev.weir.app.CommandFailure;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.output.Json;
@@ -152,9 +153,8 @@ final class SendCommand extends WeirCommand {
         try {
             Properties written = new Properties();
             written.load(new StringReader(CharMatcher.is('\uFEFF').trimLeadingFrom(Files.readString(file))));
-            return Map.copyOf(com.google.common.collect.Maps.transformValues(
-                    com.google.common.collect.Maps.fromProperties(written),
-                    value -> Variables.replace(value, System.getenv())));
+            return Map.copyOf(Maps.transformValues(
+                    Maps.fromProperties(written), value -> Variables.replace(value, System.getenv())));
         } catch (IOException | IllegalArgumentException wrong) {
             throw CommandFailure.usage("Cannot use --properties " + file + ": " + Failures.describe(wrong));
         }

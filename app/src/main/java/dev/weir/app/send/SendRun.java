@@ -1,5 +1,6 @@
 package dev.weir.app.send;
 
+import com.google.common.base.Stopwatch;
 import dev.weir.app.output.PassedOver;
 import dev.weir.app.output.Text;
 import dev.weir.connectors.folder.Outbox;
@@ -38,7 +39,7 @@ public final class SendRun {
     private final Options options;
     private final PrintWriter err;
     private final List<SendSummary.Refusal> refusals = new ArrayList<>();
-    private final com.google.common.base.Stopwatch sinceShown = com.google.common.base.Stopwatch.createStarted();
+    private final Stopwatch sinceShown = Stopwatch.createStarted();
     private long filesRefused;
     private String shownProgress = "";
     private String shownTrouble = "";
@@ -75,7 +76,7 @@ public final class SendRun {
 
     private @Nullable String send(Outbox outbox, Sender sender, CountDownLatch stop)
             throws IOException, InterruptedException {
-        com.google.common.base.Stopwatch stalled = com.google.common.base.Stopwatch.createStarted();
+        Stopwatch stalled = Stopwatch.createStarted();
         Duration wait;
         do {
             long before = sender.framesSent() + filesRefused;

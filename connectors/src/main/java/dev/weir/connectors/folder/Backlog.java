@@ -3,6 +3,7 @@ package dev.weir.connectors.folder;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterables;
 import dev.weir.connectors.spool.ChunkRules;
 import dev.weir.model.camera.Capture;
@@ -77,7 +78,7 @@ final class Backlog {
     void add(PendingFile file, Instant arrivedAt) {
         Window window = windowOf(file.camera, file.time);
         window.files.add(file);
-        window.lastNews = com.google.common.collect.Comparators.max(window.lastNews, arrivedAt);
+        window.lastNews = Comparators.max(window.lastNews, arrivedAt);
         byPath.put(file.version.path(), file);
     }
 

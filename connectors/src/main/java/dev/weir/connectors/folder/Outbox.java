@@ -1,5 +1,6 @@
 package dev.weir.connectors.folder;
 
+import com.google.common.collect.Comparators;
 import dev.weir.model.camera.Capture;
 import dev.weir.model.feed.Reading;
 import dev.weir.model.reject.BadInputException;
@@ -74,7 +75,7 @@ public final class Outbox {
         lastScan = clock.instant();
         Duration spacing =
                 first ? Duration.ZERO : Duration.between(start, lastScan).multipliedBy(SCAN_SPACING);
-        scanInterval = com.google.common.collect.Comparators.max(MIN_SCAN_INTERVAL, spacing);
+        scanInterval = Comparators.max(MIN_SCAN_INTERVAL, spacing);
     }
 
     /** The oldest frame that is ready. The caller keeps it until it is acknowledged, since its file may go. */

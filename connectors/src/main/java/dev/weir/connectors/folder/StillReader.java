@@ -1,5 +1,6 @@
 package dev.weir.connectors.folder;
 
+import com.google.common.primitives.Bytes;
 import dev.weir.connectors.capture.CaptureReader;
 import dev.weir.model.camera.Capture;
 import dev.weir.model.reject.BadInputException;
@@ -66,10 +67,7 @@ public final class StillReader {
             end--;
         }
         boolean whole = endsWith(tail, end, JPEG_END) || endsWith(tail, end, PNG_END);
-        return new Ending(
-                whole,
-                !whole && com.google.common.primitives.Bytes.indexOf(tail, JPEG_END) >= 0,
-                Arrays.hashCode(tail));
+        return new Ending(whole, !whole && Bytes.indexOf(tail, JPEG_END) >= 0, Arrays.hashCode(tail));
     }
 
     /** Empty if the file is no longer this version, before or after reading. */

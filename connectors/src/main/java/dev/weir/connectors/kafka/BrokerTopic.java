@@ -2,6 +2,7 @@ package dev.weir.connectors.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import dev.weir.model.workflow.KafkaSpec;
 import java.time.Duration;
 import java.util.HashMap;
@@ -102,7 +103,7 @@ final class BrokerTopic implements Topic {
     private Map<Integer, Long> offsets(List<TopicPartition> partitions, OffsetSpec which) {
         ListOffsetsOptions options = new ListOffsetsOptions(IsolationLevel.READ_COMMITTED).timeoutMs(TIMEOUT_MILLIS);
         Map<Integer, Long> offsets = new HashMap<>();
-        get(admin().listOffsets(com.google.common.collect.Maps.toMap(partitions, partition -> which), options)
+        get(admin().listOffsets(Maps.toMap(partitions, partition -> which), options)
                         .all())
                 .forEach((partition, found) -> offsets.put(partition.partition(), found.offset()));
         return offsets;

@@ -1,5 +1,8 @@
 package dev.weir.connectors.kafka;
 
+import com.google.common.io.ByteArrayDataInput;
+import com.google.common.io.ByteArrayDataOutput;
+import com.google.common.io.ByteStreams;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +17,7 @@ record Offsets(String topicId, Map<Integer, Long> next) {
         if (position == null) {
             return NONE;
         }
-        com.google.common.io.ByteArrayDataInput in = com.google.common.io.ByteStreams.newDataInput(position);
+        ByteArrayDataInput in = ByteStreams.newDataInput(position);
         if (in.readInt() != VERSION) {
             return NONE;
         }
@@ -27,7 +30,7 @@ record Offsets(String topicId, Map<Integer, Long> next) {
     }
 
     byte[] toBytes() {
-        com.google.common.io.ByteArrayDataOutput out = com.google.common.io.ByteStreams.newDataOutput();
+        ByteArrayDataOutput out = ByteStreams.newDataOutput();
         out.writeInt(VERSION);
         out.writeUTF(topicId);
         out.writeInt(next.size());

@@ -2,6 +2,7 @@ package dev.weir.connectors.kafka;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Comparators;
 import dev.weir.connectors.spool.ChunkRules;
 import dev.weir.model.camera.Capture;
 import dev.weir.model.camera.Frame;
@@ -132,8 +133,7 @@ final class OpenWindows {
 
     private boolean isOver(Window window, boolean paused) {
         Duration wait = window.overtakenIn.isEmpty() ? ChunkRules.quiet(spec) : ChunkRules.STRAGGLERS;
-        Instant due = com.google.common.collect.Comparators.max(window.lastNews, listeningSince)
-                .plus(wait);
+        Instant due = Comparators.max(window.lastNews, listeningSince).plus(wait);
         return requireNonNull(cameras.get(window.camera)).partitions.stream()
                 .allMatch(partition ->
                         !progress.readThrough(partition).isBefore(due) || isLeftBehind(window, partition, paused));

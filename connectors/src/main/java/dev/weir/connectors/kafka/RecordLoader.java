@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
+import com.google.common.primitives.Longs;
 import dev.weir.connectors.capture.CaptureReader;
 import dev.weir.connectors.event.EventParser;
 import dev.weir.connectors.event.FrameEvent;
@@ -72,8 +73,7 @@ final class RecordLoader implements Closeable {
     Outcome load(Lane.Waiting waiting, LongPredicate memory, Instant now) {
         ConsumerRecord<byte[], byte[]> record = waiting.record();
         String source = RecordAddress.of(record).toString();
-        Instant sentAt = Instant.ofEpochMilli(
-                com.google.common.primitives.Longs.constrainToRange(record.timestamp(), 0, LATEST_MILLIS));
+        Instant sentAt = Instant.ofEpochMilli(Longs.constrainToRange(record.timestamp(), 0, LATEST_MILLIS));
         FrameEvent event = null;
         try {
             event = parser.parse(record.value(), headers(record), sentAt);

@@ -1,5 +1,6 @@
 package dev.weir.connectors.spool;
 
+import com.google.common.collect.Comparators;
 import dev.weir.model.workflow.CameraSpec;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,6 +24,6 @@ public final class ChunkRules {
 
     /** How long a window stays open with no frame for it. */
     public static Duration quiet(CameraSpec spec) {
-        return com.google.common.collect.Comparators.max(spec.chunk(), MIN_QUIET);
+        return Comparators.max(spec.chunk(), MIN_QUIET);
     }
 }

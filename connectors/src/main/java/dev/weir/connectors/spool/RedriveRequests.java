@@ -2,6 +2,7 @@ package dev.weir.connectors.spool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Maps;
 import dev.weir.model.camera.CameraEvent;
 import dev.weir.model.feed.Feed;
 import dev.weir.model.reject.Redrive;
@@ -50,8 +51,8 @@ public final class RedriveRequests {
         if (Duration.between(lastArrival, now).abs().compareTo(LULL) >= 0) {
             arriving.clear();
         }
-        return List.copyOf(com.google.common.collect.Maps.filterKeys(byKey, key -> !arriving.contains(key))
-                .values());
+        return List.copyOf(
+                Maps.filterKeys(byKey, key -> !arriving.contains(key)).values());
     }
 
     public void served(Redrive request) throws IOException {
