@@ -21,8 +21,10 @@ import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.FolderSpec;
 import dev.weir.model.workflow.LinkSpec;
+import dev.weir.model.workflow.RolloffSpec;
 import dev.weir.model.workflow.Route;
 import dev.weir.model.workflow.S3Spec;
+import dev.weir.model.workflow.SourceSpec;
 import dev.weir.model.workflow.SpoolSpec;
 import dev.weir.model.workflow.TierSpec;
 import dev.weir.model.workflow.Workflow;
@@ -45,12 +47,25 @@ public final class Samples {
     }
 
     public static CollectionSpec collection(Path folder) {
-        return new CollectionSpec(
+        return cameras(
                 GATE.name(),
                 GATE.version(),
                 new FolderSpec(folder.toUri(), Duration.ofSeconds(10)),
                 camera(),
                 List.of(new Route("human_percent >= 5", 1, "hot"), new Route(null, 2, "cold")));
+    }
+
+    public static CollectionSpec cameras(
+            String name, String version, SourceSpec source, CameraSpec camera, List<Route> routes) {
+        return new CollectionSpec(
+                name,
+                version,
+                source,
+                CollectionSpec.Intake.FRAMES,
+                camera,
+                routes,
+                Scenes.spec(false),
+                RolloffSpec.NONE);
     }
 
     /** The tiers hot and cold behind the link uplink, and one collection, all below {@code root}. */
@@ -79,6 +94,7 @@ public final class Samples {
                 "local",
                 new Timeline(begin, begin, begin, null, NOON, NOON),
                 new Footage("north", 1, Map.of("person", 1), 100, false),
+                null,
                 List.of(blob(id, "frames.tar", BlobKind.PRIMARY), blob(id, "thumbnail.jpg", BlobKind.DERIVED)),
                 List.of(new GranuleInput(
                         "frame-" + id, "/cameras/north/" + id + ".jpg", id + ".jpg", begin, TimeSource.PATH)),

@@ -7,11 +7,15 @@ import dev.weir.model.granule.Detection;
 import dev.weir.model.granule.Footage;
 import dev.weir.model.granule.Granule;
 import dev.weir.model.granule.GranuleInput;
+import dev.weir.model.granule.Origin;
 import dev.weir.model.granule.RoutedGranule;
 import dev.weir.model.granule.Routing;
 import dev.weir.model.granule.Timeline;
+import dev.weir.model.notice.Edition;
+import dev.weir.model.notice.RemoteFile;
 import dev.weir.model.vision.DetectedObject;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.iceberg.Schema;
@@ -32,6 +36,7 @@ public final class GranuleRows {
                 .set("published_at", timeline.publishedAt())
                 .set("received_at", timeline.receivedAt())
                 .set("processed_at", timeline.processedAt())
+                .set("ingested_at", granule.ingestedAt())
                 .set("priority", routed.routing().priority())
                 .set("routed_tier", routed.routing().tier())
                 .set("route", routed.routing().reason())
@@ -46,6 +51,16 @@ public final class GranuleRows {
                     .set("counts", footage.counts())
                     .set("human_percent", footage.humanPercent())
                     .set("clock_suspect", footage.clockSuspect());
+        }
+        Origin origin = granule.origin();
+        if (origin != null) {
+            row.set("source", origin.source())
+                    .set("input_id", origin.inputId())
+                    .set("content_id", origin.edition().contentId())
+                    .set("concept_id", origin.edition().series())
+                    .set("cmr_revision", origin.edition().number())
+                    .set("replaces_from", origin.replacesFrom())
+                    .setList("files", origin.files(), GranuleRows::writeFile);
         }
         return row.record();
     }
@@ -64,6 +79,7 @@ public final class GranuleRows {
                 row.text("site"),
                 timeline,
                 row.optionalText("camera") == null ? null : readFootage(row),
+                row.optionalText("input_id") == null ? null : readOrigin(row),
                 row.list("blobs", GranuleRows::readBlob),
                 row.list("inputs", GranuleRows::readInput),
                 row.text("spool_key"));
@@ -137,5 +153,38 @@ public final class GranuleRows {
                 counts,
                 row.get("human_percent", Double.class),
                 row.get("clock_suspect", Boolean.class));
+    }
+
+    private static Origin readOrigin(Row row) {
+        Edition edition = new Edition(
+                row.text("content_id"),
+                row.optionalText("concept_id"),
+                row.optional("cmr_revision", Integer.class),
+                row.optionalTime("published_at"));
+        return new Origin(
+                row.text("input_id"),
+                row.text("source"),
+                edition,
+                row.time("ingested_at"),
+                row.optional("replaces_from", Integer.class),
+                row.list("files", GranuleRows::readFile));
+    }
+
+    private static void writeFile(RemoteFile file, Row row) {
+        row.set("name", file.name())
+                .set("uris", file.uris())
+                .set("size_bytes", file.sizeBytes())
+                .set("checksum_type", file.checksumType())
+                .set("checksum", file.checksum());
+    }
+
+    private static RemoteFile readFile(Row row) {
+        List<?> uris = row.get("uris", List.class);
+        return new RemoteFile(
+                row.text("name"),
+                uris.stream().map(String.class::cast).toList(),
+                row.optional("size_bytes", Long.class),
+                row.optionalText("checksum_type"),
+                row.optionalText("checksum"));
     }
 }

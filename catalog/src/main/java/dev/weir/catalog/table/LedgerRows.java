@@ -3,6 +3,7 @@ package dev.weir.catalog.table;
 import dev.weir.model.ledger.Copy;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.notice.Notice;
 import dev.weir.model.reject.Redrive;
 import java.time.Instant;
 import org.apache.iceberg.Schema;
@@ -21,7 +22,18 @@ public final class LedgerRows {
                 .set("operation_id", event.operationId())
                 .set("uri", event.uri())
                 .set("started_at", event.startedAt())
+                .set("rule", event.rule())
                 .set("reason", event.reason());
+        if (event.collection() != null) {
+            row.set(event.collection());
+        }
+        Notice notice = event.notice();
+        if (notice != null) {
+            row.set("granule_id", notice.granuleId())
+                    .set("uri", notice.delivery().source())
+                    .set("attempt", notice.delivery().attempt())
+                    .set("notice", NoticeJson.write(notice));
+        }
         if (event.granule() != null) {
             row.set(event.granule());
         }
@@ -34,7 +46,10 @@ public final class LedgerRows {
         }
         Redrive redrive = event.redrive();
         if (redrive != null) {
-            row.set(redrive.collection()).set("uri", redrive.source()).set("attempt", redrive.attempt());
+            row.set(redrive.collection())
+                    .set("uri", redrive.source())
+                    .set("attempt", redrive.attempt())
+                    .set("input", redrive.input());
         }
         return row.record();
     }
@@ -43,19 +58,30 @@ public final class LedgerRows {
         Row row = new Row(record);
         EventType type = row.constant("event", EventType.class);
         boolean redrive = type == EventType.REDRIVE_REQUESTED || type == EventType.REDRIVE_STARTED;
+        boolean ofRevision = row.optional("revision", Integer.class) != null;
+        String notice = row.optionalText("notice");
         return new LedgerEvent(
                 row.text("event_id"),
                 row.time("event_time"),
                 type,
                 row.text("actor"),
                 row.optionalText("operation_id"),
-                row.optionalText("granule_id") == null ? null : row.granuleKey(),
+                ofRevision || redrive || row.optionalText("collection") == null ? null : row.collection(),
+                ofRevision ? row.granuleKey() : null,
                 row.optionalText("object_key") == null
                         ? null
                         : new Copy(row.text("blob"), row.text("tier"), row.text("order_id"), row.text("object_key")),
-                redrive ? null : row.optionalText("uri"),
+                redrive || notice != null ? null : row.optionalText("uri"),
                 row.optionalTime("started_at"),
-                redrive ? new Redrive(row.collection(), row.text("uri"), row.get("attempt", Integer.class)) : null,
+                redrive
+                        ? new Redrive(
+                                row.collection(),
+                                row.text("uri"),
+                                row.get("attempt", Integer.class),
+                                row.optionalText("input"))
+                        : null,
+                notice == null ? null : NoticeJson.read(notice),
+                row.optionalText("rule"),
                 row.optionalText("reason"));
     }
 }

@@ -21,6 +21,9 @@ public final class RejectRows {
                 .set("attempt", reject.attempt())
                 .set("camera", reject.camera())
                 .set("input_time", reject.inputTime())
+                .set("granule_id", reject.granuleId())
+                .set("input", reject.input())
+                .set("respond", reject.respond())
                 .record();
     }
 
@@ -35,6 +38,9 @@ public final class RejectRows {
                 row.optionalTime("input_time"),
                 row.constant("code", RejectCode.class),
                 row.text("message"),
-                row.time("rejected_at"));
+                row.time("rejected_at"),
+                row.optionalText("granule_id"),
+                row.optionalText("input"),
+                row.get("respond", Boolean.class));
     }
 }

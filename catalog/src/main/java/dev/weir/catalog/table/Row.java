@@ -75,6 +75,10 @@ final class Row {
         return get(column, String.class);
     }
 
+    <T> @Nullable T optional(String column, Class<T> type) {
+        return type.cast(record.getField(column));
+    }
+
     @Nullable
     String optionalText(String column) {
         return (String) record.getField(column);

@@ -53,7 +53,24 @@ public enum WeirTable {
             optional(21, "published_at", time()),
             required(22, "received_at", time()),
             required(23, "processed_at", time()),
-            required(24, "written_at", time()))),
+            required(24, "written_at", time()),
+            required(25, "ingested_at", time()),
+            optional(26, "source", text()),
+            optional(27, "input_id", text()),
+            optional(28, "content_id", text()),
+            optional(29, "concept_id", text()),
+            optional(30, "cmr_revision", integer()),
+            optional(31, "replaces_from", integer()),
+            optional(
+                    32,
+                    "files",
+                    listOf(
+                            114,
+                            required(115, "name", text()),
+                            required(116, "uris", Types.ListType.ofRequired(120, text())),
+                            optional(117, "size_bytes", Types.LongType.get()),
+                            optional(118, "checksum_type", text()),
+                            optional(119, "checksum", text()))))),
 
     DETECTIONS(new Schema(
             required(1, "collection", text()),
@@ -92,7 +109,10 @@ public enum WeirTable {
             optional(16, "attempt", integer()),
             required(17, "actor", text()),
             optional(18, "reason", text()),
-            required(19, "written_at", time()))),
+            required(19, "written_at", time()),
+            optional(20, "rule", text()),
+            optional(21, "notice", text()),
+            optional(22, "input", text()))),
 
     REJECTS(new Schema(
             required(1, "collection", text()),
@@ -106,7 +126,10 @@ public enum WeirTable {
             required(9, "attempt", integer()),
             optional(10, "camera", text()),
             optional(11, "input_time", time()),
-            required(12, "written_at", time())));
+            required(12, "written_at", time()),
+            optional(13, "granule_id", text()),
+            optional(14, "input", text()),
+            required(15, "respond", Types.BooleanType.get())));
 
     public static final Namespace NAMESPACE = Namespace.of("weir");
 

@@ -52,7 +52,7 @@ abstract class WatchedFolder {
     void start(boolean once, byte[] position) throws IOException {
         CollectionSpec sample = Samples.collection(root());
         CollectionSpec collection =
-                new CollectionSpec(sample.name(), sample.version(), sample.source(), camera, sample.routes());
+                Samples.cameras(sample.name(), sample.version(), sample.source(), camera, sample.routes());
         out = new RecordingOutput<>();
         feed = new FolderFeed(
                 Samples.workflow(dir, capacity, null),

@@ -45,7 +45,7 @@ abstract class FedJob {
     }
 
     static CollectionSpec collection(KafkaSpec kafka) {
-        return new CollectionSpec(Samples.GATE.name(), Samples.GATE.version(), kafka, Samples.camera(), List.of());
+        return Samples.cameras(Samples.GATE.name(), Samples.GATE.version(), kafka, Samples.camera(), List.of());
     }
 
     static byte[] jpeg(String text) {

@@ -21,6 +21,17 @@ public enum Reading {
     /** Frames that were dropped because the catalog has them already. */
     FRAMES_KNOWN,
     FRAMES_DETECTED,
+    /** Granules that sources have read from messages, or refused. */
+    NOTICES_READ,
+    /** Notices that were dropped because the catalog has them already. */
+    NOTICES_KNOWN,
+    /** Notices whose files are yet to be fetched. */
+    FETCHES_OPEN,
+    GRANULES_ROLLED_OFF,
+    /** Executions that wait for their time or for approval. */
+    OPERATIONS_WAITING,
+    /** What is due now and not done, other than frames, fetches and orders. A run with --once waits for it. */
+    TASKS_OPEN,
     GRANULES_CATALOGED,
     INPUTS_REJECTED,
     ROWS_COMMITTED,

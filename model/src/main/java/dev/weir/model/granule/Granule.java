@@ -1,5 +1,8 @@
 package dev.weir.model.granule;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -7,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * A time-bounded set of blobs.
  *
  * @param footage null unless it is a camera chunk
+ * @param origin null if it is a camera chunk
+ * @param blobs empty if it is referenced, so that its files stay at the provider
+ * @param inputs the frames of a camera chunk
  * @param spoolKey the folder of the spool that holds its blobs until they reach a tier
  */
 public record Granule(
@@ -14,12 +20,21 @@ public record Granule(
         String site,
         Timeline timeline,
         @Nullable Footage footage,
+        @Nullable Origin origin,
         List<Blob> blobs,
         List<GranuleInput> inputs,
         String spoolKey) {
 
-    /** The size of all its blobs. */
+    /** The size of all its blobs or, if it is referenced, of those of its files whose size is known. */
     public long sizeBytes() {
-        return blobs.stream().mapToLong(Blob::sizeBytes).sum();
+        return blobs.isEmpty() && origin != null
+                ? origin.files().stream()
+                        .mapToLong(file -> requireNonNullElse(file.sizeBytes(), 0L))
+                        .sum()
+                : blobs.stream().mapToLong(Blob::sizeBytes).sum();
+    }
+
+    public Instant ingestedAt() {
+        return origin == null ? timeline.receivedAt() : origin.ingestedAt();
     }
 }

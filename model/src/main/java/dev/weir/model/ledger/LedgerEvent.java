@@ -1,16 +1,23 @@
 package dev.weir.model.ledger;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weir.model.granule.GranuleKey;
 import dev.weir.model.naming.Names;
+import dev.weir.model.notice.Delivery;
+import dev.weir.model.notice.Notice;
 import dev.weir.model.reject.Redrive;
+import dev.weir.model.workflow.CollectionId;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A row of {@code ledger}. Effects happen at least once, so a row may repeat; its repeat has the same id.
  *
+ * @param collection of an event that is about no one revision
  * @param uri where the copy lies
  * @param startedAt when the effect that this event reports began
+ * @param rule the type of the rule behind it
  */
 public record LedgerEvent(
         String eventId,
@@ -18,11 +25,14 @@ public record LedgerEvent(
         EventType type,
         String actor,
         @Nullable String operationId,
+        @Nullable CollectionId collection,
         @Nullable GranuleKey granule,
         @Nullable Copy copy,
         @Nullable String uri,
         @Nullable Instant startedAt,
         @Nullable Redrive redrive,
+        @Nullable Notice notice,
+        @Nullable String rule,
         @Nullable String reason) {
 
     /** The actor of what the job does by itself. */
@@ -32,12 +42,78 @@ public record LedgerEvent(
             EventType type, GranuleKey granule, Copy copy, String uri, Instant startedAt, Instant now, String reason) {
         // Each failure is an event of its own; the others happen to a copy once.
         String id = Names.hash(type, granule.flat(), copy.id(), type == EventType.TRANSFER_FAILED ? now : "");
-        return new LedgerEvent(id, now, type, JOB, null, granule, copy, uri, startedAt, null, reason);
+        return new LedgerEvent(id, now, type, JOB, null, null, granule, copy, uri, startedAt, null, null, null, reason);
     }
 
     public static LedgerEvent ofRedrive(
             EventType type, String operationId, Redrive redrive, String actor, Instant now) {
         String id = Names.hash(type, operationId, redrive.id());
-        return new LedgerEvent(id, now, type, actor, operationId, null, null, null, null, redrive, null);
+        return new LedgerEvent(
+                id, now, type, actor, operationId, null, null, null, null, null, redrive, null, null, null);
+    }
+
+    /** {@code revision} is null while the notice has none. */
+    public static LedgerEvent ofNotice(
+            EventType type, Notice notice, @Nullable GranuleKey revision, Instant now, @Nullable String reason) {
+        Delivery delivery = notice.delivery();
+        String id = Names.hash(type, notice.collection().flat(), delivery.id(), delivery.attempt());
+        CollectionId collection = revision == null ? notice.collection() : null;
+        return new LedgerEvent(
+                id, now, type, JOB, null, collection, revision, null, null, null, null, notice, null, reason);
+    }
+
+    /** A step of an operation as a whole. */
+    public static LedgerEvent ofOperation(
+            EventType type,
+            String operationId,
+            CollectionId collection,
+            String actor,
+            Instant now,
+            @Nullable String reason) {
+        return new LedgerEvent(
+                Names.hash(type, operationId),
+                now,
+                type,
+                actor,
+                operationId,
+                collection,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                reason);
+    }
+
+    public static LedgerEvent ofGranule(
+            EventType type,
+            @Nullable String operationId,
+            GranuleKey granule,
+            String actor,
+            Instant now,
+            @Nullable String reason) {
+        String id = Names.hash(type, requireNonNullElse(operationId, ""), granule.flat());
+        return new LedgerEvent(
+                id, now, type, actor, operationId, null, granule, null, null, null, null, null, null, reason);
+    }
+
+    public LedgerEvent byRule(String ruleType) {
+        return new LedgerEvent(
+                eventId,
+                eventTime,
+                type,
+                actor,
+                operationId,
+                collection,
+                granule,
+                copy,
+                uri,
+                startedAt,
+                redrive,
+                notice,
+                ruleType,
+                reason);
     }
 }

@@ -37,7 +37,7 @@ public record GranuleState(@Nullable GranuleFacts facts, List<Copy> made, List<S
             case STORED -> new GranuleState(facts, union(made, copy, Copy::id), gone, freed);
             case COPY_LOST -> new GranuleState(facts, made, union(gone, copy.id(), id -> id), freed);
             case SPOOL_FREED -> new GranuleState(facts, made, gone, union(freed, copy.blob(), name -> name));
-            case TRANSFER_FAILED, REDRIVE_REQUESTED, REDRIVE_STARTED -> this;
+            default -> this;
         };
     }
 

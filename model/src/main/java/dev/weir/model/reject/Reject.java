@@ -1,5 +1,7 @@
 package dev.weir.model.reject;
 
+import dev.weir.model.naming.Names;
+import dev.weir.model.notice.Delivery;
 import dev.weir.model.workflow.CollectionId;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param source where the input was read; Weir leaves it there
  * @param inputId the identity by which Admission knows it again
  * @param attempt 1, and one more with each redrive
+ * @param granuleId of a notice that was read far enough to tell
+ * @param input the text of a granule message, from which a redrive reads it again; null for a frame
+ * @param respond whether its sender is owed a CNM response
  */
 public record Reject(
         CollectionId collection,
@@ -20,4 +25,49 @@ public record Reject(
         @Nullable Instant inputTime,
         RejectCode code,
         String message,
-        Instant rejectedAt) {}
+        Instant rejectedAt,
+        @Nullable String granuleId,
+        @Nullable String input,
+        boolean respond) {
+
+    /** Of a camera's input. */
+    public Reject(
+            CollectionId collection,
+            String source,
+            String inputId,
+            int attempt,
+            @Nullable String camera,
+            @Nullable Instant inputTime,
+            RejectCode code,
+            String message,
+            Instant rejectedAt) {
+        this(collection, source, inputId, attempt, camera, inputTime, code, message, rejectedAt, null, null, false);
+    }
+
+    public static Reject ofMessage(
+            CollectionId collection,
+            @Nullable String granuleId,
+            Delivery delivery,
+            RejectCode code,
+            String message,
+            Instant now) {
+        return new Reject(
+                collection,
+                delivery.source(),
+                delivery.inputId(),
+                delivery.attempt(),
+                null,
+                null,
+                code,
+                message,
+                now,
+                granuleId,
+                delivery.text(),
+                delivery.respond());
+    }
+
+    /** As {@link Delivery#id}. */
+    public String deliveryId() {
+        return Names.hash(inputId, source);
+    }
+}

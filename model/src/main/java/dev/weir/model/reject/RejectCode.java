@@ -12,5 +12,22 @@ public enum RejectCode {
     CORRUPT_IMAGE,
     TOO_MANY_PIXELS,
     MALFORMED_EVENT,
-    SOURCE_NOT_ALLOWED
+    SOURCE_NOT_ALLOWED,
+    /** A message that announces no granule, such as a CNM response or the removal of an S3 object. */
+    NOT_A_GRANULE,
+    UNKNOWN_COLLECTION,
+    /** A granule that is to be copied, and names no file. */
+    NO_FILES,
+    FILE_NOT_FOUND,
+    ACCESS_DENIED,
+    /** A web page came in the place of a file. */
+    LOGIN_PAGE,
+    SIZE_MISMATCH,
+    CHECKSUM_MISMATCH,
+    /** A further revision, where {@code duplicate_handling} is {@code error}. */
+    DUPLICATE_GRANULE,
+    /** A revision that came after a newer one. */
+    SUPERSEDED,
+    /** A new revision of a granule that has rolled off, which the rules would not keep either. */
+    ROLLED_OFF
 }

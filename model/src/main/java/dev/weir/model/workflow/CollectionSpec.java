@@ -6,10 +6,28 @@ import java.util.List;
 /**
  * A named, versioned stream of granules.
  *
- * @param routes in order; the last one has no condition, so every granule matches one
+ * @param camera the defaults, where it takes no frames
+ * @param routes for camera chunks, in order; the last one has no condition, so every granule matches one
+ * @param granules the defaults, where it takes no notices
  */
-public record CollectionSpec(String name, String version, SourceSpec source, CameraSpec camera, List<Route> routes)
+public record CollectionSpec(
+        String name,
+        String version,
+        SourceSpec source,
+        Intake intake,
+        CameraSpec camera,
+        List<Route> routes,
+        GranuleSpec granules,
+        RolloffSpec rolloff)
         implements Serializable {
+
+    /** What a collection reads from its source. */
+    public enum Intake {
+        FRAMES,
+        NOTICES,
+        /** Its workflow does not say, so its folder may hold either. */
+        EITHER
+    }
 
     public CollectionSpec {
         routes = List.copyOf(routes);
@@ -17,5 +35,13 @@ public record CollectionSpec(String name, String version, SourceSpec source, Cam
 
     public CollectionId id() {
         return new CollectionId(name, version);
+    }
+
+    public boolean takesFrames() {
+        return intake != Intake.NOTICES;
+    }
+
+    public boolean takesNotices() {
+        return intake != Intake.FRAMES;
     }
 }

@@ -32,6 +32,7 @@ class RouterTest {
                 "depot",
                 new Timeline(NOON, NOON.plusSeconds(9), null, null, NOON.plusSeconds(60), NOON.plusSeconds(61)),
                 footage,
+                null,
                 List.of(new Blob("frames.tar", BlobKind.PRIMARY, 5_000_000_000L, "")),
                 List.of(),
                 "key");

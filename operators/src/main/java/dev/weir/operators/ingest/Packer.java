@@ -88,7 +88,8 @@ public final class Packer extends RichMapFunction<HumanDetector.Assessed, Packer
         if (thumbnail.isPresent()) {
             blobs.add(write(spoolKey, "thumbnail.jpg", BlobKind.DERIVED, out -> out.write(thumbnail.get())));
         }
-        Granule granule = new Granule(key, site, timeline(chunk), assessed.footage(), blobs, tar.inputs(), spoolKey);
+        Granule granule =
+                new Granule(key, site, timeline(chunk), assessed.footage(), null, blobs, tar.inputs(), spoolKey);
         return new Packed(granule, detections);
     }
 

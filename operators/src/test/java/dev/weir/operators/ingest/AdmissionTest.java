@@ -190,6 +190,7 @@ class AdmissionTest {
                 like.site(),
                 like.timeline(),
                 like.footage(),
+                null,
                 like.blobs(),
                 new FrameTar(List.of(frame)).inputs(),
                 "key");

@@ -4,7 +4,9 @@ import dev.weir.model.workflow.CameraSpec;
 import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.FolderSpec;
+import dev.weir.model.workflow.GranuleSpec;
 import dev.weir.model.workflow.KafkaSpec;
+import dev.weir.model.workflow.RolloffSpec;
 import dev.weir.model.workflow.Route;
 import dev.weir.model.workflow.SourceSpec;
 import dev.weir.model.workflow.Workflow;
@@ -82,7 +84,23 @@ public final class WorkflowLoader {
                                 + "\" with version \"" + collection.written(Keys.VERSION) + "\"");
             }
             if (name.isPresent() && source.isPresent()) {
-                collections.add(new CollectionSpec(name.get(), version, source.get(), camera, routes));
+                collections.add(new CollectionSpec(
+                        name.get(),
+                        version,
+                        source.get(),
+                        CollectionSpec.Intake.FRAMES,
+                        camera,
+                        routes,
+                        new GranuleSpec(
+                                GranuleSpec.DuplicateHandling.REPLACE,
+                                false,
+                                null,
+                                null,
+                                List.of(),
+                                null,
+                                null,
+                                routes),
+                        RolloffSpec.NONE));
             }
         }
         return collections;

@@ -13,6 +13,7 @@ import dev.weir.model.workflow.S3Spec;
 import dev.weir.model.workflow.SpoolSpec;
 import dev.weir.model.workflow.TierSpec;
 import dev.weir.model.workflow.Workflow;
+import dev.weir.testing.Samples;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -101,7 +102,7 @@ class WorkflowLoaderTest {
                         List.of(
                                 TierSpec.inFolder("hot", uri("/weir/tiers/hot"), "uplink"),
                                 TierSpec.inFolder("cold", uri("/weir/tiers/cold"), "uplink")),
-                        List.of(new CollectionSpec(
+                        List.of(Samples.cameras(
                                 "gate",
                                 "1",
                                 new FolderSpec(uri("/site/in"), Duration.ofSeconds(10)),
@@ -155,7 +156,7 @@ class WorkflowLoaderTest {
                         List.of(
                                 TierSpec.inFolder("near", uri("/data/near"), "uplink"),
                                 TierSpec.inFolder("far", uri("/weir/tiers/far"), "radio")),
-                        List.of(new CollectionSpec(
+                        List.of(Samples.cameras(
                                 "2025-01-01",
                                 "1.10",
                                 new FolderSpec(uri("/cameras"), Duration.ofMinutes(2)),

@@ -1,0 +1,38 @@
+package dev.weir.catalog.table;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import dev.weir.model.notice.Notice;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+/** A notice in the ledger's column {@code notice}. Its keys are stored, so they never change. */
+final class NoticeJson {
+    private static final ObjectMapper JSON = JsonMapper.builder()
+            .addModule(new JavaTimeModule())
+            .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
+            .disable(com.fasterxml.jackson.databind.MapperFeature.AUTO_DETECT_IS_GETTERS)
+            .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+            .build();
+
+    private NoticeJson() {}
+
+    static String write(Notice notice) {
+        try {
+            return JSON.writeValueAsString(notice);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static Notice read(String json) {
+        try {
+            return JSON.readValue(json, Notice.class);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

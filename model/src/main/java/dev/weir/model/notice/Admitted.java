@@ -1,0 +1,59 @@
+package dev.weir.model.notice;
+
+import dev.weir.model.granule.Blob;
+import dev.weir.model.granule.Granule;
+import dev.weir.model.granule.GranuleKey;
+import dev.weir.model.granule.Origin;
+import dev.weir.model.granule.Timeline;
+import dev.weir.model.reject.Reject;
+import dev.weir.model.reject.RejectCode;
+import dev.weir.model.workflow.RolloffSpec;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A notice that is to become a revision.
+ *
+ * @param ingestedAt when the granule's first revision was received
+ * @param replacesFrom the oldest revision whose copies go once this one is stored, if any do
+ * @param afterRollOff whether the revision before it has rolled off
+ */
+public record Admitted(
+        Notice notice,
+        int revision,
+        Instant ingestedAt,
+        @Nullable Integer replacesFrom,
+        boolean afterRollOff) {
+
+    public GranuleKey key() {
+        return new GranuleKey(notice.collection().name(), notice.collection().version(), notice.granuleId(), revision);
+    }
+
+    /** A granule whose files stay at the provider. */
+    public Granule referenced(String site, SceneTimes times, Instant now) {
+        return spooled(site, times, List.of(), "", now);
+    }
+
+    public Granule spooled(String site, SceneTimes times, List<Blob> blobs, String spoolKey, Instant now) {
+        Delivery delivery = notice.delivery();
+        Edition edition = notice.edition();
+        Timeline timeline = new Timeline(
+                times.begin(), times.end(), times.produced(), edition.publishedAt(), delivery.receivedAt(), now);
+        Origin origin =
+                new Origin(delivery.inputId(), delivery.source(), edition, ingestedAt, replacesFrom, notice.files());
+        return new Granule(key(), site, timeline, null, origin, blobs, List.of(), spoolKey);
+    }
+
+    /** Why it must not be cataloged with these times, if so: a granule returns only if the rules would keep it. */
+    public Optional<Reject> refusal(RolloffSpec rolloff, SceneTimes times, Instant now) {
+        return !afterRollOff
+                ? Optional.empty()
+                : rolloff.dueByAge(times.produced(), ingestedAt, now)
+                        .map(due -> notice.rejected(
+                                RejectCode.ROLLED_OFF,
+                                notice.granuleId() + " has rolled off, and this revision would too, by " + due.reason(),
+                                now));
+    }
+}

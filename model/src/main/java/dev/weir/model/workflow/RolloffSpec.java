@@ -1,0 +1,63 @@
+package dev.weir.model.workflow;
+
+import dev.weir.model.rolloff.Due;
+import java.io.Serializable;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which of a collection's granules roll off, and how.
+ *
+ * @param rules in order; with none, nothing is deleted
+ * @param enabled whether executions begin by themselves
+ * @param operatorWait how long an execution waits for an operator
+ * @param webhook told when an execution starts to wait and when it ends; it may hold a secret
+ * @param beforeDelete must succeed before granules are deleted; it may hold a secret
+ */
+public record RolloffSpec(
+        List<Invalidation> rules,
+        Schedule schedule,
+        boolean enabled,
+        Duration operatorWait,
+        int maxShrinkPercent,
+        @Nullable URI webhook,
+        @Nullable URI beforeDelete)
+        implements Serializable {
+    public static final RolloffSpec NONE =
+            new RolloffSpec(List.of(), new Schedule.Continuous(), true, Duration.ofHours(1), 50, null, null);
+
+    public RolloffSpec {
+        rules = List.copyOf(rules);
+    }
+
+    /** The first rule of age that a granule with these times has met by {@code now}. */
+    public Optional<Due> dueByAge(@Nullable Instant producedAt, Instant ingestedAt, Instant now) {
+        return ageLimits(producedAt, ingestedAt).stream()
+                .filter(due -> !due.since().isAfter(now))
+                .findFirst();
+    }
+
+    /** When each rule of age is met, in the rules' order. A rule whose date the granule lacks is never met. */
+    public List<Due> ageLimits(@Nullable Instant producedAt, Instant ingestedAt) {
+        List<Due> limits = new ArrayList<>();
+        for (int index = 0; index < rules.size(); index++) {
+            Invalidation rule = rules.get(index);
+            if (rule instanceof Invalidation.ScienceDate science && producedAt != null) {
+                limits.add(Due.byAge(index, rule, producedAt, science.maximumAge()));
+            } else if (rule instanceof Invalidation.IngestDate ingest) {
+                limits.add(Due.byAge(index, rule, ingestedAt, ingest.maximumAge()));
+            }
+        }
+        return limits;
+    }
+
+    @Override
+    public String toString() {
+        return "RolloffSpec" + rules;
+    }
+}
