@@ -11,9 +11,11 @@ public enum View {
     BLOBS,
     FRAMES,
     COPIES,
+    HOLDS,
     LIVE_GRANULES,
     BACKLOG,
-    OPEN_REJECTS;
+    OPEN_REJECTS,
+    PENDING_NOTICES;
 
     public String viewName() {
         return name().toLowerCase(Locale.ROOT);

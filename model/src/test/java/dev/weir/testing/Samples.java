@@ -34,6 +34,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 
 /** Small, valid values for tests that care about only a part of them. */
 public final class Samples {
@@ -104,6 +105,34 @@ public final class Samples {
 
     public static LedgerEvent event(EventType type, GranuleKey granule, Copy copy, Instant time) {
         return LedgerEvent.ofCopy(type, granule, copy, "file:///" + copy.objectKey(), time, time, "for a test");
+    }
+
+    /** Any event that the fold takes, about one of a few copies, holds and operations. */
+    public static LedgerEvent anyEvent(GranuleKey granule, List<Blob> blobs, Random random) {
+        Instant time = NOON.plusSeconds(random.nextInt(99));
+        if (random.nextInt(4) == 0) {
+            List<EventType> types = List.of(
+                    EventType.HELD, EventType.UNHELD, EventType.IDENTIFIED, EventType.SPARED, EventType.ROLLED_OFF);
+            return LedgerEvent.ofGranule(
+                    types.get(random.nextInt(types.size())),
+                    "operation" + random.nextInt(2),
+                    granule,
+                    "someone",
+                    time,
+                    null);
+        }
+        List<EventType> types = List.of(
+                EventType.STORED,
+                EventType.STORED,
+                EventType.STORED,
+                EventType.COPY_LOST,
+                EventType.COPY_DELETED,
+                EventType.SPOOL_FREED,
+                EventType.TRANSFER_FAILED);
+        String tier = random.nextBoolean() ? "hot" : "cold";
+        String order = "ingest" + random.nextInt(2);
+        Copy copy = new Copy(blobs.get(random.nextInt(blobs.size())).name(), tier, order, tier + "/" + order);
+        return event(types.get(random.nextInt(types.size())), granule, copy, time);
     }
 
     private static Blob blob(String granuleId, String name, BlobKind kind) {

@@ -12,7 +12,8 @@ import dev.weir.model.camera.CameraEvent;
 import dev.weir.model.catalog.CatalogWriter;
 import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.feed.Feed;
-import dev.weir.model.lifecycle.Planner;
+import dev.weir.model.lifecycle.Tracker;
+import dev.weir.model.rolloff.Webhook;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.Stores;
 import dev.weir.model.vision.Vision;
@@ -31,13 +32,28 @@ import org.jspecify.annotations.Nullable;
  * @param once whether sources take only the input that is there at the start
  */
 public record JobParts(
-        Workflow workflow, CatalogSettings catalog, Stores stores, Vision vision, Clock clock, boolean once)
+        Workflow workflow,
+        CatalogSettings catalog,
+        Stores stores,
+        Vision vision,
+        Webhook webhook,
+        Clock clock,
+        boolean once)
         implements Serializable {
 
     public static JobParts of(Workflow workflow, CatalogSettings catalog, boolean once) {
         Clock clock = Clock.systemUTC();
         Stores stores = new WorkflowStores(workflow, catalog, clock.instant());
-        return new JobParts(workflow, catalog, stores, new BuiltInVision(), clock, once);
+        return new JobParts(
+                workflow,
+                catalog,
+                stores,
+                new BuiltInVision(),
+                (url, body) -> {
+                    throw new IOException("no webhook client");
+                },
+                clock,
+                once);
     }
 
     Feed<CameraEvent> openSource(CollectionSpec collection, byte @Nullable [] position) {
@@ -57,7 +73,7 @@ public record JobParts(
         WeirCatalog opened = WeirCatalog.open(catalog);
         try (BlobStore spool = stores.spool()) {
             String token = WriterFence.takeOver(opened);
-            Feed<ReadBack> feed = new ReadBackFeed(opened, token, new Planner(workflow).policyId(), position, clock);
+            Feed<ReadBack> feed = new ReadBackFeed(opened, token, new Tracker(workflow).policyId(), position, clock);
             PackingRecovery.run(spool, opened::catalogedSpoolKeys);
             return feed;
         } catch (IOException | RuntimeException e) {

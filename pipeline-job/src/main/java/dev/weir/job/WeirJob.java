@@ -2,18 +2,12 @@ package dev.weir.job;
 
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.catalog.ReadBack;
-import dev.weir.model.ledger.LedgerEvent;
-import dev.weir.model.lifecycle.Planner;
 import dev.weir.model.workflow.Workflow;
+import dev.weir.operators.MarkerFilter;
 import dev.weir.operators.commit.Committer;
 import dev.weir.operators.commit.Maintenance;
 import dev.weir.operators.feed.FeedSource;
 import dev.weir.operators.ingest.Settled;
-import dev.weir.operators.lifecycle.GranuleNews;
-import dev.weir.operators.lifecycle.Lifecycle;
-import dev.weir.operators.lifecycle.Redrives;
-import dev.weir.operators.transfer.OrderChange;
-import dev.weir.operators.transfer.Transfers;
 import java.time.Duration;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -100,6 +94,9 @@ public final class WeirJob {
                         WatermarkStrategy.noWatermarks(),
                         "Catalog read-back")
                 .uid("read-back")
+                .setParallelism(1)
+                .transform("Markers", TypeInformation.of(ReadBack.class), new MarkerFilter<ReadBack>())
+                .uid("markers")
                 .setParallelism(1);
         DataStream<String> token = pick(readBack, WeirJob::tokenOf, String.class, "writer-token", "Writer token");
         DataStream<Settled> settled = pick(readBack, Settled::from, Settled.class, "settled", "Settled inputs");
@@ -107,33 +104,10 @@ public final class WeirJob {
         DataStream<CatalogRow> ingested = IngestGraph.build(env, parts, detectors, settled);
         // Apart, so that the ledger never waits for a barrier that is queued behind the detectors.
         commit(ingested, token, "commit-ingest", "Commit granules, detections and rejects");
-        commit(lifecycle(readBack), token, "commit-ledger", "Commit ledger");
+        commit(LifecycleGraph.build(readBack, parts), token, "commit-ledger", "Commit ledger");
         token.transform("Table maintenance", Types.VOID, new Maintenance(parts::openWriter, MAINTENANCE_INTERVAL))
                 .uid("maintenance")
                 .setParallelism(1);
-    }
-
-    private DataStream<CatalogRow> lifecycle(DataStream<ReadBack> readBack) {
-        DataStream<CatalogRow> transferred = pick(
-                        readBack, GranuleNews::from, GranuleNews.class, "granule-news", "Granule news")
-                .keyBy(GranuleNews::key)
-                .process(new Lifecycle(new Planner(parts.workflow())))
-                .name("Lifecycle")
-                .uid("lifecycle")
-                .keyBy(OrderChange::link)
-                .transform(
-                        "Transfers",
-                        TypeInformation.of(CatalogRow.class),
-                        new Transfers(parts.workflow(), parts.stores()))
-                .uid("transfers");
-        DataStream<CatalogRow> redriven = pick(
-                        readBack, Redrives::eventsOf, LedgerEvent.class, "redrive-news", "Redrive requests")
-                .keyBy(Redrives::keyOf)
-                .process(new Redrives(parts.stores(), parts.clock()))
-                .name("Redrives")
-                .uid("redrives")
-                .setParallelism(1);
-        return transferred.union(redriven);
     }
 
     private void commit(DataStream<CatalogRow> rows, DataStream<String> token, String uid, String name) {
@@ -144,7 +118,7 @@ public final class WeirJob {
     }
 
     /** Takes one kind of row from the read-back, within its task. */
-    private static <T> DataStream<T> pick(
+    static <T> DataStream<T> pick(
             DataStream<ReadBack> readBack, FlatMapFunction<ReadBack, T> kind, Class<T> type, String uid, String name) {
         return readBack.flatMap(kind, TypeInformation.of(type))
                 .name(name)

@@ -212,7 +212,14 @@ class RecoveryIT {
         StreamExecutionEnvironment env = new StreamExecutionEnvironment(settings).setParallelism(parallelism);
         WeirJob.build(
                 env,
-                new JobParts(workflow, catalogSettings, stores, new TextVision(), Clock.systemUTC(), false),
+                new JobParts(
+                        workflow,
+                        catalogSettings,
+                        stores,
+                        new TextVision(),
+                        (url, body) -> {},
+                        Clock.systemUTC(),
+                        false),
                 parallelism);
         JobGraph graph = env.getStreamGraph().getJobGraph();
         graph.setJobID(id);

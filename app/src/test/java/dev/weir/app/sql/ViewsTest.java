@@ -7,11 +7,10 @@ import dev.weir.app.WithSite;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.RoutedGranule;
-import dev.weir.model.ledger.Copy;
-import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.lifecycle.Effect;
 import dev.weir.model.lifecycle.GranuleFacts;
+import dev.weir.model.lifecycle.GranuleHistory;
 import dev.weir.model.lifecycle.GranuleState;
 import dev.weir.model.lifecycle.Planner;
 import dev.weir.testing.Samples;
@@ -27,13 +26,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The SQL views give the answers of the fold. */
 class ViewsTest extends WithSite {
-    private static final List<EventType> EVENTS = List.of(
-            EventType.STORED,
-            EventType.STORED,
-            EventType.STORED,
-            EventType.COPY_LOST,
-            EventType.SPOOL_FREED,
-            EventType.TRANSFER_FAILED);
 
     @ParameterizedTest(name = "seed {0}")
     @ValueSource(longs = {1, 2, 3})
@@ -47,27 +39,24 @@ class ViewsTest extends WithSite {
             String id = "g" + i;
             RoutedGranule granule = Samples.granule(id, Samples.NOON, 1, "hot");
             List<Blob> blobs = granule.granule().blobs();
-            GranuleState state = GranuleState.empty().with(GranuleFacts.of(granule));
+            GranuleHistory history = GranuleHistory.EMPTY.with(GranuleFacts.of(granule));
             rows.add(CatalogRow.of(granule, List.of()));
             for (int n = random.nextInt(8); n > 0; n--) {
-                String tier = random.nextBoolean() ? "hot" : "cold";
-                String order = "ingest" + random.nextInt(2);
-                Copy copy = new Copy(blobs.get(random.nextInt(2)).name(), tier, order, tier + "/" + order);
-                LedgerEvent event = Samples.event(
-                        EVENTS.get(random.nextInt(EVENTS.size())),
-                        granule.granule().key(),
-                        copy,
-                        Samples.NOON.plusSeconds(random.nextInt(99)));
-                state = state.with(event);
+                LedgerEvent event = Samples.anyEvent(granule.granule().key(), blobs, random);
+                history = history.with(event);
                 rows.addAll(Collections.nCopies(1 + random.nextInt(2), CatalogRow.of(event)));
             }
-            states.add(id + " " + (state.stored() ? "stored" : "spooled"));
+            GranuleState state = history.revisions().get(0);
+            if (history.live().isPresent()) {
+                states.add(id + " " + (state.stored() ? "stored" : "spooled") + " " + history.held());
+            }
             for (Blob blob : blobs) {
-                state.copiesOf(blob)
+                state.copies()
+                        .of(blob)
                         .forEach(copy -> copies.add(id + " " + blob.name() + " file:///" + copy.objectKey()));
             }
             new Planner(Samples.workflow(site.root, null, null))
-                    .plan(state).stream()
+                    .plan(history).stream()
                             .filter(order -> order.effect() == Effect.STORE)
                             .forEach(
                                     order -> backlog.add(id + " " + order.blob().name()));
@@ -75,7 +64,7 @@ class ViewsTest extends WithSite {
         Collections.shuffle(rows, random);
         FilledCatalog.fill(site, "", rows);
 
-        assertThat(site.column("SELECT granule_id || ' ' || state FROM live_granules"))
+        assertThat(site.column("SELECT concat_ws(' ', granule_id, state, held) FROM live_granules"))
                 .containsExactlyInAnyOrderElementsOf(states);
         assertThat(site.column("SELECT concat_ws(' ', granule_id, blob, uri) FROM copies"))
                 .containsExactlyInAnyOrderElementsOf(copies);

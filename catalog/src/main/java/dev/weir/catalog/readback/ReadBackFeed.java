@@ -72,6 +72,8 @@ public final class ReadBackFeed implements Feed<ReadBack> {
     public Duration poll(Output<ReadBack> out) throws IOException {
         if (rounds == 0) {
             out.emit(ReadBack.token(token));
+            // A checkpoint from within a new policy's first round must not pass for one of the old policy.
+            out.position(position());
         }
         Instant start = clock.instant();
         // The ledger first: then every event that it holds is about a granule that this round holds too.
@@ -83,7 +85,7 @@ public final class ReadBackFeed implements Feed<ReadBack> {
         boolean news = granules.read(row -> emit(ReadBack.of(GranuleRows.read(row)), out));
         news |= rejects.read(row -> emit(ReadBack.of(RejectRows.read(row)), out));
         news |= ledger.read(row -> emit(ReadBack.of(LedgerRows.read(row)), out));
-        if (news || rounds == 0) {
+        if (news) {
             lastNews = start;
             out.position(position());
             out.report(Reading.ROWS_READ_BACK, rows);

@@ -4,7 +4,7 @@ WITH made AS (
            arg_min(uri, event_time) FILTER (event = 'stored') AS uri,
            min(event_time) FILTER (event = 'stored') AS stored_at
     FROM ledger
-    WHERE event IN ('stored', 'copy_lost')
+    WHERE event IN ('stored', 'copy_lost', 'copy_deleted')
     GROUP BY ALL
     HAVING bool_and(event = 'stored')
 )

@@ -12,4 +12,9 @@ public record GranuleKey(String collection, String version, String granuleId, in
     public String flat() {
         return collectionId().flat() + "/" + revision + "/" + granuleId;
     }
+
+    /** One string that only the revisions of this granule share. */
+    public String flatId() {
+        return collectionId().flat() + granuleId;
+    }
 }

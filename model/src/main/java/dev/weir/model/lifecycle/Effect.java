@@ -5,5 +5,7 @@ public enum Effect {
     /** Copies a blob from the spool to a tier. */
     STORE,
     /** Deletes a blob from the spool, if its copy is still in the tier. */
-    FREE_SPOOL
+    FREE_SPOOL,
+    /** Deletes a copy, as the ledger has ordered. */
+    DELETE
 }

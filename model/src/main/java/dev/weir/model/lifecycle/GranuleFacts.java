@@ -9,22 +9,52 @@ import dev.weir.model.granule.RoutedGranule;
 import dev.weir.model.granule.Timeline;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The part of a {@code granules} row that the lifecycle keeps.
  *
  * @param age its place among granules of its priority: when it begins, else when it arrived
+ * @param blobs empty if it is referenced
+ * @param replacesFrom the oldest revision whose copies go once this one is stored, if any do
  */
-public record GranuleFacts(GranuleKey key, Instant age, int priority, String tier, String spoolKey, List<Blob> blobs) {
+public record GranuleFacts(
+        GranuleKey key,
+        Instant age,
+        int priority,
+        String tier,
+        String spoolKey,
+        List<Blob> blobs,
+        Dates dates,
+        @Nullable Integer replacesFrom) {
+
+    /** The dates that rules read. Those of a camera whose clock was plainly wrong count as unknown. */
+    public record Dates(
+            @Nullable Instant begin,
+            @Nullable Instant end,
+            @Nullable Instant produced,
+            Instant ingested,
+            Instant cataloged) {}
+
     public static GranuleFacts of(RoutedGranule row) {
         Granule granule = row.granule();
         Timeline timeline = granule.timeline();
+        Dates dates = granule.footage() != null && granule.footage().clockSuspect()
+                ? new Dates(null, null, null, granule.ingestedAt(), timeline.processedAt())
+                : new Dates(
+                        timeline.beginTime(),
+                        timeline.endTime(),
+                        timeline.producedAt(),
+                        granule.ingestedAt(),
+                        timeline.processedAt());
         return new GranuleFacts(
                 granule.key(),
                 requireNonNullElse(timeline.beginTime(), timeline.receivedAt()),
                 row.routing().priority(),
                 row.routing().tier(),
                 granule.spoolKey(),
-                granule.blobs());
+                granule.blobs(),
+                dates,
+                granule.origin() == null ? null : granule.origin().replacesFrom());
     }
 }

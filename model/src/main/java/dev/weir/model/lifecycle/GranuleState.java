@@ -2,64 +2,60 @@ package dev.weir.model.lifecycle;
 
 import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.BlobKind;
+import dev.weir.model.granule.GranuleKey;
 import dev.weir.model.ledger.Copy;
 import dev.weir.model.ledger.LedgerEvent;
-import java.util.Comparator;
 import java.util.List;
-import java.util.TreeSet;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that the catalog says of one granule. Every field only ever grows and is kept sorted, so the fold gives the
+ * All that the catalog says of one revision. Every field only ever grows and is kept sorted, so the fold gives the
  * same state whatever the order of the events and however often one repeats. The SQL views give the same answers.
  *
- * @param facts null until the granule's own row has been read
- * @param made every copy ever stored
- * @param gone the ids of the copies that no longer exist
- * @param freed the blobs that have left the spool
+ * @param facts null until the granule's own row has been read, and in a tombstone
+ * @param buried whether it is a tombstone, which its own row does not bring back
  */
-public record GranuleState(@Nullable GranuleFacts facts, List<Copy> made, List<String> gone, List<String> freed) {
-    public static GranuleState empty() {
-        return new GranuleState(null, List.of(), List.of(), List.of());
+public record GranuleState(GranuleKey key, @Nullable GranuleFacts facts, Copies copies, Fate fate, boolean buried) {
+
+    public static GranuleState empty(GranuleKey key) {
+        return new GranuleState(key, null, Copies.NONE, Fate.OPEN, false);
     }
 
     public GranuleState with(GranuleFacts row) {
-        return new GranuleState(row, made, gone, freed);
+        return buried ? this : new GranuleState(key, row, copies, fate, false);
     }
 
     public GranuleState with(LedgerEvent event) {
         Copy copy = event.copy();
-        if (copy == null) {
-            return this;
-        }
-        return switch (event.type()) {
-            case STORED -> new GranuleState(facts, union(made, copy, Copy::id), gone, freed);
-            case COPY_LOST -> new GranuleState(facts, made, union(gone, copy.id(), id -> id), freed);
-            case SPOOL_FREED -> new GranuleState(facts, made, gone, union(freed, copy.blob(), name -> name));
-            default -> this;
-        };
+        return copy == null
+                ? new GranuleState(key, facts, copies, fate.with(event), buried)
+                : new GranuleState(key, facts, copies.with(event, copy), fate, buried);
     }
 
-    /** The copies of a blob that exist now. */
-    public List<Copy> copiesOf(Blob blob) {
-        return made.stream()
-                .filter(copy -> copy.blob().equals(blob.name()) && !gone.contains(copy.id()))
-                .toList();
-    }
-
-    /** Whether every primary blob is in a tier. */
+    /** Whether every primary blob is in a tier. A referenced granule has none to wait for. */
     public boolean stored() {
         return facts != null
                 && facts.blobs().stream()
                         .filter(blob -> blob.kind() == BlobKind.PRIMARY)
-                        .noneMatch(blob -> copiesOf(blob).isEmpty());
+                        .noneMatch(blob -> copies.of(blob).isEmpty());
     }
 
-    private static <T> List<T> union(List<T> items, T item, Function<T, String> id) {
-        TreeSet<T> all = new TreeSet<>(Comparator.comparing(id));
-        all.addAll(items);
-        all.add(item);
-        return List.copyOf(all);
+    /** Its blobs that are still in the spool. */
+    List<Blob> spooled() {
+        return facts == null
+                ? List.of()
+                : facts.blobs().stream()
+                        .filter(blob -> !copies.freed().contains(blob.name()))
+                        .toList();
+    }
+
+    /** Whether it still takes up room in the spool or in a tier. */
+    boolean hasBytes() {
+        return !spooled().isEmpty() || !copies.existing().isEmpty();
+    }
+
+    GranuleState tombstone() {
+        return new GranuleState(
+                key, null, Copies.NONE, new Fate(List.of(), List.of(), fate.rollOff(), fate.replaced()), true);
     }
 }

@@ -1,5 +1,7 @@
 package dev.weir.model.lifecycle;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.BlobKind;
 import dev.weir.model.granule.GranuleKey;
@@ -11,11 +13,12 @@ import dev.weir.model.workflow.Workflow;
 import java.io.Serializable;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Decides what a granule needs now, from its state and the current workflow alone: at most one order a blob. */
+/** Decides what a granule's blobs need now, from its history and the current workflow alone. */
 public final class Planner implements Serializable {
     private static final long serialVersionUID = 1L;
     private static final DateTimeFormatter HOUR =
@@ -34,15 +37,18 @@ public final class Planner implements Serializable {
                 .toArray());
     }
 
-    public List<Order> plan(GranuleState state) {
-        GranuleFacts facts = state.facts();
-        if (facts == null) {
-            return List.of();
+    public List<Order> plan(GranuleHistory history) {
+        List<Order> orders = new ArrayList<>();
+        for (GranuleState state : history.revisions()) {
+            state.spooled().forEach(blob -> orders.add(orderFor(blob, requireNonNull(state.facts()), state)));
+            if (history.isDoomed(state) && state.spooled().isEmpty()) {
+                for (Copy copy : state.copies().existing()) {
+                    workflow.tier(copy.tier())
+                            .ifPresent(tier -> orders.add(Order.delete(state.key(), copy, tier.link())));
+                }
+            }
         }
-        return facts.blobs().stream()
-                .filter(blob -> !state.freed().contains(blob.name()))
-                .map(blob -> orderFor(blob, facts, state))
-                .toList();
+        return orders;
     }
 
     /** Derived blobs go to the first tier, as do primary blobs whose own tier has left the workflow. */
@@ -54,7 +60,7 @@ public final class Planner implements Serializable {
 
     private Order orderFor(Blob blob, GranuleFacts facts, GranuleState state) {
         String spooled = SpoolLayout.blob(facts.spoolKey(), blob.name());
-        for (Copy copy : state.copiesOf(blob)) {
+        for (Copy copy : state.copies().of(blob)) {
             Optional<TierSpec> tier = workflow.tier(copy.tier());
             if (tier.isPresent()) {
                 String link = tier.get().link();
@@ -63,7 +69,7 @@ public final class Planner implements Serializable {
             }
         }
         TierSpec tier = tierFor(blob.kind(), facts.tier());
-        long earlier = state.made().stream()
+        long earlier = state.copies().made().stream()
                 .filter(copy -> copy.blob().equals(blob.name()))
                 .count();
         String orderId = "ingest" + (earlier + 1);

@@ -22,14 +22,13 @@ class GranuleStateTest {
     @Property(seed = "1", tries = 300)
     void theFoldIsIndifferentToOrderAndRepeats(@ForAll long seed) {
         Random random = new Random(seed);
-        List<UnaryOperator<GranuleState>> rows = new ArrayList<>();
-        rows.add(state -> state.with(FACTS));
-        for (int i = random.nextInt(20); i > 0; i--) {
-            EventType type = List.of(EventType.values()).get(random.nextInt(EventType.values().length));
-            LedgerEvent event = event(type, FACTS.blobs().get(random.nextInt(2)).name(), "ingest" + random.nextInt(3));
-            rows.add(state -> state.with(event));
+        List<UnaryOperator<GranuleHistory>> rows = new ArrayList<>();
+        rows.add(history -> history.with(FACTS));
+        for (int i = random.nextInt(30); i > 0; i--) {
+            LedgerEvent event = Samples.anyEvent(FACTS.key(), FACTS.blobs(), random);
+            rows.add(history -> history.with(event));
         }
-        GranuleState expected = fold(rows);
+        GranuleHistory expected = fold(rows);
 
         rows.addAll(List.copyOf(rows.subList(0, random.nextInt(rows.size() + 1))));
         Collections.shuffle(rows, random);
@@ -40,12 +39,12 @@ class GranuleStateTest {
     @Test
     void aGranuleIsStoredWhileItsPrimaryBlobHasACopy() {
         GranuleState derivedOnly =
-                GranuleState.empty().with(FACTS).with(event(EventType.STORED, "thumbnail.jpg", "ingest1"));
+                GranuleState.empty(FACTS.key()).with(FACTS).with(event(EventType.STORED, "thumbnail.jpg", "ingest1"));
         GranuleState stored = derivedOnly.with(event(EventType.STORED, "frames.tar", "ingest1"));
         GranuleState lost = stored.with(event(EventType.COPY_LOST, "frames.tar", "ingest1"));
         GranuleState again = lost.with(event(EventType.STORED, "frames.tar", "ingest2"));
 
-        assertThat(List.of(GranuleState.empty(), derivedOnly, stored, lost, again))
+        assertThat(List.of(GranuleState.empty(FACTS.key()), derivedOnly, stored, lost, again))
                 .map(GranuleState::stored)
                 .containsExactly(false, false, true, false, true);
     }
@@ -54,11 +53,11 @@ class GranuleStateTest {
         return Samples.event(type, FACTS.key(), new Copy(blob, "hot", orderId, orderId + blob), NOON);
     }
 
-    private static GranuleState fold(List<UnaryOperator<GranuleState>> rows) {
-        GranuleState state = GranuleState.empty();
-        for (UnaryOperator<GranuleState> row : rows) {
-            state = row.apply(state);
+    private static GranuleHistory fold(List<UnaryOperator<GranuleHistory>> rows) {
+        GranuleHistory history = GranuleHistory.EMPTY;
+        for (UnaryOperator<GranuleHistory> row : rows) {
+            history = row.apply(history);
         }
-        return state;
+        return history;
     }
 }

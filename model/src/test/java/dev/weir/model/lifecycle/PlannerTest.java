@@ -19,14 +19,14 @@ import org.junit.jupiter.api.Test;
 class PlannerTest {
     private final Workflow workflow = Samples.workflow(Path.of("site"), null, null);
     private final Planner planner = new Planner(workflow);
-    private final GranuleState cataloged =
-            GranuleState.empty().with(GranuleFacts.of(Samples.granule("g", NOON, 2, "cold")));
+    private final GranuleHistory cataloged =
+            GranuleHistory.EMPTY.with(GranuleFacts.of(Samples.granule("g", NOON, 2, "cold")));
     private final Order store = planner.plan(cataloged).get(0);
-    private final GranuleState stored = after(cataloged, EventType.STORED);
+    private final GranuleHistory stored = after(cataloged, EventType.STORED);
 
     @Test
     void ordersNothingUntilTheGranulesOwnRowIsRead() {
-        assertThat(planner.plan(after(GranuleState.empty(), EventType.STORED))).isEmpty();
+        assertThat(planner.plan(after(GranuleHistory.EMPTY, EventType.STORED))).isEmpty();
     }
 
     @Test
@@ -96,10 +96,17 @@ class PlannerTest {
     @Test
     void hostileNamesAddNoFolderToAnObjectKey() {
         GranuleKey key = new GranuleKey("../a", "..", "/b/../c", 1);
-        GranuleFacts facts =
-                new GranuleFacts(key, NOON, 1, "hot", "key", List.of(new Blob("../d", BlobKind.PRIMARY, 1, "")));
+        GranuleFacts facts = new GranuleFacts(
+                key,
+                NOON,
+                1,
+                "hot",
+                "key",
+                List.of(new Blob("../d", BlobKind.PRIMARY, 1, "")),
+                new GranuleFacts.Dates(null, null, null, NOON, NOON),
+                null);
 
-        assertThat(planner.plan(GranuleState.empty().with(facts))
+        assertThat(planner.plan(GranuleHistory.EMPTY.with(facts))
                         .get(0)
                         .copy()
                         .objectKey()
@@ -108,7 +115,7 @@ class PlannerTest {
                 .noneMatch(segment -> segment.startsWith("."));
     }
 
-    private GranuleState after(GranuleState state, EventType type) {
+    private GranuleHistory after(GranuleHistory state, EventType type) {
         return state.with(Samples.event(type, store.granule(), store.copy(), NOON));
     }
 }

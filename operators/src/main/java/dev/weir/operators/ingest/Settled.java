@@ -1,5 +1,6 @@
 package dev.weir.operators.ingest;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.model.catalog.ReadBack;
@@ -28,14 +29,14 @@ public record Settled(
     public static final int CATALOGED = Integer.MAX_VALUE;
 
     public static void from(ReadBack row, Collector<Settled> out) {
-        if (row.granule() != null) {
+        if (row.granule() != null && row.granule().granule().footage() != null) {
             Granule granule = row.granule().granule();
-            String camera = granule.footage() == null ? "" : granule.footage().camera();
+            String camera = requireNonNull(granule.footage()).camera();
             List<String> ids = granule.inputs().stream().map(GranuleInput::id).toList();
             out.collect(new Settled(granule.key().collectionId(), camera, ids, CATALOGED, granule.spoolKey()));
         }
         Reject reject = row.reject();
-        if (reject != null) {
+        if (reject != null && reject.input() == null) {
             String camera = requireNonNullElse(reject.camera(), "");
             out.collect(new Settled(reject.collection(), camera, List.of(reject.inputId()), reject.attempt(), null));
         }

@@ -5,25 +5,26 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.lifecycle.GranuleFacts;
-import dev.weir.model.lifecycle.GranuleState;
+import dev.weir.model.lifecycle.GranuleHistory;
 import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
 
-/** A granule's own row, or an event about it. */
+/** A granule's own row, or an event about it. All revisions of a granule have one key. */
 public record GranuleNews(
         String key, @Nullable GranuleFacts facts, @Nullable LedgerEvent event) {
+
     public static void from(ReadBack row, Collector<GranuleNews> out) {
         if (row.granule() != null) {
             GranuleFacts facts = GranuleFacts.of(row.granule());
-            out.collect(new GranuleNews(facts.key().flat(), facts, null));
+            out.collect(new GranuleNews(facts.key().flatId(), facts, null));
         }
         LedgerEvent event = row.event();
-        if (event != null && event.granule() != null) {
-            out.collect(new GranuleNews(event.granule().flat(), null, event));
+        if (event != null && event.granule() != null && event.notice() == null) {
+            out.collect(new GranuleNews(event.granule().flatId(), null, event));
         }
     }
 
-    GranuleState applyTo(GranuleState state) {
-        return facts != null ? state.with(facts) : state.with(requireNonNull(event));
+    GranuleHistory applyTo(GranuleHistory history) {
+        return facts != null ? history.with(facts) : history.with(requireNonNull(event));
     }
 }

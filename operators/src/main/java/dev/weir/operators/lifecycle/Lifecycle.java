@@ -2,62 +2,127 @@ package dev.weir.operators.lifecycle;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Lists;
-import dev.weir.model.lifecycle.GranuleState;
+import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.lifecycle.Order;
-import dev.weir.model.lifecycle.Planner;
-import dev.weir.operators.Markers;
+import dev.weir.model.lifecycle.Tracked;
+import dev.weir.model.lifecycle.Tracker;
+import dev.weir.model.rolloff.StandingChange;
+import dev.weir.model.rolloff.Tally;
+import dev.weir.model.workflow.Workflow;
+import dev.weir.operators.rolloff.RolloffNews;
 import dev.weir.operators.transfer.OrderChange;
 import java.io.IOException;
-import java.util.List;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
 import org.apache.flink.api.common.functions.OpenContext;
-import org.apache.flink.api.common.state.ListState;
-import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.util.Collector;
+import org.apache.flink.util.OutputTag;
 
 /**
- * Folds each granule's rows and keeps the links' queues true to what it needs. It decides only on a timer, that is when
- * the read-back is complete; a timer is just a reason to look again, and the current workflow says what to do.
+ * Folds each granule's rows, and has the {@link Tracker} look at it again whenever that asks. A granule has one timer
+ * at most, and timers fire only at markers, when the read-back is complete.
  */
 public final class Lifecycle extends KeyedProcessFunction<String, GranuleNews, OrderChange> {
+    public static final OutputTag<StandingChange> STANDINGS =
+            new OutputTag<>("standings", TypeInformation.of(StandingChange.class));
+    public static final OutputTag<RolloffNews> TALLIES =
+            new OutputTag<>("tallies", TypeInformation.of(RolloffNews.class));
+    public static final OutputTag<CatalogRow> EVENTS = new OutputTag<>("events", TypeInformation.of(CatalogRow.class));
+
     private static final long serialVersionUID = 1L;
 
-    private final Planner planner;
-    private transient ValueState<GranuleState> folded;
-    private transient ListState<Order> issued;
+    private final Tracker tracker;
+    private final Clock clock;
+    private transient ValueState<Tracked> granule;
 
-    public Lifecycle(Planner planner) {
-        this.planner = planner;
+    public Lifecycle(Workflow workflow, Clock clock) {
+        this.tracker = new Tracker(workflow);
+        this.clock = clock;
     }
 
     @Override
     public void open(OpenContext context) {
-        folded = getRuntimeContext().getState(new ValueStateDescriptor<>("granule", GranuleState.class));
-        issued = getRuntimeContext().getListState(new ListStateDescriptor<>("issued", Order.class));
+        granule = getRuntimeContext().getState(new ValueStateDescriptor<>("granule", Tracked.class));
     }
 
     @Override
     public void processElement(GranuleNews news, Context context, Collector<OrderChange> out) throws IOException {
-        folded.update(news.applyTo(requireNonNullElse(folded.value(), GranuleState.empty())));
-        context.timerService().registerEventTimeTimer(Markers.NEXT);
+        Tracked before = requireNonNullElse(granule.value(), Tracked.UNKNOWN);
+        Tracked after =
+                tracker.read(before, news.applyTo(before.history()), clock.instant(), new Emitter(context, out));
+        if (!Objects.equals(before.nextLook(), after.nextLook())) {
+            if (before.nextLook() != null) {
+                context.timerService().deleteEventTimeTimer(timerFor(before.nextLook()));
+            }
+            if (after.nextLook() != null) {
+                context.timerService().registerEventTimeTimer(timerFor(after.nextLook()));
+            }
+        }
+        if (!after.equals(before)) {
+            granule.update(after);
+        }
     }
 
     @Override
-    public void onTimer(long time, OnTimerContext context, Collector<OrderChange> out) throws Exception {
-        List<Order> before = Lists.newArrayList(issued.get());
-        List<Order> wanted = planner.plan(folded.value());
-        if (wanted.equals(before)) {
-            return;
+    public void onTimer(long time, OnTimerContext context, Collector<OrderChange> out) throws IOException {
+        Instant now = clock.instant();
+        Tracked after = tracker.look(granule.value(), now, new Emitter(context, out));
+        if (after.nextLook() != null) {
+            // Markers never go back, so they are ahead of a clock that was set back; a timer behind them would spin.
+            Instant marker = Instant.ofEpochMilli(context.timerService().currentWatermark());
+            Instant next = after.nextLook().isAfter(marker)
+                    ? after.nextLook()
+                    : marker.plus(Duration.between(now, after.nextLook()));
+            after = after.lookingAt(next);
+            context.timerService().registerEventTimeTimer(timerFor(next));
         }
-        before.stream()
-                .filter(order -> !wanted.contains(order))
-                .forEach(order -> out.collect(OrderChange.withdraw(order)));
-        wanted.stream()
-                .filter(order -> !before.contains(order))
-                .forEach(order -> out.collect(OrderChange.issue(order)));
-        issued.update(wanted);
+        granule.update(after);
+    }
+
+    /** Rounded up, so that the time has come when it fires. */
+    private static long timerFor(Instant time) {
+        return time.plusNanos(999_999).toEpochMilli();
+    }
+
+    private static final class Emitter implements Tracker.Output {
+        private final KeyedProcessFunction<String, GranuleNews, OrderChange>.Context context;
+        private final Collector<OrderChange> orders;
+
+        Emitter(KeyedProcessFunction<String, GranuleNews, OrderChange>.Context context, Collector<OrderChange> orders) {
+            this.context = context;
+            this.orders = orders;
+        }
+
+        @Override
+        public void issue(Order order) {
+            orders.collect(OrderChange.issue(order));
+        }
+
+        @Override
+        public void withdraw(Order order) {
+            orders.collect(OrderChange.withdraw(order));
+        }
+
+        @Override
+        public void report(StandingChange change) {
+            context.output(STANDINGS, change);
+        }
+
+        @Override
+        public void count(Tally tally) {
+            context.output(TALLIES, RolloffNews.of(tally));
+        }
+
+        @Override
+        public void record(LedgerEvent event) {
+            context.output(EVENTS, CatalogRow.of(event));
+        }
     }
 }

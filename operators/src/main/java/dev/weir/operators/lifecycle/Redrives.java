@@ -65,9 +65,12 @@ public final class Redrives extends KeyedProcessFunction<String, LedgerEvent, Ca
             return;
         }
         Redrive redrive = requireNonNull(request.redrive());
-        spool.put(
-                SpoolLayout.redrive(redrive),
-                bytes -> bytes.write(redrive.source().getBytes(UTF_8)));
+        // The request for a granule message holds its text, and is read from the ledger itself.
+        if (redrive.input() == null) {
+            spool.put(
+                    SpoolLayout.redrive(redrive),
+                    bytes -> bytes.write(redrive.source().getBytes(UTF_8)));
+        }
         out.collect(CatalogRow.of(LedgerEvent.ofRedrive(
                 EventType.REDRIVE_STARTED,
                 requireNonNull(request.operationId()),

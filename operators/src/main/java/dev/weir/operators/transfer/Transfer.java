@@ -4,6 +4,7 @@ import com.google.common.hash.Hashing;
 import com.google.common.hash.HashingInputStream;
 import dev.weir.model.granule.Blob;
 import dev.weir.model.ledger.EventType;
+import dev.weir.model.lifecycle.Effect;
 import dev.weir.model.lifecycle.Order;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.Failures;
@@ -75,6 +76,7 @@ final class Transfer implements Wire {
             return switch (order.effect()) {
                 case STORE -> store();
                 case FREE_SPOOL -> freeSpool();
+                case DELETE -> delete();
             };
         } catch (IOException | RuntimeException failure) {
             allBytesMoved.addAndGet(-bytesMoved.get());
@@ -146,10 +148,17 @@ final class Transfer implements Wire {
         return new Done(EventType.SPOOL_FREED, "its copy is verified");
     }
 
+    private Outcome delete() throws IOException {
+        tier.delete(order.copy().objectKey());
+        return new Done(EventType.COPY_DELETED, "as ordered");
+    }
+
     private Failed diagnose(Exception failure) {
         try {
             tier.check();
-            spool.size(order.spoolObject());
+            if (order.effect() != Effect.DELETE) {
+                spool.size(order.spoolObject());
+            }
             return new Failed(Failures.describe(failure), false);
         } catch (IOException | RuntimeException down) {
             return new Failed(Failures.describe(down), true);

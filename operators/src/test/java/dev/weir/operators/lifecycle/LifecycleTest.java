@@ -8,13 +8,14 @@ import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.lifecycle.Effect;
 import dev.weir.model.lifecycle.GranuleFacts;
-import dev.weir.model.lifecycle.GranuleState;
+import dev.weir.model.lifecycle.GranuleHistory;
 import dev.weir.model.lifecycle.Order;
 import dev.weir.model.lifecycle.Planner;
 import dev.weir.model.workflow.S3Spec;
 import dev.weir.model.workflow.TierSpec;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.operators.transfer.OrderChange;
+import dev.weir.testing.ManualClock;
 import dev.weir.testing.Samples;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,7 +34,7 @@ class LifecycleTest {
 
     private final Workflow workflow = Samples.workflow(Path.of("site"), null, null);
     private final List<Order> stores =
-            new Planner(workflow).plan(GranuleState.empty().with(GranuleFacts.of(GRANULE.granule())));
+            new Planner(workflow).plan(GranuleHistory.EMPTY.with(GranuleFacts.of(GRANULE.granule())));
     private KeyedOneInputStreamOperatorTestHarness<String, GranuleNews, OrderChange> harness;
     private long marker;
 
@@ -133,7 +134,9 @@ class LifecycleTest {
 
     private void start(Workflow current, OperatorSubtaskState state) throws Exception {
         harness = new KeyedOneInputStreamOperatorTestHarness<>(
-                new KeyedProcessOperator<>(new Lifecycle(new Planner(current))), GranuleNews::key, Types.STRING);
+                new KeyedProcessOperator<>(new Lifecycle(current, new ManualClock(NOON))),
+                GranuleNews::key,
+                Types.STRING);
         if (state != null) {
             harness.initializeState(state);
         }

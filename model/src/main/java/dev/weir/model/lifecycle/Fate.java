@@ -1,0 +1,60 @@
+package dev.weir.model.lifecycle;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Comparators;
+import dev.weir.model.ledger.LedgerEvent;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What executions and later revisions have decided of one revision.
+ *
+ * @param identifiedBy the executions that found it due
+ * @param sparedBy those that let go of it again
+ */
+public record Fate(
+        List<String> identifiedBy,
+        List<String> sparedBy,
+        @Nullable RollOff rollOff,
+        boolean replaced) {
+    static final Fate OPEN = new Fate(List.of(), List.of(), null, false);
+
+    /** The order that nothing undoes. */
+    public record RollOff(String operationId, Instant time) {
+        private static final Comparator<RollOff> OLDEST_FIRST =
+                Comparator.comparing(RollOff::time).thenComparing(RollOff::operationId);
+    }
+
+    Fate with(LedgerEvent event) {
+        String operation = requireNonNullElse(event.operationId(), "");
+        return switch (event.type()) {
+            case IDENTIFIED -> new Fate(Sorted.with(identifiedBy, operation), sparedBy, rollOff, replaced);
+            case SPARED -> new Fate(identifiedBy, Sorted.with(sparedBy, operation), rollOff, replaced);
+            case ROLLED_OFF -> rolledOff(new RollOff(operation, event.eventTime()));
+            case REPLACED -> new Fate(identifiedBy, sparedBy, rollOff, true);
+            default -> this;
+        };
+    }
+
+    /** The execution that has yet to decide on it, if any. */
+    @Nullable
+    String undecidedIn() {
+        return rollOff != null
+                ? null
+                : identifiedBy.stream()
+                        .filter(id -> !sparedBy.contains(id))
+                        .findFirst()
+                        .orElse(null);
+    }
+
+    private Fate rolledOff(RollOff other) {
+        return new Fate(
+                identifiedBy,
+                sparedBy,
+                rollOff == null ? other : Comparators.min(rollOff, other, RollOff.OLDEST_FIRST),
+                replaced);
+    }
+}

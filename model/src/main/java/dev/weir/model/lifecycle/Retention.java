@@ -1,0 +1,177 @@
+package dev.weir.model.lifecycle;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.naming.Names;
+import dev.weir.model.rolloff.Due;
+import dev.weir.model.rolloff.Standing;
+import dev.weir.model.workflow.CollectionId;
+import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.Invalidation;
+import dev.weir.model.workflow.RolloffSpec;
+import dev.weir.model.workflow.Workflow;
+import java.io.Serializable;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Decides, from a granule's history and the current rules alone, which of its revisions may go, and when. */
+final class Retention implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private final Workflow workflow;
+    private final String policyId;
+
+    /** The collections on either side of a {@code cross_collection} rule. */
+    private final Set<CollectionId> paired = new HashSet<>();
+
+    Retention(Workflow workflow) {
+        this.workflow = workflow;
+        List<String> rules = new ArrayList<>();
+        for (CollectionSpec collection : workflow.collections()) {
+            rules.add(collection.id().flat() + collection.rolloff().rules());
+            for (Invalidation rule : collection.rolloff().rules()) {
+                if (rule instanceof Invalidation.CrossCollection cross) {
+                    paired.add(collection.id());
+                    paired.add(cross.invalidating());
+                }
+            }
+        }
+        policyId = Names.hash(rules.toArray());
+    }
+
+    String policyId() {
+        return policyId;
+    }
+
+    /** Only of the revisions that concern an execution or a {@code cross_collection} rule. */
+    List<Standing> standings(GranuleHistory history, Instant now) {
+        List<Standing> standings = new ArrayList<>();
+        GranuleState live = history.live().orElse(null);
+        for (GranuleState state : history.revisions()) {
+            GranuleFacts facts = state.facts();
+            if (facts == null) {
+                continue;
+            }
+            GranuleFacts.Dates dates = facts.dates();
+            boolean isLive =
+                    live != null && live.key().revision() == state.key().revision();
+            Due due = isLive
+                    ? rolloffOf(state)
+                            .dueByAge(dates.produced(), dates.ingested(), now)
+                            .orElse(null)
+                    : null;
+            Standing.Pairable pairable = isLive
+                            && dates.begin() != null
+                            && dates.end() != null
+                            && paired.contains(state.key().collectionId())
+                    ? new Standing.Pairable(policyId, state.stored())
+                    : null;
+            Standing.Membership membership = membership(history, state);
+            if (due != null || pairable != null || membership != null) {
+                standings.add(new Standing(state.key(), dates, obstacle(history, isLive), due, pairable, membership));
+            }
+        }
+        return standings;
+    }
+
+    /** When the live revision will next meet a rule of age. */
+    Optional<Instant> nextDue(GranuleHistory history, Instant now) {
+        return history.live().flatMap(state -> {
+            GranuleFacts.Dates dates = requireNonNull(state.facts()).dates();
+            return rolloffOf(state).ageLimits(dates.produced(), dates.ingested()).stream()
+                    .map(Due::since)
+                    .filter(now::isBefore)
+                    .min(Comparator.naturalOrder());
+        });
+    }
+
+    /** Orders away the revisions that a newer one replaces. Copies give way only to copies, and only to stored ones. */
+    List<LedgerEvent> replacements(GranuleHistory history, Instant now) {
+        if (history.revisions().size() < 2 || history.held()) {
+            return List.of();
+        }
+        List<LedgerEvent> orders = new ArrayList<>();
+        for (GranuleState old : history.revisions()) {
+            if (old.facts() != null
+                    && !history.isDoomed(old)
+                    && old.spooled().isEmpty()
+                    && old.fate().undecidedIn() == null) {
+                history.revisions().stream()
+                        .filter(newer -> replaces(newer, old))
+                        .findFirst()
+                        .ifPresent(newer -> orders.add(LedgerEvent.ofGranule(
+                                EventType.REPLACED,
+                                null,
+                                old.key(),
+                                LedgerEvent.JOB,
+                                now,
+                                "by revision " + newer.key().revision())));
+            }
+        }
+        return orders;
+    }
+
+    private static boolean replaces(GranuleState newer, GranuleState old) {
+        GranuleFacts facts = newer.facts();
+        int revision = old.key().revision();
+        return facts != null
+                && facts.replacesFrom() != null
+                && facts.replacesFrom() <= revision
+                && revision < newer.key().revision()
+                && newer.stored()
+                && newer.spooled().isEmpty()
+                && (!facts.blobs().isEmpty() || !old.hasBytes());
+    }
+
+    private static @Nullable String obstacle(GranuleHistory history, boolean live) {
+        if (!live) {
+            return "a newer revision came";
+        }
+        if (history.held()) {
+            return "it is held";
+        }
+        return history.revisions().stream().allMatch(state -> state.spooled().isEmpty())
+                ? null
+                : "it has not left the spool";
+    }
+
+    private Standing.@Nullable Membership membership(GranuleHistory history, GranuleState state) {
+        Fate.RollOff rollOff = state.fate().rollOff();
+        if (rollOff == null) {
+            String operation = state.fate().undecidedIn();
+            return operation == null ? null : new Standing.Membership(operation, false, null);
+        }
+        List<GranuleState> left = history.revisions().stream()
+                .filter(other -> other.key().revision() <= state.key().revision() && other.hasBytes())
+                .toList();
+        String error = left.stream()
+                .flatMap(other -> errorOf(other, rollOff).stream())
+                .findFirst()
+                .orElse(null);
+        return left.isEmpty() ? null : new Standing.Membership(rollOff.operationId(), true, error);
+    }
+
+    private Optional<String> errorOf(GranuleState state, Fate.RollOff rollOff) {
+        return state.copies().existing().stream()
+                .filter(copy -> workflow.tier(copy.tier()).isEmpty())
+                .map(copy -> "the tier " + copy.tier() + " is not in the workflow")
+                .findFirst()
+                .or(() -> Optional.ofNullable(state.copies().failure())
+                        .filter(failure -> !failure.time().isBefore(rollOff.time()))
+                        .map(Copies.Failure::cause));
+    }
+
+    private RolloffSpec rolloffOf(GranuleState state) {
+        return workflow.collection(state.key().collectionId())
+                .map(CollectionSpec::rolloff)
+                .orElse(RolloffSpec.NONE);
+    }
+}

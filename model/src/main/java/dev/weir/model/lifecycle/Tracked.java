@@ -1,0 +1,29 @@
+package dev.weir.model.lifecycle;
+
+import dev.weir.model.rolloff.Standing;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A granule's history, and what has been said of it downstream.
+ *
+ * @param recorded the ids of the events that are on their way to the ledger
+ * @param counted whether its collection's count includes it
+ * @param nextLook when to look again, if ever; {@link #AT_NEXT_MARKER} as soon as the ledger is complete
+ */
+public record Tracked(
+        GranuleHistory history,
+        List<Order> issued,
+        List<Standing> reported,
+        List<String> recorded,
+        boolean counted,
+        @Nullable Instant nextLook) {
+    public static final Tracked UNKNOWN =
+            new Tracked(GranuleHistory.EMPTY, List.of(), List.of(), List.of(), false, null);
+    public static final Instant AT_NEXT_MARKER = Instant.EPOCH;
+
+    public Tracked lookingAt(Instant time) {
+        return new Tracked(history, issued, reported, recorded, counted, time);
+    }
+}

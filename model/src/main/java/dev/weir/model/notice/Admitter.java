@@ -1,0 +1,128 @@
+package dev.weir.model.notice;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.granule.Granule;
+import dev.weir.model.granule.GranuleKey;
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.reject.Reject;
+import dev.weir.model.workflow.CollectionId;
+import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.Workflow;
+import java.io.Serializable;
+import java.time.Instant;
+
+/**
+ * Turns one granule's notices into revisions, one at a time. A plain reference is cataloged at once. Any other notice
+ * goes to the ledger first, which holds it through a fetch of any length and any loss of state. What is emitted is
+ * committed before the next checkpoint, so the lineage may count it as done at once.
+ */
+public final class Admitter implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    /** Where decisions go. */
+    public interface Output {
+        void catalog(Granule granule);
+
+        void record(CatalogRow row);
+
+        void fetch(FetchChange change);
+
+        /** The catalog has this message already. */
+        void known();
+    }
+
+    private final Workflow workflow;
+
+    public Admitter(Workflow workflow) {
+        this.workflow = workflow;
+    }
+
+    /** The lineage must be complete. */
+    public Lineage receive(Lineage lineage, NoticeEvent event, Instant now, Output out) {
+        Reject reject = event.reject();
+        if (reject != null) {
+            if (lineage.settled().getOrDefault(reject.inputId(), 0) >= reject.attempt()
+                    || lineage.settled().getOrDefault(reject.deliveryId(), 0) >= reject.attempt()) {
+                out.known();
+                return lineage;
+            }
+            out.record(CatalogRow.of(reject));
+            return lineage.with(reject);
+        }
+        Notice notice = requireNonNull(event.notice());
+        Delivery delivery = notice.delivery();
+        if (lineage.isSettled(delivery) || lineage.isQueued(delivery)) {
+            out.known();
+            return lineage;
+        }
+        CollectionSpec collection = workflow.collection(notice.collection()).orElse(null);
+        if (collection != null
+                && !needsFetch(notice, collection)
+                && !delivery.respond()
+                && lineage.queue().isEmpty()) {
+            return carryOut(lineage, notice, Revisions.judge(notice, lineage, collection, now), now, out);
+        }
+        out.record(CatalogRow.of(LedgerEvent.ofNotice(EventType.NOTIFIED, notice, null, now, null)));
+        return lineage.queued(notice, false);
+    }
+
+    /** Goes on with the queue as far as it can. The lineage must be complete. */
+    public Lineage advance(Lineage start, Instant now, Output out) {
+        Lineage lineage = start;
+        Admitted wanted = null;
+        while (wanted == null
+                && !lineage.queue().isEmpty()
+                && lineage.queue().get(0).logged()) {
+            Notice notice = lineage.queue().get(0).notice();
+            Admitted underWay = lineage.fetching();
+            // Its result may be on its way to the catalog, so it is not judged again.
+            if (underWay != null
+                    && underWay.notice().equals(notice)
+                    && (lineage.newest() == null || lineage.newest().revision() < underWay.revision())) {
+                return lineage;
+            }
+            CollectionSpec collection = workflow.collection(notice.collection()).orElse(null);
+            if (collection == null) {
+                break;
+            }
+            Revisions.Verdict verdict = Revisions.judge(notice, lineage, collection, now);
+            if (verdict instanceof Revisions.Admit admit && needsFetch(notice, collection)) {
+                wanted = admit.admitted();
+            } else {
+                lineage = carryOut(lineage, notice, verdict, now, out);
+            }
+        }
+        if (lineage.fetching() != null) {
+            out.fetch(FetchChange.withdraw(lineage.fetching()));
+        }
+        if (wanted != null) {
+            out.fetch(FetchChange.issue(wanted));
+        }
+        return lineage.fetching(wanted);
+    }
+
+    private Lineage carryOut(Lineage lineage, Notice notice, Revisions.Verdict verdict, Instant now, Output out) {
+        if (verdict instanceof Revisions.Admit admit) {
+            Granule granule = admit.admitted().referenced(workflow.site(), notice.times(), now);
+            out.catalog(granule);
+            return lineage.cataloged(notice.delivery().inputId(), Lineage.Newest.of(granule));
+        }
+        if (verdict instanceof Revisions.Absorb absorb) {
+            CollectionId id = notice.collection();
+            GranuleKey key = new GranuleKey(id.name(), id.version(), notice.granuleId(), absorb.revision());
+            LedgerEvent event = LedgerEvent.ofNotice(EventType.NOTICE_ABSORBED, notice, key, now, absorb.reason());
+            out.record(CatalogRow.of(event));
+            return lineage.with(event);
+        }
+        Reject reject = ((Revisions.Refuse) verdict).reject();
+        out.record(CatalogRow.of(reject));
+        return lineage.with(reject);
+    }
+
+    private static boolean needsFetch(Notice notice, CollectionSpec collection) {
+        return !collection.granules().reference() || notice.needsMetadataFile();
+    }
+}

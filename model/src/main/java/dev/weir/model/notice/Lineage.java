@@ -1,0 +1,160 @@
+package dev.weir.model.notice;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Iterables;
+import dev.weir.model.granule.Granule;
+import dev.weir.model.granule.Origin;
+import dev.weir.model.granule.Timeline;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.reject.Reject;
+import dev.weir.model.reject.RejectCode;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What Admission knows of one granule id: a fold of the catalog's rows, indifferent to their order and repeats.
+ *
+ * @param newest null while no revision is cataloged
+ * @param settled by input id or delivery id, the last attempt that the catalog has an answer to
+ * @param queue the notices that have yet to get one, oldest first
+ * @param fetching the first of them, if the DataReader has it
+ */
+public record Lineage(
+        @Nullable Newest newest,
+        @Nullable RolledOff rolledOff,
+        Map<String, Integer> settled,
+        List<Queued> queue,
+        @Nullable Admitted fetching) {
+    public static final Lineage UNKNOWN = new Lineage(null, null, Map.of(), List.of(), null);
+
+    private static final int CATALOGED = Integer.MAX_VALUE;
+
+    /** These depend on the provider's files, so the same message gets another try when it is sent again. */
+    private static final Set<RejectCode> FAULTS_OF_FILES = Set.of(
+            RejectCode.FILE_NOT_FOUND,
+            RejectCode.ACCESS_DENIED,
+            RejectCode.LOGIN_PAGE,
+            RejectCode.SIZE_MISMATCH,
+            RejectCode.CHECKSUM_MISMATCH,
+            RejectCode.UNREADABLE_FILE,
+            RejectCode.SOURCE_NOT_ALLOWED);
+
+    /** The newest revision. */
+    public record Newest(
+            int revision,
+            Edition edition,
+            SceneTimes times,
+            Instant ingestedAt,
+            @Nullable Integer replacesFrom) {
+        public static Newest of(Granule granule) {
+            Origin origin = requireNonNull(granule.origin());
+            Timeline timeline = granule.timeline();
+            SceneTimes times = new SceneTimes(timeline.beginTime(), timeline.endTime(), timeline.producedAt(), false);
+            return new Newest(
+                    granule.key().revision(), origin.edition(), times, origin.ingestedAt(), origin.replacesFrom());
+        }
+    }
+
+    /** The newest revision that has rolled off, and the type of the rule. */
+    public record RolledOff(int revision, String rule) {}
+
+    /** {@code logged} says whether the ledger has been seen to hold it. */
+    public record Queued(Notice notice, boolean logged) {}
+
+    public Lineage cataloged(String inputId, Newest row) {
+        Newest kept = newest == null || row.revision() > newest.revision() ? row : newest;
+        return new Lineage(kept, rolledOff, settled, queue, fetching).settle(inputId, CATALOGED);
+    }
+
+    public Lineage with(Reject reject) {
+        return settle(
+                FAULTS_OF_FILES.contains(reject.code()) ? reject.deliveryId() : reject.inputId(), reject.attempt());
+    }
+
+    public Lineage with(LedgerEvent event) {
+        return switch (event.type()) {
+            case NOTIFIED -> queued(requireNonNull(event.notice()), true);
+            case NOTICE_ABSORBED -> absorbed(requireNonNull(event.notice()));
+            case ROLLED_OFF ->
+                rolledOff(requireNonNull(event.granule()).revision(), requireNonNullElse(event.rule(), ""));
+            default -> this;
+        };
+    }
+
+    public boolean isSettled(Delivery delivery) {
+        return settled.getOrDefault(delivery.inputId(), 0) >= delivery.attempt()
+                || (!settled.isEmpty() && settled.getOrDefault(delivery.id(), 0) >= delivery.attempt());
+    }
+
+    public boolean isQueued(Delivery delivery) {
+        return queue.stream()
+                .map(each -> each.notice().delivery())
+                .anyMatch(other -> other.inputId().equals(delivery.inputId()) && other.attempt() >= delivery.attempt());
+    }
+
+    /** Whether no revision is live, though there was one. */
+    public boolean isGone() {
+        return newest != null && rolledOff != null && rolledOff.revision() >= newest.revision();
+    }
+
+    Lineage queued(Notice notice, boolean logged) {
+        if (isSettled(notice.delivery())) {
+            return this;
+        }
+        List<Queued> all = new ArrayList<>(queue);
+        int place = Iterables.indexOf(all, other -> isSame(other.notice().delivery(), notice.delivery()));
+        if (place < 0) {
+            all.add(new Queued(notice, logged));
+        } else if (logged) {
+            all.set(place, new Queued(all.get(place).notice(), true));
+        }
+        return new Lineage(newest, rolledOff, settled, List.copyOf(all), fetching);
+    }
+
+    Lineage fetching(@Nullable Admitted admitted) {
+        return new Lineage(newest, rolledOff, settled, queue, admitted);
+    }
+
+    /** The provider has confirmed the newest revision as of a later time, so what it sent in between is older. */
+    private Lineage absorbed(Notice notice) {
+        Newest kept = newest;
+        Instant confirmed = notice.edition().publishedAt();
+        if (kept != null
+                && confirmed != null
+                && kept.edition().contentId().equals(notice.edition().contentId())
+                && confirmed.isAfter(requireNonNullElse(kept.edition().publishedAt(), Instant.MIN))) {
+            kept = new Newest(kept.revision(), notice.edition(), kept.times(), kept.ingestedAt(), kept.replacesFrom());
+        }
+        return new Lineage(kept, rolledOff, settled, queue, fetching)
+                .settle(notice.delivery().inputId(), CATALOGED);
+    }
+
+    private Lineage rolledOff(int revision, String rule) {
+        return rolledOff != null && rolledOff.revision() >= revision
+                ? this
+                : new Lineage(newest, new RolledOff(revision, rule), settled, queue, fetching);
+    }
+
+    private Lineage settle(String id, int attempt) {
+        Map<String, Integer> all = new HashMap<>(settled);
+        all.merge(id, attempt, Math::max);
+        Lineage next = new Lineage(newest, rolledOff, all, queue, fetching);
+        List<Queued> left = queue.stream()
+                .filter(each -> !next.isSettled(each.notice().delivery()))
+                .toList();
+        return new Lineage(newest, rolledOff, all, left, fetching);
+    }
+
+    private static boolean isSame(Delivery one, Delivery other) {
+        return one.attempt() == other.attempt()
+                && one.inputId().equals(other.inputId())
+                && one.source().equals(other.source());
+    }
+}

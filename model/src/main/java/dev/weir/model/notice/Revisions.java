@@ -1,0 +1,102 @@
+package dev.weir.model.notice;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.model.reject.Reject;
+import dev.weir.model.reject.RejectCode;
+import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.GranuleSpec;
+import dev.weir.model.workflow.Invalidation;
+import dev.weir.model.workflow.RolloffSpec;
+import java.time.Instant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Decides what a notice is to its granule: the same again, a new revision, or one that must not be. */
+final class Revisions {
+    /** What becomes of a notice. */
+    sealed interface Verdict {}
+
+    record Admit(Admitted admitted) implements Verdict {}
+
+    record Absorb(int revision, String reason) implements Verdict {}
+
+    record Refuse(Reject reject) implements Verdict {}
+
+    private Revisions() {}
+
+    static Verdict judge(Notice notice, Lineage lineage, CollectionSpec collection, Instant now) {
+        Lineage.Newest newest = lineage.newest();
+        int stated = Math.max(1, requireNonNullElse(notice.edition().number(), 1));
+        if (newest == null) {
+            return new Admit(new Admitted(notice, stated, notice.delivery().receivedAt(), null, false));
+        }
+        if (newest.edition().contentId().equals(notice.edition().contentId())) {
+            return new Absorb(newest.revision(), "it describes the same files again");
+        }
+        String known = "revision " + newest.revision() + " of " + notice.granuleId();
+        GranuleSpec.DuplicateHandling handling = collection.granules().duplicateHandling();
+        if (handling == GranuleSpec.DuplicateHandling.SKIP && !lineage.isGone()) {
+            return new Absorb(newest.revision(), "duplicate_handling is skip");
+        }
+        if (isOlder(notice, newest)) {
+            return new Refuse(notice.rejected(RejectCode.SUPERSEDED, known + " came first, and is newer", now));
+        }
+        int revision = Math.max(stated, newest.revision() + 1);
+        if (lineage.isGone()) {
+            return judgeReturn(
+                    new Admitted(notice, revision, newest.ingestedAt(), null, true),
+                    lineage,
+                    collection.rolloff(),
+                    now);
+        }
+        if (handling == GranuleSpec.DuplicateHandling.ERROR) {
+            return new Refuse(notice.rejected(
+                    RejectCode.DUPLICATE_GRANULE, known + " is cataloged, and duplicate_handling is error", now));
+        }
+        Integer replacesFrom = handling == GranuleSpec.DuplicateHandling.REPLACE
+                ? requireNonNullElse(newest.replacesFrom(), newest.revision())
+                : null;
+        return new Admit(new Admitted(notice, revision, newest.ingestedAt(), replacesFrom, false));
+    }
+
+    /** Whether the invalidating granule is still there is not known here, so a redrive overrules that refusal. */
+    private static Verdict judgeReturn(Admitted admitted, Lineage lineage, RolloffSpec rolloff, Instant now) {
+        Notice notice = admitted.notice();
+        SceneTimes before = requireNonNull(lineage.newest()).times();
+        boolean timesKnown = !notice.needsMetadataFile();
+        String rule = requireNonNull(lineage.rolledOff()).rule();
+        boolean invalidated = rolloff.rules().stream()
+                .anyMatch(each -> each instanceof Invalidation.CrossCollection
+                        && each.type().equals(rule));
+        boolean sameScene = !timesKnown
+                || (Objects.equals(before.begin(), notice.times().begin())
+                        && Objects.equals(before.end(), notice.times().end()));
+        if (invalidated && sameScene && notice.delivery().attempt() == 1) {
+            return new Refuse(notice.rejected(
+                    RejectCode.ROLLED_OFF,
+                    notice.granuleId() + " has rolled off by cross_collection; a redrive brings this revision back",
+                    now));
+        }
+        return admitted.refusal(rolloff, timesKnown ? notice.times() : SceneTimes.UNKNOWN, now)
+                .<Verdict>map(Refuse::new)
+                .orElse(new Admit(admitted));
+    }
+
+    /** By the first thing that tells them apart: CMR's revision id, the time of publication, that of production. */
+    private static boolean isOlder(Notice notice, Lineage.Newest newest) {
+        Edition ours = newest.edition();
+        Edition theirs = notice.edition();
+        int order = Objects.equals(theirs.series(), ours.series()) ? compare(theirs.number(), ours.number()) : 0;
+        order = order != 0 ? order : compare(theirs.publishedAt(), ours.publishedAt());
+        return (order != 0
+                        ? order
+                        : compare(notice.times().produced(), newest.times().produced()))
+                < 0;
+    }
+
+    private static <T extends Comparable<T>> int compare(@Nullable T one, @Nullable T other) {
+        return one == null || other == null ? 0 : one.compareTo(other);
+    }
+}

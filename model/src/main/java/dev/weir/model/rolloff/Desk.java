@@ -1,0 +1,278 @@
+package dev.weir.model.rolloff;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Comparators;
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.workflow.CollectionId;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One collection's executions: identify, wait for an operator, order, delete, end. It takes news at any time and acts
+ * only at a marker, where it knows all that the catalog does; so each step follows from the ledger, with any state.
+ */
+public final class Desk {
+    /** A step of an execution, as the ledger has it. */
+    public record Step(EventType type, Instant time, String reason) {
+        static Step of(LedgerEvent event) {
+            return new Step(event.type(), event.eventTime(), requireNonNullElse(event.reason(), ""));
+        }
+    }
+
+    /** An execution in a checkpoint. */
+    public record SavedExecution(
+            String id,
+            List<Step> read,
+            List<Step> emitted,
+            long undecided,
+            long deleting,
+            long deleted,
+            @Nullable String error) {}
+
+    /** A desk in a checkpoint. */
+    public record Saved(
+            CollectionId collection,
+            long count,
+            List<Headcount.Step> lastDay,
+            Instant lastStart,
+            List<SavedExecution> executions) {
+        public static Saved empty(CollectionId collection) {
+            return new Saved(collection, 0, List.of(), Instant.EPOCH, List.of());
+        }
+    }
+
+    private final CollectionId collection;
+    private final Headcount headcount;
+    private final Starter starter;
+    private final Deletion deletion = new Deletion();
+    private final Map<String, Execution> executions = new LinkedHashMap<>();
+    private Instant lastStart;
+
+    public Desk(Saved saved, boolean once) {
+        collection = saved.collection();
+        headcount = new Headcount(saved.count(), saved.lastDay());
+        starter = new Starter(once);
+        lastStart = saved.lastStart();
+        saved.executions().forEach(execution -> executions.put(execution.id(), new Execution(execution)));
+    }
+
+    public Saved save(Instant now) {
+        return new Saved(
+                collection,
+                headcount.count(),
+                headcount.lastDay(now),
+                lastStart,
+                executions.values().stream().map(Execution::save).toList());
+    }
+
+    public void count(Tally tally, Instant now) {
+        headcount.add(tally.time(), tally.joined() ? 1 : 0, tally.joined() ? 0 : 1, now);
+    }
+
+    public void read(LedgerEvent step) {
+        execution(requireNonNull(step.operationId())).read(step);
+        if (step.type() == EventType.ROLLOFF_STARTED) {
+            lastStart = Comparators.max(lastStart, step.eventTime());
+        }
+    }
+
+    public void change(StandingChange change, Shelves shelves, Instant now) {
+        Standing before = change.before();
+        Standing after = change.after();
+        if (before != null && before.isCandidate()) {
+            shelves.remove(Shelves.CANDIDATES, before.key());
+        } else if (before != null && before.membership() != null) {
+            leave(before, change.rolledOff() && (after == null || after.membership() == null), shelves);
+        }
+        if (after != null && after.isCandidate()) {
+            shelves.put(Shelves.CANDIDATES, after);
+            starter.candidateArrived(now);
+        } else if (after != null && after.membership() != null) {
+            join(after, shelves);
+        }
+    }
+
+    /** At a marker. */
+    public Round.Result reconcile(Round round) {
+        Announcer announcer = new Announcer(round);
+        for (Execution execution : List.copyOf(executions.values())) {
+            advance(execution, round);
+            boolean told = execution.start().isEmpty() || announcer.announce(execution);
+            if (told && isOver(execution) && execution.isReadBack() && execution.undecided + execution.deleting == 0) {
+                executions.remove(execution.id);
+            }
+        }
+        if (!isIdentifying()) {
+            starter.wantsExecution(round, lastStart)
+                    .ifPresent(schedule -> identify(begin(EventType.ROLLOFF_STARTED, schedule, round), round));
+        }
+        return round.result();
+    }
+
+    private void advance(Execution execution, Round round) {
+        if (!isOver(execution)
+                && !round.spec.enabled()
+                && !execution.did(EventType.ROLLOFF_REQUESTED)
+                && (execution.undecided > 0 || !execution.has(EventType.DELETION_ORDERED))) {
+            round.step(execution, EventType.OPERATION_CANCELLED, "rolloff.state is DISABLED");
+        }
+        if (isOver(execution)) {
+            deletion.forget(execution, round);
+            review(execution, round, granule -> Optional.of("its execution has ended"));
+        } else if (!execution.did(EventType.ROLLOFF_WAITING) && !isIdentifying()) {
+            identify(execution, round);
+        } else if (execution.has(EventType.ROLLOFF_WAITING)) {
+            review(execution, round, granule -> execution.reasonToSpare(granule, round.now));
+            proceed(execution, round);
+        }
+    }
+
+    private void proceed(Execution execution, Round round) {
+        if (execution.undecided + execution.deleting == 0) {
+            round.step(
+                    execution,
+                    EventType.OPERATION_SUCCEEDED,
+                    String.format(Locale.ROOT, "%,d deleted", execution.deleted));
+        } else if (execution.has(EventType.DELETION_ORDERED)) {
+            deletion.proceed(execution, round).ifPresent(cause -> {
+                round.step(execution, EventType.OPERATION_FAILED, cause);
+                starter.executionFailed(round.now);
+            });
+        } else if (!execution.did(EventType.DELETION_ORDERED) && execution.fit > 0) {
+            if (hasWaited(execution, round)
+                    && (execution.has(EventType.APPROVED) || !brake(execution, execution.fit, round))) {
+                round.step(
+                        execution,
+                        EventType.DELETION_ORDERED,
+                        String.format(Locale.ROOT, "%,d to delete", execution.fit));
+            } else {
+                round.waiting++;
+            }
+        }
+    }
+
+    private static boolean hasWaited(Execution execution, Round round) {
+        Instant until =
+                execution.step(EventType.ROLLOFF_WAITING).orElseThrow().time().plus(round.spec.operatorWait());
+        return execution.needsApproval().isEmpty()
+                && (execution.has(EventType.APPROVED)
+                        || execution.has(EventType.WAIT_WAIVED)
+                        || !round.now.isBefore(until));
+    }
+
+    /** Counts what other executions have ordered too, so that a thousand small ones meet the brake as one large one would. */
+    private boolean brake(Execution execution, long granules, Round round) {
+        long ordered = executions.values().stream()
+                .filter(other -> other.did(EventType.DELETION_ORDERED))
+                .mapToLong(other -> other.undecided)
+                .sum();
+        Optional<String> reason = granules == 0
+                ? Optional.empty()
+                : headcount.brake(granules + ordered, round.spec.maxShrinkPercent(), round.now);
+        reason.ifPresent(why -> round.step(execution, EventType.BRAKE_ENGAGED, why));
+        return reason.isPresent();
+    }
+
+    /** Doubtful matches get an execution of their own, so that the rest need not wait for an operator. */
+    private void identify(Execution execution, Round round) {
+        long found = execution.undecided + take(execution, round);
+        boolean more = !round.shelves.find(Shelves.CANDIDATES, any -> true, 1).isEmpty();
+        if (more && found == 0 && !execution.did(EventType.MATCH_DOUBTFUL)) {
+            round.step(
+                    execution,
+                    EventType.MATCH_DOUBTFUL,
+                    "fewer granules of the invalidating collection have these times than of this one; match_on can pair their ids");
+            identify(execution, round);
+            return;
+        }
+        brake(execution, found, round);
+        round.step(execution, EventType.ROLLOFF_WAITING, String.format(Locale.ROOT, "%,d identified", found));
+        if (more) {
+            Step start = execution.start().orElseThrow();
+            identify(begin(start.type(), start.reason(), round), round);
+        }
+    }
+
+    private static long take(Execution execution, Round round) {
+        boolean doubtful = execution.did(EventType.MATCH_DOUBTFUL);
+        long[] taken = {0};
+        round.shelves.removeIf(Shelves.CANDIDATES, granule -> {
+            boolean belongs = requireNonNull(granule.due()).doubtful() == doubtful;
+            if (belongs) {
+                round.byRule(execution, EventType.IDENTIFIED, granule);
+                taken[0]++;
+            }
+            return belongs;
+        });
+        return taken[0];
+    }
+
+    /** Lets go of the granules that must stay after all. */
+    private static void review(Execution execution, Round round, Function<Standing, Optional<String>> reasonToSpare) {
+        if (execution.fit < 0 || (execution.fit > 0 && isOver(execution))) {
+            execution.fit = 0;
+            round.shelves.removeIf(execution.id, granule -> {
+                Optional<String> reason = reasonToSpare.apply(granule);
+                reason.ifPresentOrElse(why -> round.spare(execution, granule, why), () -> execution.fit++);
+                return reason.isPresent();
+            });
+        }
+    }
+
+    private void join(Standing granule, Shelves shelves) {
+        Standing.Membership membership = requireNonNull(granule.membership());
+        Execution execution = execution(membership.operationId());
+        if (membership.deleting()) {
+            execution.deleting++;
+            execution.error = membership.error() == null ? execution.error : membership.error();
+        } else {
+            execution.undecided++;
+            execution.fit = -1;
+            shelves.put(execution.id, granule);
+        }
+    }
+
+    private void leave(Standing granule, boolean deleted, Shelves shelves) {
+        Standing.Membership membership = requireNonNull(granule.membership());
+        Execution execution = execution(membership.operationId());
+        if (membership.deleting()) {
+            execution.deleting--;
+        } else {
+            execution.undecided--;
+            shelves.remove(execution.id, granule.key());
+        }
+        if (deleted) {
+            execution.deleted++;
+            execution.stuckSince = null;
+        }
+    }
+
+    private Execution begin(EventType start, String reason, Round round) {
+        Execution execution = execution(UUID.randomUUID().toString());
+        round.step(execution, start, reason);
+        return execution;
+    }
+
+    private Execution execution(String id) {
+        return executions.computeIfAbsent(id, Execution::new);
+    }
+
+    /** Until its rows are read back, a granule that it has taken could look like a candidate again. */
+    private boolean isIdentifying() {
+        return executions.values().stream().anyMatch(Execution::isIdentifying);
+    }
+
+    private static boolean isOver(Execution execution) {
+        return execution.start().isEmpty() || execution.end().isPresent();
+    }
+}

@@ -1,0 +1,79 @@
+package dev.weir.model.rolloff;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.workflow.CollectionId;
+import dev.weir.model.workflow.RolloffSpec;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One look at one collection's executions, at a marker: what it works with, and what it finds still open. */
+public final class Round {
+    final CollectionId collection;
+    final RolloffSpec spec;
+    final Shelves shelves;
+    final Calls calls;
+    final Instant now;
+    private final Consumer<LedgerEvent> ledger;
+
+    /** What is due and not yet done, the executions that wait, and the granules ordered deleted. */
+    int tasksOpen;
+
+    int waiting;
+    long rolledOff;
+    String trouble = "";
+
+    /** What a round has found. {@code trouble} is empty if there is none. */
+    public record Result(int tasksOpen, int waiting, long rolledOff, String trouble) {}
+
+    public Round(
+            CollectionId collection,
+            RolloffSpec spec,
+            Shelves shelves,
+            Calls calls,
+            Instant now,
+            Consumer<LedgerEvent> ledger) {
+        this.collection = collection;
+        this.spec = spec;
+        this.shelves = shelves;
+        this.calls = calls;
+        this.now = now;
+        this.ledger = ledger;
+    }
+
+    void step(Execution execution, EventType type, @Nullable String reason) {
+        LedgerEvent event = LedgerEvent.ofOperation(type, execution.id, collection, LedgerEvent.JOB, now, reason);
+        execution.emitted(event);
+        ledger.accept(event);
+    }
+
+    void byRule(Execution execution, EventType type, Standing granule) {
+        Due due = requireNonNull(granule.due());
+        ledger.accept(LedgerEvent.ofGranule(type, execution.id, granule.key(), LedgerEvent.JOB, now, due.reason())
+                .byRule(due.rule()));
+    }
+
+    void spare(Execution execution, Standing granule, String reason) {
+        ledger.accept(
+                LedgerEvent.ofGranule(EventType.SPARED, execution.id, granule.key(), LedgerEvent.JOB, now, reason));
+    }
+
+    /** What every call of a webhook begins with. */
+    Map<String, Object> body(String event, Execution execution) {
+        Map<String, Object> body = new LinkedHashMap<>();
+        body.put("event", event);
+        body.put("operation_id", execution.id);
+        body.put("collection", collection.name());
+        body.put("version", collection.version());
+        return body;
+    }
+
+    Result result() {
+        return new Result(tasksOpen, waiting, rolledOff, trouble);
+    }
+}

@@ -1,0 +1,53 @@
+package dev.weir.model.rolloff;
+
+import com.google.common.collect.Comparators;
+import dev.weir.model.granule.GranuleKey;
+import dev.weir.model.lifecycle.GranuleFacts;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a revision stands with roll-off.
+ *
+ * @param obstacle what keeps it whatever the rules say, in words
+ * @param due the rule that it meets
+ */
+public record Standing(
+        GranuleKey key,
+        GranuleFacts.Dates dates,
+        @Nullable String obstacle,
+        @Nullable Due due,
+        @Nullable Pairable pairable,
+        @Nullable Membership membership) {
+
+    /**
+     * Of a live granule that a {@code cross_collection} rule compares.
+     *
+     * @param policyId changes with the rules, so that it is then compared again
+     * @param stored whether it is safe enough to invalidate another
+     */
+    public record Pairable(String policyId, boolean stored) {}
+
+    /**
+     * Of a granule that an execution is not done with.
+     *
+     * @param deleting whether it has rolled off, and still has copies
+     * @param error why those are not deleted
+     */
+    public record Membership(
+            String operationId, boolean deleting, @Nullable String error) {}
+
+    /** Whether the next execution should take it. */
+    public boolean isCandidate() {
+        return membership == null && due != null && obstacle == null;
+    }
+
+    public Standing alsoDue(Due other) {
+        return new Standing(
+                key,
+                dates,
+                obstacle,
+                due == null ? other : Comparators.min(due, other, Due.FIRST),
+                pairable,
+                membership);
+    }
+}

@@ -1,0 +1,130 @@
+package dev.weir.operators.ingest;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.feed.Reading;
+import dev.weir.model.granule.Granule;
+import dev.weir.model.notice.Admitter;
+import dev.weir.model.notice.FetchChange;
+import dev.weir.model.notice.Lineage;
+import dev.weir.model.notice.NoticeEvent;
+import dev.weir.model.workflow.Workflow;
+import dev.weir.operators.Markers;
+import dev.weir.operators.Readings;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.state.ValueState;
+import org.apache.flink.api.common.state.ValueStateDescriptor;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.streaming.api.functions.co.KeyedCoProcessFunction;
+import org.apache.flink.util.Collector;
+import org.apache.flink.util.OutputTag;
+
+/**
+ * Admission for satellite granules, keyed by granule id. It admits nothing until the read-back has caught up, so it is
+ * right with any state, old or none. What it keeps of a granule that has rolled off is that granule's tombstone.
+ */
+public final class GranuleAdmission extends KeyedCoProcessFunction<String, NoticeEvent, LineageNews, Granule> {
+    public static final OutputTag<CatalogRow> ROWS =
+            new OutputTag<>("notice-rows", TypeInformation.of(CatalogRow.class));
+    public static final OutputTag<FetchChange> FETCHES =
+            new OutputTag<>("fetches", TypeInformation.of(FetchChange.class));
+
+    private static final long serialVersionUID = 1L;
+
+    private final Admitter admitter;
+    private final Clock clock;
+    private transient ValueState<Lineage> lineages;
+    private transient ListState<NoticeEvent> early;
+    private transient AtomicLong known;
+
+    public GranuleAdmission(Workflow workflow, Clock clock) {
+        this.admitter = new Admitter(workflow);
+        this.clock = clock;
+    }
+
+    @Override
+    public void open(OpenContext context) {
+        lineages = getRuntimeContext().getState(new ValueStateDescriptor<>("lineage", Lineage.class));
+        early = getRuntimeContext().getListState(new ListStateDescriptor<>("early", NoticeEvent.class));
+        known = Readings.number(getRuntimeContext().getMetricGroup(), Reading.NOTICES_KNOWN);
+    }
+
+    @Override
+    public void processElement1(NoticeEvent event, Context context, Collector<Granule> out) throws Exception {
+        if (Markers.caughtUp(context.timerService().currentWatermark())) {
+            Lineage before = lineage();
+            keep(before, admitter.receive(before, event, clock.instant(), new Emitter(context, out)));
+        } else {
+            early.add(event);
+            context.timerService().registerEventTimeTimer(Markers.NEXT);
+        }
+    }
+
+    @Override
+    public void processElement2(LineageNews news, Context context, Collector<Granule> out) throws IOException {
+        Lineage before = lineage();
+        Lineage after = news.applyTo(before);
+        keep(before, after);
+        if (!after.queue().isEmpty() || after.fetching() != null) {
+            context.timerService().registerEventTimeTimer(Markers.NEXT);
+        }
+    }
+
+    @Override
+    public void onTimer(long time, OnTimerContext context, Collector<Granule> out) throws Exception {
+        Emitter emitter = new Emitter(context, out);
+        Lineage before = lineage();
+        Lineage lineage = admitter.advance(before, clock.instant(), emitter);
+        for (NoticeEvent event : early.get()) {
+            lineage = admitter.receive(lineage, event, clock.instant(), emitter);
+        }
+        early.clear();
+        keep(before, lineage);
+    }
+
+    private Lineage lineage() throws IOException {
+        return requireNonNullElse(lineages.value(), Lineage.UNKNOWN);
+    }
+
+    private void keep(Lineage before, Lineage after) throws IOException {
+        if (!after.equals(before)) {
+            lineages.update(after);
+        }
+    }
+
+    private final class Emitter implements Admitter.Output {
+        private final Context context;
+        private final Collector<Granule> granules;
+
+        Emitter(Context context, Collector<Granule> granules) {
+            this.context = context;
+            this.granules = granules;
+        }
+
+        @Override
+        public void catalog(Granule granule) {
+            granules.collect(granule);
+        }
+
+        @Override
+        public void record(CatalogRow row) {
+            context.output(ROWS, row);
+        }
+
+        @Override
+        public void fetch(FetchChange change) {
+            context.output(FETCHES, change);
+        }
+
+        @Override
+        public void known() {
+            known.incrementAndGet();
+        }
+    }
+}

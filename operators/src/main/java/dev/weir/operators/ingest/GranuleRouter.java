@@ -1,0 +1,43 @@
+package dev.weir.operators.ingest;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.granule.Granule;
+import dev.weir.model.granule.RoutedGranule;
+import dev.weir.model.granule.Routing;
+import dev.weir.model.routing.Router;
+import dev.weir.model.workflow.CollectionId;
+import dev.weir.model.workflow.Workflow;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.functions.RichMapFunction;
+
+/** The PriorityRouter of satellite granules. */
+public final class GranuleRouter extends RichMapFunction<Granule, CatalogRow> {
+    private static final long serialVersionUID = 1L;
+
+    private final Workflow workflow;
+    private transient Map<CollectionId, Router> routers;
+
+    public GranuleRouter(Workflow workflow) {
+        this.workflow = workflow;
+    }
+
+    @Override
+    public void open(OpenContext context) {
+        routers = new HashMap<>();
+        workflow.collections()
+                .forEach(collection -> routers.put(
+                        collection.id(), new Router(collection.granules().routes())));
+    }
+
+    @Override
+    public CatalogRow map(Granule granule) {
+        Routing routing =
+                requireNonNull(routers.get(granule.key().collectionId())).route(granule);
+        return CatalogRow.of(new RoutedGranule(granule, routing), List.of());
+    }
+}

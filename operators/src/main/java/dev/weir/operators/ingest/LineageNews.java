@@ -1,0 +1,63 @@
+package dev.weir.operators.ingest;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.model.catalog.ReadBack;
+import dev.weir.model.granule.Granule;
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.notice.Lineage;
+import dev.weir.model.notice.Notice;
+import dev.weir.model.notice.NoticeEvent;
+import dev.weir.model.reject.Reject;
+import org.apache.flink.util.Collector;
+import org.jspecify.annotations.Nullable;
+
+/** A row of the catalog, as far as it bears on which notices are admitted. */
+public record LineageNews(
+        String key,
+        @Nullable String inputId,
+        Lineage.@Nullable Newest revision,
+        @Nullable Reject reject,
+        @Nullable LedgerEvent event) {
+
+    public static void from(ReadBack row, Collector<LineageNews> out) {
+        Granule granule = row.granule() == null ? null : row.granule().granule();
+        if (granule != null && granule.origin() != null) {
+            out.collect(new LineageNews(
+                    granule.key().flatId(), granule.origin().inputId(), Lineage.Newest.of(granule), null, null));
+        }
+        Reject reject = row.reject();
+        if (reject != null && reject.input() != null) {
+            out.collect(new LineageNews(keyOf(reject), null, null, reject, null));
+        }
+        LedgerEvent event = row.event();
+        if (event != null && event.notice() != null) {
+            out.collect(new LineageNews(keyOf(event.notice()), null, null, null, event));
+        } else if (event != null && event.type() == EventType.ROLLED_OFF) {
+            out.collect(new LineageNews(requireNonNull(event.granule()).flatId(), null, null, null, event));
+        }
+    }
+
+    public static String keyOf(NoticeEvent event) {
+        return event.notice() != null ? keyOf(event.notice()) : keyOf(requireNonNull(event.reject()));
+    }
+
+    Lineage applyTo(Lineage lineage) {
+        if (revision != null) {
+            return lineage.cataloged(requireNonNull(inputId), revision);
+        }
+        return reject != null ? lineage.with(reject) : lineage.with(requireNonNull(event));
+    }
+
+    private static String keyOf(Notice notice) {
+        return notice.collection().flat() + notice.granuleId();
+    }
+
+    /** A message that names no granule is known by its id alone, whichever collection it was counted under. */
+    private static String keyOf(Reject reject) {
+        return reject.granuleId() == null
+                ? "?" + reject.inputId()
+                : reject.collection().flat() + reject.granuleId();
+    }
+}

@@ -1,0 +1,159 @@
+package dev.weir.operators.rolloff;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.feed.Reading;
+import dev.weir.model.rolloff.Calls;
+import dev.weir.model.rolloff.Desk;
+import dev.weir.model.rolloff.Round;
+import dev.weir.model.rolloff.Shelves;
+import dev.weir.model.rolloff.Webhook;
+import dev.weir.model.workflow.CollectionId;
+import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.RolloffSpec;
+import dev.weir.model.workflow.Workflow;
+import dev.weir.operators.Readings;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.metrics.Gauge;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.function.SerializableSupplier;
+
+/**
+ * Runs each collection's {@link Desk}, and writes its steps to the ledger. The granules lie in keyed state; the desks
+ * themselves are small, and stay on the heap between checkpoints. Run it with a parallelism of 1.
+ */
+public final class Operations extends AbstractStreamOperator<CatalogRow>
+        implements OneInputStreamOperator<RolloffNews, CatalogRow> {
+    private static final long serialVersionUID = 1L;
+
+    private final Workflow workflow;
+    private final Webhook webhook;
+    private final Clock clock;
+    private final boolean once;
+    private final SerializableSupplier<ExecutorService> callerFactory;
+    private transient ListState<Desk.Saved> saved;
+    private transient Map<CollectionId, Desk> desks;
+    private transient Shelves shelves;
+    private transient ExecutorService background;
+    private transient Calls calls;
+    private transient AtomicLong tasksOpen;
+    private transient AtomicLong waiting;
+    private transient AtomicLong rolledOff;
+    private transient AtomicReference<String> trouble;
+
+    public Operations(Workflow workflow, Webhook webhook, Clock clock, boolean once) {
+        this(
+                workflow,
+                webhook,
+                clock,
+                once,
+                () -> Executors.newCachedThreadPool(new ThreadFactoryBuilder()
+                        .setNameFormat("Webhook %d")
+                        .setDaemon(true)
+                        .build()));
+    }
+
+    Operations(
+            Workflow workflow,
+            Webhook webhook,
+            Clock clock,
+            boolean once,
+            SerializableSupplier<ExecutorService> callerFactory) {
+        this.callerFactory = callerFactory;
+        this.workflow = workflow;
+        this.webhook = webhook;
+        this.clock = clock;
+        this.once = once;
+    }
+
+    @Override
+    public void initializeState(StateInitializationContext context) throws Exception {
+        saved = context.getOperatorStateStore().getListState(new ListStateDescriptor<>("desks", Desk.Saved.class));
+        desks = new LinkedHashMap<>();
+        for (Desk.Saved desk : saved.get()) {
+            desks.put(desk.collection(), new Desk(desk, once));
+        }
+    }
+
+    @Override
+    public void open() {
+        shelves = new KeyedShelves(getKeyedStateBackend());
+        background = callerFactory.get();
+        calls = new Calls(webhook, background);
+        tasksOpen = Readings.number(getMetricGroup(), Reading.TASKS_OPEN);
+        waiting = Readings.number(getMetricGroup(), Reading.OPERATIONS_WAITING);
+        rolledOff = Readings.number(getMetricGroup(), Reading.GRANULES_ROLLED_OFF);
+        trouble = new AtomicReference<>("");
+        getMetricGroup().gauge(Reading.TROUBLE.metricName(), (Gauge<String>) trouble::get);
+    }
+
+    @Override
+    public void processElement(StreamRecord<RolloffNews> element) {
+        RolloffNews news = element.getValue();
+        Desk desk = desks.computeIfAbsent(news.collection(), id -> new Desk(Desk.Saved.empty(id), once));
+        if (news.change() != null) {
+            desk.change(news.change(), shelves, clock.instant());
+        } else if (news.tally() != null) {
+            desk.count(news.tally(), clock.instant());
+        } else {
+            desk.read(requireNonNull(news.step()));
+        }
+    }
+
+    @Override
+    public void processWatermark(Watermark mark) throws Exception {
+        List<Round.Result> results = new ArrayList<>();
+        desks.forEach((collection, desk) -> {
+            setCurrentKey(collection.flat());
+            RolloffSpec spec =
+                    workflow.collection(collection).map(CollectionSpec::rolloff).orElse(RolloffSpec.NONE);
+            results.add(desk.reconcile(new Round(
+                    collection,
+                    spec,
+                    shelves,
+                    calls,
+                    clock.instant(),
+                    event -> output.collect(new StreamRecord<>(CatalogRow.of(event))))));
+        });
+        tasksOpen.set(results.stream().mapToLong(Round.Result::tasksOpen).sum());
+        waiting.set(results.stream().mapToLong(Round.Result::waiting).sum());
+        rolledOff.addAndGet(results.stream().mapToLong(Round.Result::rolledOff).sum());
+        trouble.set(results.stream()
+                .map(Round.Result::trouble)
+                .filter(text -> !text.isEmpty())
+                .collect(Collectors.joining("; ")));
+        super.processWatermark(mark);
+    }
+
+    @Override
+    public void snapshotState(StateSnapshotContext context) throws Exception {
+        saved.update(
+                desks.values().stream().map(desk -> desk.save(clock.instant())).toList());
+    }
+
+    @Override
+    public void close() throws Exception {
+        if (background != null) {
+            background.shutdownNow();
+        }
+        super.close();
+    }
+}

@@ -1,0 +1,67 @@
+package dev.weir.job;
+
+import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.catalog.ReadBack;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.operators.lifecycle.GranuleNews;
+import dev.weir.operators.lifecycle.Lifecycle;
+import dev.weir.operators.lifecycle.Redrives;
+import dev.weir.operators.rolloff.CrossCollection;
+import dev.weir.operators.rolloff.Operations;
+import dev.weir.operators.rolloff.RolloffNews;
+import dev.weir.operators.transfer.OrderChange;
+import dev.weir.operators.transfer.Transfers;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+
+/** The lifecycle half: from the read-back to the ledger. */
+final class LifecycleGraph {
+    private LifecycleGraph() {}
+
+    static DataStream<CatalogRow> build(DataStream<ReadBack> readBack, JobParts parts) {
+        SingleOutputStreamOperator<OrderChange> lifecycle = WeirJob.pick(
+                        readBack, GranuleNews::from, GranuleNews.class, "granule-news", "Granule news")
+                .keyBy(GranuleNews::key)
+                .process(new Lifecycle(parts.workflow(), parts.clock()))
+                .name("Lifecycle")
+                .uid("lifecycle");
+        DataStream<CatalogRow> transferred = lifecycle
+                .keyBy(OrderChange::link)
+                .transform(
+                        "Transfers",
+                        TypeInformation.of(CatalogRow.class),
+                        new Transfers(parts.workflow(), parts.stores()))
+                .uid("transfers");
+        DataStream<CatalogRow> redriven = WeirJob.pick(
+                        readBack, Redrives::eventsOf, LedgerEvent.class, "redrive-news", "Redrive requests")
+                .keyBy(Redrives::keyOf)
+                .process(new Redrives(parts.stores(), parts.clock()))
+                .name("Redrives")
+                .uid("redrives")
+                .setParallelism(1);
+        return transferred.union(
+                lifecycle.getSideOutput(Lifecycle.EVENTS), rollOff(readBack, lifecycle, parts), redriven);
+    }
+
+    private static DataStream<CatalogRow> rollOff(
+            DataStream<ReadBack> readBack, SingleOutputStreamOperator<OrderChange> lifecycle, JobParts parts) {
+        DataStream<RolloffNews> standings = lifecycle
+                .getSideOutput(Lifecycle.STANDINGS)
+                .keyBy(CrossCollection::keyOf)
+                .process(new CrossCollection(parts.workflow()))
+                .name("CrossCollection")
+                .uid("cross-collection");
+        DataStream<RolloffNews> steps =
+                WeirJob.pick(readBack, RolloffNews::from, RolloffNews.class, "operation-news", "Operation news");
+        return standings
+                .union(lifecycle.getSideOutput(Lifecycle.TALLIES), steps)
+                .keyBy(RolloffNews::key)
+                .transform(
+                        "Operations",
+                        TypeInformation.of(CatalogRow.class),
+                        new Operations(parts.workflow(), parts.webhook(), parts.clock(), parts.once()))
+                .uid("operations")
+                .setParallelism(1);
+    }
+}
