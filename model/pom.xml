@@ -21,6 +21,11 @@
       <artifactId>cel</artifactId>
       <version>0.15.0</version>
     </dependency>
+    <dependency>
+      <groupId>com.cronutils</groupId>
+      <artifactId>cron-utils</artifactId>
+      <version>9.2.1</version>
+    </dependency>
   </dependencies>
 
   <build>

@@ -43,7 +43,14 @@ class ArchitectureTest {
                 .resideInAPackage("dev.weir.model..")
                 .should()
                 .onlyDependOnClassesThat()
-                .resideInAnyPackage("dev.weir.model..", "java..", "org.jspecify..", "com.google..", "dev.cel..", "")
+                .resideInAnyPackage(
+                        "dev.weir.model..",
+                        "java..",
+                        "org.jspecify..",
+                        "com.google..",
+                        "dev.cel..",
+                        "com.cronutils..",
+                        "")
                 .check(WEIR);
         noClasses()
                 .that()
@@ -61,6 +68,7 @@ class ArchitectureTest {
         "org.apache.iceberg.., catalog app",
         "ai.onnxruntime.., vision",
         "org.bytedeco.., vision",
+        "com.cronutils.., model",
         "org.duckdb.., app",
         "picocli.., job app",
         "org.apache.kafka.., connectors",

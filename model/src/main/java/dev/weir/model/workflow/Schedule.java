@@ -16,16 +16,25 @@ public sealed interface Schedule extends Serializable {
     /** At most once in this time. */
     record Rate(Duration every) implements Schedule {}
 
-    /** At the times of a cron expression, in UTC. */
+    /**
+     * At the times of a cron expression, in UTC.
+     *
+     * @param expression AWS's six fields, in which Sunday is 1, or the classic five, in which it is 0 or 7
+     */
     record Cron(String expression) implements Schedule {
+        /** Throws IllegalArgumentException with a message for the user. */
+        public Cron {
+            CronTimes.of(expression);
+        }
+
         /** The last of its times that is not after {@code now}. */
         public Optional<Instant> latest(Instant now) {
-            throw new UnsupportedOperationException();
+            return CronTimes.of(expression).latest(now);
         }
 
         /** The first of its times after {@code now}. */
         public Optional<Instant> next(Instant now) {
-            throw new UnsupportedOperationException();
+            return CronTimes.of(expression).next(now);
         }
     }
 }

@@ -47,6 +47,8 @@ sealed interface Key {
         SECTION(""),
         /** A list of sections. */
         LIST("[]"),
+        /** A list of sections that may be empty. */
+        LIST_OR_EMPTY("[]"),
         /** Sections under names of the user's choice. */
         NAMED(".NAME"),
         /** A list of single values. */

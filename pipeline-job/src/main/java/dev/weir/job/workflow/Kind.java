@@ -21,6 +21,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 
 /**
  * A type of single value.
@@ -28,8 +29,10 @@ import java.util.regex.Pattern;
  * @param expected completes "must be", for errors that may not show the value, and for the manual
  * @param schema its JSON Schema keywords
  * @param parser throws IllegalArgumentException with a message for the user
+ * @param secret whether errors may not even show how the file spells it; the parser's never quote it
  */
-record Kind<T>(String expected, Map<String, Object> schema, BiFunction<String, Surroundings, T> parser) {
+record Kind<T>(
+        String expected, Map<String, Object> schema, BiFunction<String, Surroundings, T> parser, boolean secret) {
     static final String UNLIMITED = "unlimited";
 
     private static final Map<String, Object> STRING = Map.of("type", "string");
@@ -39,6 +42,10 @@ record Kind<T>(String expected, Map<String, Object> schema, BiFunction<String, S
 
     static final Kind<String> TEXT = of("text", SPELLED, text -> text);
     static final Kind<String> NAME = of("a name", SPELLED, Kind::name);
+    static final Kind<String> LABEL = of("text", SPELLED, text -> {
+        checkArgument(!text.contains("\0"), "may not hold the character U+0000");
+        return text;
+    });
     static final Kind<Path> FOLDER = new Kind<>("a path or file: URI", STRING, (text, around) -> around.resolve(text));
     static final Kind<URI> PLACE =
             new Kind<>("a path, or a file: or s3: URI", STRING, (text, around) -> around.place(text));
@@ -62,16 +69,49 @@ record Kind<T>(String expected, Map<String, Object> schema, BiFunction<String, S
         return text;
     });
 
+    Kind(String expected, Map<String, Object> schema, BiFunction<String, Surroundings, T> parser) {
+        this(expected, schema, parser, false);
+    }
+
+    Kind<T> asSecret() {
+        return new Kind<>(expected, schema, parser, true);
+    }
+
     static <T> Kind<T> of(String expected, Map<String, Object> schema, Function<String, T> parser) {
         return new Kind<>(expected, schema, (text, unused) -> parser.apply(text));
     }
 
     /** Its errors do not quote the value, since a URL may hold a password. */
-    private static <T> Kind<T> matching(String expected, String regex, Function<String, T> parser) {
+    static <T> Kind<T> matching(String expected, String regex, Function<String, T> parser) {
         Pattern pattern = Pattern.compile(regex);
         return of(expected, SPELLED, text -> {
             checkArgument(pattern.matcher(text.strip()).matches(), "must be %s", expected);
             return parser.apply(text.strip());
+        });
+    }
+
+    /** One of these words in any letter case. {@code meaning} gets it as it is spelled here. */
+    static <T> Kind<T> oneOf(List<String> words, Function<String, T> meaning) {
+        String expected = String.join(", ", words.subList(0, words.size() - 1)) + " or " + words.get(words.size() - 1);
+        return of(
+                expected,
+                Map.of("type", "string", "examples", words),
+                text -> meaning.apply(words.stream()
+                        .filter(word -> Ascii.equalsIgnoreCase(word, text.strip()))
+                        .findFirst()
+                        .orElseThrow(() -> invalid(text, "is not " + expected))));
+    }
+
+    static Kind<String> regex(String expected, int minGroups) {
+        return of(expected, STRING, text -> {
+            try {
+                if (Pattern.compile(text).matcher("").groupCount() < minGroups) {
+                    throw invalid(text, "has no group; put the part to keep in parentheses");
+                }
+                return text;
+            } catch (PatternSyntaxException e) {
+                throw invalid(text, "is not a regular expression: " + e.getDescription());
+            }
         });
     }
 

@@ -1,45 +1,54 @@
 package dev.weir.job.workflow;
 
+import com.google.common.collect.Iterables;
 import dev.weir.model.workflow.Route;
 import dev.weir.model.workflow.TierSpec;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** Reads a collection's routes, and completes them so that every granule matches one. */
-final class Routes {
+/** A collection's routes as listed, and completed so that every granule matches one. */
+record Routes(List<Route> listed, List<String> tiers) {
     private static final String PEOPLE = "human_percent >= 5";
 
-    private Routes() {}
-
-    static List<Route> read(Section collection, Storage storage) {
+    static Routes read(Section collection, Storage storage) {
         List<Route> routes = new ArrayList<>();
         Section unconditional = null;
-        for (Section route : collection.list(Keys.ROUTES)) {
+        for (Section route : collection.list(CollectionKeys.ROUTES)) {
             if (unconditional != null) {
                 route.report(
-                        Keys.WHEN,
+                        CollectionKeys.WHEN,
                         "this route is never reached: the one on line " + unconditional.line()
                                 + " has no condition and takes every granule; put that one last");
-            } else if (!route.has(Keys.WHEN)) {
+            } else if (!route.has(CollectionKeys.WHEN)) {
                 unconditional = route;
             }
-            storage.checkTier(route, Keys.ROUTE_TIER);
+            storage.checkTier(route, CollectionKeys.ROUTE_TIER);
             // The stand-ins are for values already reported as missing or wrong.
             routes.add(new Route(
-                    route.find(Keys.WHEN).orElse(null),
-                    route.find(Keys.PRIORITY).orElse(1L).intValue(),
-                    route.find(Keys.ROUTE_TIER).orElse("")));
+                    route.find(CollectionKeys.WHEN).orElse(null),
+                    route.find(CollectionKeys.PRIORITY).orElse(1L).intValue(),
+                    route.find(CollectionKeys.ROUTE_TIER).orElse("")));
         }
         List<String> tiers = storage.tiers().stream().map(TierSpec::name).toList();
-        if (unconditional != null || tiers.isEmpty()) {
+        return new Routes(routes, tiers.isEmpty() ? List.of("") : tiers);
+    }
+
+    List<Route> forFrames() {
+        return completed(listed.isEmpty() ? List.of(new Route(PEOPLE, 1, tiers.get(0))) : listed);
+    }
+
+    List<Route> forNotices() {
+        return listed.isEmpty() ? List.of(new Route(null, 1, tiers.get(0))) : completed(listed);
+    }
+
+    private List<Route> completed(List<Route> routes) {
+        if (Iterables.getLast(routes).when() == null) {
             return routes;
         }
-        if (routes.isEmpty()) {
-            routes.add(new Route(PEOPLE, 1, tiers.get(0)));
-        }
         int slowest = routes.stream().mapToInt(Route::priority).max().orElseThrow();
-        routes.add(new Route(
-                null, slowest + 1, tiers.contains(Storage.COLD) ? Storage.COLD : tiers.get(tiers.size() - 1)));
-        return routes;
+        Route rest =
+                new Route(null, slowest + 1, tiers.contains(Storage.COLD) ? Storage.COLD : Iterables.getLast(tiers));
+        return Stream.concat(routes.stream(), Stream.of(rest)).toList();
     }
 }

@@ -67,7 +67,8 @@ final class Section {
 
     List<Section> list(Group key) {
         Value value = raw(key);
-        if (value instanceof Value.Sequence sequence && !sequence.items().isEmpty()) {
+        if (value instanceof Value.Sequence sequence
+                && (!sequence.items().isEmpty() || key.shape() == Key.Shape.LIST_OR_EMPTY)) {
             return sequence.items().stream()
                     .map(item -> open(key.inside(), item))
                     .toList();
@@ -126,6 +127,11 @@ final class Section {
         problems.add(value == null ? line() : value.line(), key.path() + ": " + cause);
     }
 
+    /** Reports one of the {@link #properties}, on its own line. */
+    void report(Group key, String name, String cause) {
+        problems.add(requireNonNull(entries(key.path(), raw(key)).get(name)).line(), key.path() + ": " + cause);
+    }
+
     private @Nullable Value raw(Key key) {
         checkArgument(key.parent().equals(path), "%s is not a key of %s", key.path(), path);
         return mapping.entries().get(key.name());
@@ -164,14 +170,14 @@ final class Section {
             problems.add(value.line(), where + ": " + cause);
             return Optional.empty();
         }
-        boolean secret = false;
+        boolean hidden = false;
         try {
             String text = Variables.replace(scalar.written(), surroundings.environment());
-            secret = Variables.usedIn(scalar.written());
+            hidden = !kind.secret() && Variables.usedIn(scalar.written());
             return Optional.of(kind.parser().apply(text, surroundings));
         } catch (IllegalArgumentException e) {
-            // A parser's message may quote any part of the value.
-            String cause = secret ? "\"" + scalar.written() + "\" does not give " + kind.expected() : e.getMessage();
+            // A parser's message may quote any part of the value, unless its kind is secret.
+            String cause = hidden ? "\"" + scalar.written() + "\" does not give " + kind.expected() : e.getMessage();
             problems.add(value.line(), where + ": " + cause);
             return Optional.empty();
         }

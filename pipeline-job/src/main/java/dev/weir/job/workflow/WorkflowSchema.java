@@ -51,6 +51,7 @@ public final class WorkflowSchema {
                     case SECTION -> section(key.inside(), key.required());
                     case LIST ->
                         typed("array", key.required()).put("minItems", 1).set("items", section(key.inside(), true));
+                    case LIST_OR_EMPTY -> typed("array", key.required()).set("items", section(key.inside(), true));
                     case NAMED ->
                         typed("object", key.required()).set("additionalProperties", section(key.inside(), false));
                     case VALUES -> {

@@ -111,8 +111,8 @@ class WorkflowErrorsTest {
             just text                                               | a workflow must hold keys and values
             collections:                                            | needs at least one item
             collections: [{name: a}]                                | collections[].source is missing
-            collections: [{name: a, source: {cmr: {}}}]             | does not support collections[].source.cmr
-            collections: [{name: a, source: {}}]                    | needs folder or kafka
+            collections: [{name: a, source: {cmr: {}}}]             | cmr.concept_id is missing
+            collections: [{name: a, source: {}}]                    | needs folder, kafka or cmr
             collections: [{name: a, source: {kafka: {bootstrap: 'a:1'}}}] | kafka.topic is missing
             collections: [{name: a, source: {kafka: {bootstrap: 'a:1', topic: t}, folder: b}}] | a collection has one source
             collections: [{name: a, source: {folder: /weir/spool}}] | lies in the spool

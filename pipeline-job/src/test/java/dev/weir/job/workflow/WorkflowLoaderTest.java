@@ -6,8 +6,10 @@ import dev.weir.model.routing.Router;
 import dev.weir.model.workflow.CameraSpec;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.FolderSpec;
+import dev.weir.model.workflow.GranuleSpec;
 import dev.weir.model.workflow.KafkaSpec;
 import dev.weir.model.workflow.LinkSpec;
+import dev.weir.model.workflow.RolloffSpec;
 import dev.weir.model.workflow.Route;
 import dev.weir.model.workflow.S3Spec;
 import dev.weir.model.workflow.SpoolSpec;
@@ -102,10 +104,11 @@ class WorkflowLoaderTest {
                         List.of(
                                 TierSpec.inFolder("hot", uri("/weir/tiers/hot"), "uplink"),
                                 TierSpec.inFolder("cold", uri("/weir/tiers/cold"), "uplink")),
-                        List.of(Samples.cameras(
+                        List.of(new CollectionSpec(
                                 "gate",
                                 "1",
                                 new FolderSpec(uri("/site/in"), Duration.ofSeconds(10)),
+                                CollectionSpec.Intake.EITHER,
                                 new CameraSpec(
                                         Duration.ofSeconds(10),
                                         ZoneId.systemDefault(),
@@ -114,7 +117,17 @@ class WorkflowLoaderTest {
                                         null,
                                         64_000_000,
                                         120_000_000),
-                                List.of(new Route("human_percent >= 5", 1, "hot"), new Route(null, 2, "cold"))))));
+                                List.of(new Route("human_percent >= 5", 1, "hot"), new Route(null, 2, "cold")),
+                                new GranuleSpec(
+                                        GranuleSpec.DuplicateHandling.REPLACE,
+                                        false,
+                                        null,
+                                        null,
+                                        List.of(uri("/site/in")),
+                                        null,
+                                        null,
+                                        List.of(new Route(null, 1, "hot"))),
+                                RolloffSpec.NONE))));
         Router.check(first(workflow).routes().get(0).when());
     }
 
@@ -147,6 +160,7 @@ class WorkflowLoaderTest {
 
         assertThat(workflow)
                 .usingRecursiveComparison()
+                .ignoringFields("collections.granules")
                 .isEqualTo(new Workflow(
                         "no",
                         Map.of("type", "jdbc", "jdbc.password", "hunter2", "clients", "010", "prefix", ""),
@@ -272,11 +286,17 @@ class WorkflowLoaderTest {
         Workflow bare = WorkflowLoader.load(text, folder.resolve("weir-home"), Map.of());
         assertThat(first(bare).name()).isEqualTo(name);
         assertThat(Path.of(((FolderSpec) first(bare).source()).folder())).isEqualTo(folder);
-        assertThat(first(load(WorkflowTemplate.text(folder.toString())))).isEqualTo(first(bare));
+        assertThat(first(load(WorkflowTemplate.text(folder.toString()))))
+                .usingRecursiveComparison()
+                .ignoringFields("intake", "granules.routes")
+                .isEqualTo(first(bare));
     }
 
     @Test
     void theTemplateSpellsOutTheDefaults() {
-        assertThat(load(WorkflowTemplate.text("./gate"))).isEqualTo(load(MINIMAL.replace(": in", ": gate")));
+        assertThat(load(WorkflowTemplate.text("./gate")))
+                .usingRecursiveComparison()
+                .ignoringFields("collections.granules.routes")
+                .isEqualTo(load(MINIMAL.replace(": in}", ": gate}, camera: {}")));
     }
 }

@@ -1,0 +1,47 @@
+package dev.weir.job.workflow;
+
+import dev.weir.connectors.capture.PathPattern;
+import dev.weir.job.workflow.Key.Group;
+import dev.weir.job.workflow.Key.Setting;
+import dev.weir.job.workflow.Key.Shape;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.Map;
+
+/** The keys of a collection of frames. */
+final class CameraKeys {
+    static final KeyList KEYS = new KeyList();
+
+    static final Group CAMERA =
+            KEYS.group("collections[].camera", Shape.SECTION, "How frames are read and cut into granules.");
+    static final Setting<Duration> CHUNK = KEYS.setting(
+            "collections[].camera.chunk",
+            Kind.duration("1s", "1h"),
+            "10s",
+            "The length of a granule. Windows are aligned to the epoch.");
+    static final Setting<ZoneId> TIMEZONE = KEYS.optional(
+            "collections[].camera.timezone",
+            Kind.TIMEZONE,
+            "The zone of times that state none, such as Europe/Berlin or +02:00. By default, the system's.");
+    static final Setting<Double> MIN_CONFIDENCE = KEYS.setting(
+            "collections[].camera.min_confidence",
+            Kind.FRACTION,
+            "0.35",
+            "Detections below this confidence are dropped.");
+    static final Setting<String> PATH_PATTERN = KEYS.optional(
+            "collections[].camera.path_pattern",
+            Kind.of("a path pattern", Map.of("type", "string"), text -> {
+                PathPattern.parse(text);
+                return text;
+            }),
+            "Says where the camera and the time stand in a frame's path. By default, Weir works them out.");
+    static final Setting<Long> MAX_FRAME_SIZE =
+            KEYS.setting("collections[].camera.max_frame_size", Kind.SIZE, "64 MB", "A larger file is rejected.");
+    static final Setting<Long> MAX_PIXELS = KEYS.setting(
+            "collections[].camera.max_pixels",
+            Kind.wholeNumber(1, Integer.MAX_VALUE),
+            "120000000",
+            "A frame with more pixels is rejected.");
+
+    private CameraKeys() {}
+}

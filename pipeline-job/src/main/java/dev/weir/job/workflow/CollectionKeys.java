@@ -1,0 +1,33 @@
+package dev.weir.job.workflow;
+
+import dev.weir.job.workflow.Key.Group;
+import dev.weir.job.workflow.Key.Setting;
+import dev.weir.job.workflow.Key.Shape;
+
+/** The keys that name a collection and route its granules. */
+final class CollectionKeys {
+    static final KeyList KEYS = new KeyList();
+
+    static final Group COLLECTIONS = KEYS.requiredGroup(
+            "collections", Shape.LIST, "Streams of granules. No two have the same name and version.");
+    static final Setting<String> NAME =
+            KEYS.required("collections[].name", Kind.LABEL, "The collection's name in the catalog.");
+    static final Setting<String> VERSION =
+            KEYS.setting("collections[].version", Kind.LABEL, "1", "The collection's version, kept as it is spelled.");
+
+    static final Group ROUTES = KEYS.group(
+            "collections[].routes",
+            Shape.LIST,
+            "Each granule takes the first route that it matches. By default, footage with people goes first,"
+                    + " and satellite granules go to the first tier.");
+    static final Setting<String> WHEN = KEYS.optional(
+            "collections[].routes[].when",
+            Kind.CONDITION,
+            "A CEL expression over the granule's columns. Without it, the route matches every granule.");
+    static final Setting<Long> PRIORITY = KEYS.required(
+            "collections[].routes[].priority", Kind.wholeNumber(1, 1_000_000), "A lower number moves first.");
+    static final Setting<String> ROUTE_TIER =
+            KEYS.required("collections[].routes[].tier", Kind.NAME, "The tier that takes the granule's primary blobs.");
+
+    private CollectionKeys() {}
+}

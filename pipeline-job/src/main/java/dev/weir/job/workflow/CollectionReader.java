@@ -1,0 +1,63 @@
+package dev.weir.job.workflow;
+
+import dev.weir.model.workflow.CameraSpec;
+import dev.weir.model.workflow.CollectionId;
+import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.CollectionSpec.Intake;
+import dev.weir.model.workflow.GranuleSpec;
+import dev.weir.model.workflow.KafkaSpec;
+import dev.weir.model.workflow.RolloffSpec;
+import dev.weir.model.workflow.SourceSpec;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads the collections. */
+final class CollectionReader {
+    private CollectionReader() {}
+
+    static List<CollectionSpec> read(Section root, Storage storage) {
+        List<Draft> drafts = root.list(CollectionKeys.COLLECTIONS).stream()
+                .map(section -> Draft.read(section, storage))
+                .toList();
+        Intakes intakes = new Intakes(drafts);
+        Rolloffs rolloffs = new Rolloffs(root, drafts);
+        Map<CollectionId, CollectionSpec> collections = new LinkedHashMap<>();
+        for (Draft draft : drafts) {
+            Section section = draft.section();
+            Intake intake = intakes.of(draft);
+            CameraSpec camera = camera(section.section(CameraKeys.CAMERA));
+            Routes routes = Routes.read(section, storage);
+            GranuleSpec granules = Granules.read(draft, drafts, routes.forNotices());
+            RolloffSpec rolloff = rolloffs.read(draft);
+            if (draft.id().isEmpty() || draft.source().isEmpty()) {
+                continue;
+            }
+            CollectionId id = draft.id().get();
+            SourceSpec source = draft.source().get();
+            if (intake == Intake.FRAMES && source instanceof KafkaSpec kafka) {
+                source = new KafkaSpec(kafka.bootstrap(), kafka.topic(), kafka.properties(), draft.allowed());
+            }
+            CollectionSpec collection = new CollectionSpec(
+                    id.name(), id.version(), source, intake, camera, routes.forFrames(), granules, rolloff);
+            if (collections.putIfAbsent(id, collection) != null) {
+                section.report(CollectionKeys.NAME, "there is already a collection " + draft.title());
+            }
+        }
+        return List.copyOf(collections.values());
+    }
+
+    private static CameraSpec camera(Section camera) {
+        Optional<ZoneId> timezone = camera.find(CameraKeys.TIMEZONE);
+        return new CameraSpec(
+                camera.get(CameraKeys.CHUNK),
+                timezone.orElseGet(ZoneId::systemDefault),
+                timezone.isEmpty(),
+                camera.get(CameraKeys.MIN_CONFIDENCE),
+                camera.find(CameraKeys.PATH_PATTERN).orElse(null),
+                camera.get(CameraKeys.MAX_FRAME_SIZE),
+                camera.get(CameraKeys.MAX_PIXELS));
+    }
+}

@@ -1,0 +1,76 @@
+package dev.weir.job.workflow;
+
+import dev.weir.job.workflow.Key.Setting;
+import dev.weir.model.workflow.CollectionId;
+import dev.weir.model.workflow.Invalidation;
+import dev.weir.model.workflow.RolloffSpec;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Reads each collection's rules, and how they are applied. */
+final class Rolloffs {
+    private final Optional<URI> webhook;
+    private final Invalidators invalidators;
+
+    Rolloffs(Section root, List<Draft> drafts) {
+        webhook = root.find(Keys.WEBHOOK);
+        invalidators = new Invalidators(drafts);
+    }
+
+    RolloffSpec read(Draft draft) {
+        List<Invalidation> rules = draft.section().list(RolloffKeys.RULES).stream()
+                .flatMap(rule -> rule(draft, rule).stream())
+                .toList();
+        if (rules.isEmpty() && !draft.section().has(RolloffKeys.ROLLOFF)) {
+            return RolloffSpec.NONE;
+        }
+        Section rolloff = draft.section().section(RolloffKeys.ROLLOFF);
+        return new RolloffSpec(
+                rules,
+                rolloff.get(RolloffKeys.SCHEDULE),
+                rolloff.get(RolloffKeys.ENABLED),
+                rolloff.get(RolloffKeys.WAIT),
+                rolloff.get(RolloffKeys.MAX_SHRINK_PERCENT).intValue(),
+                rolloff.find(RolloffKeys.WEBHOOK).or(() -> webhook).orElse(null),
+                rolloff.find(RolloffKeys.BEFORE_DELETE).orElse(null));
+    }
+
+    private Optional<Invalidation> rule(Draft draft, Section rule) {
+        return rule.find(RolloffKeys.TYPE)
+                .flatMap(type ->
+                        type.equals(RolloffKeys.CROSS_COLLECTION) ? byCollection(draft, rule) : byAge(type, rule));
+    }
+
+    private static Optional<Invalidation> byAge(String type, Section rule) {
+        refuse(rule, type, RolloffKeys.OTHER_NAME, RolloffKeys.OTHER_VERSION, RolloffKeys.MATCH_ON);
+        return require(rule, type, RolloffKeys.MINUTES)
+                .map(Duration::ofMinutes)
+                .map(age -> type.equals(RolloffKeys.SCIENCE_DATE)
+                        ? new Invalidation.ScienceDate(age)
+                        : new Invalidation.IngestDate(age));
+    }
+
+    private Optional<Invalidation> byCollection(Draft draft, Section rule) {
+        refuse(rule, RolloffKeys.CROSS_COLLECTION, RolloffKeys.MINUTES);
+        Optional<String> version = require(rule, RolloffKeys.CROSS_COLLECTION, RolloffKeys.OTHER_VERSION);
+        Optional<CollectionId> other = require(rule, RolloffKeys.CROSS_COLLECTION, RolloffKeys.OTHER_NAME)
+                .flatMap(name -> version.map(spelled -> new CollectionId(name, spelled)));
+        other.ifPresent(id -> invalidators.add(draft, rule, id));
+        String matchOn = rule.find(RolloffKeys.MATCH_ON).orElse(null);
+        return other.map(id -> new Invalidation.CrossCollection(id, matchOn));
+    }
+
+    private static <T> Optional<T> require(Section rule, String type, Setting<T> key) {
+        if (rule.lacks(key)) {
+            rule.report(key, "is missing, and a rule of type " + type + " needs it");
+        }
+        return rule.find(key);
+    }
+
+    private static void refuse(Section rule, String type, Key... keys) {
+        Stream.of(keys).filter(rule::has).forEach(key -> rule.report(key, "does not apply to a rule of type " + type));
+    }
+}
