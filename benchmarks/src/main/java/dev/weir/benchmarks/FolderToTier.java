@@ -38,8 +38,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Frames a second from a folder to a tier, beside bare inference at the same input size. */
-@Command(name = "benchmarks/run", mixinStandardHelpOptions = true)
-public final class FolderToTier implements Callable<Integer> {
+@Command(name = "frames", description = "Runs camera frames from a folder to a tier.")
+final class FolderToTier extends Benchmark {
     private static final Instant FIRST_FRAME = Instant.parse("2026-05-01T00:00:00Z");
     private static final DateTimeFormatter NAME =
             DateTimeFormatter.ofPattern("uuuuMMdd_HHmmss_SSS", Locale.ROOT).withZone(ZoneOffset.UTC);
@@ -54,22 +54,8 @@ public final class FolderToTier implements Callable<Integer> {
     /** When a granule's frames reached their tier. */
     record Arrival(long millis, long frames) {}
 
-    public static void main(String[] args) {
-        System.exit(new CommandLine(new FolderToTier()).execute(args));
-    }
-
     @Override
-    public Integer call() throws Exception {
-        Path work = Files.createTempDirectory("weir-benchmark");
-        try {
-            measure(work);
-        } finally {
-            MoreFiles.deleteRecursively(work, RecursiveDeleteOption.ALLOW_INSECURE);
-        }
-        return 0;
-    }
-
-    private void measure(Path work) throws Exception {
+void measure(Path work) throws Exception {
         List<Path> frames;
         try (Stream<Path> files = Files.walk(sample)) {
             frames = files.filter(file -> file.toString().endsWith(".jpg"))
@@ -83,9 +69,7 @@ public final class FolderToTier implements Callable<Integer> {
         byte[] frame = Files.readAllBytes(frames.get(0));
 
         double before = BareInference.framesPerSecond(frame, cores, BARE);
-        String weir = requireNonNull(System.getProperty("weir.program"));
-        MeasuredRun run = MeasuredRun.of(List.of(
-                weir, "run", input.toString(), "--once", "--home", home.root().toString()));
+        MeasuredRun run = MeasuredRun.of(weir(home, "run", input, "--once"));
         double after = BareInference.framesPerSecond(frame, cores, BARE);
 
         try (WeirCatalog catalog =
@@ -142,9 +126,5 @@ public final class FolderToTier implements Callable<Integer> {
         return input;
     }
 
-    @com.google.errorprone.annotations.FormatMethod
-    private static void print(
-            String figure, @com.google.errorprone.annotations.FormatString String format, Object... values) {
-        System.out.println(Strings.padEnd(figure, 28, ' ') + String.format(Locale.ROOT, format, values));
-    }
+    
 }

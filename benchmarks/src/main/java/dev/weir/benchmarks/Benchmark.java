@@ -1,0 +1,42 @@
+package dev.weir.benchmarks;
+
+import com.google.common.base.Strings;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.weir.app.home.Home;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNull;
+import com.google.errorprone.annotations.FormatMethod;
+import com.google.errorprone.annotations.FormatString;
+
+/** One measurement, in a folder that is removed afterwards. */
+abstract class Benchmark implements Callable<Integer> {
+    abstract void measure(Path work) throws Exception;
+
+    @Override
+    public final Integer call() throws Exception {
+        Path work = Files.createTempDirectory("weir-benchmark");
+        try {
+            measure(work);
+        } finally {
+            MoreFiles.deleteRecursively(work, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
+        return 0;
+    }
+
+    /** The command line that runs {@code weir} on a home. */
+    static List<String> weir(Home home, Object... args) {
+        return Stream.of(Stream.of(requireNonNull(System.getProperty("weir.program"))), Stream.of(args), Stream.of("--home", home.root()))
+                .flatMap(words -> words.map(String::valueOf)).toList();
+    }
+
+    @FormatMethod
+    static void print(String figure, @FormatString String format, Object... values) {
+        System.out.println(Strings.padEnd(figure, 28, ' ') + String.format(Locale.ROOT, format, values));
+    }
+}

@@ -1,0 +1,15 @@
+package dev.weir.benchmarks;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine;
+
+/** The entry point of {@code benchmarks/run}. */
+@Command(name = "benchmarks/run", mixinStandardHelpOptions = true, scope = CommandLine.ScopeType.INHERIT,
+        subcommands = {FolderToTier.class, RollingArchive.class})
+public final class Benchmarks {
+    private Benchmarks() {}
+
+    public static void main(String[] args) {
+        System.exit(new CommandLine(new Benchmarks()).execute(args));
+    }
+}
