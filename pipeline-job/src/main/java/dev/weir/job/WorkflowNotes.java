@@ -2,14 +2,20 @@ package dev.weir.job;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.weir.model.workflow.CmrSpec;
 import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.GranuleSpec;
+import dev.weir.model.workflow.GranuleSpec.Earthdata;
+import dev.weir.model.workflow.RolloffSpec;
 import dev.weir.model.workflow.Route;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.vision.detect.CocoLabels;
+import java.net.URI;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What is allowed in a workflow, and yet is often not what its author meant. */
 public final class WorkflowNotes {
@@ -21,21 +27,56 @@ public final class WorkflowNotes {
     public static List<String> of(Workflow workflow) {
         Set<String> notes = new LinkedHashSet<>();
         for (CollectionSpec collection : workflow.collections()) {
-            if (collection.camera().systemTimezone()) {
-                notes.add("Times without a zone in " + collection.name() + " are read in the system's, "
-                        + collection.camera().timezone() + "; camera.timezone sets another.");
+            if (collection.takesFrames()) {
+                noteFrames(collection, notes);
             }
-            for (Route route : collection.routes()) {
-                LABEL.matcher(requireNonNullElse(route.when(), ""))
-                        .results()
-                        .map(match -> requireNonNullElse(match.group(1), match.group(2)))
-                        .filter(label -> !CocoLabels.ALL.contains(label))
-                        .forEach(
-                                label -> notes.add(
-                                        "A route of " + collection.name() + " counts \"" + label
-                                                + "\", which the model never reports. docs/detection.md lists its labels, such as person."));
+            if (collection.takesNotices()) {
+                noteNotices(collection, notes);
+            }
+            if (setsRolloff(collection) && collection.rolloff().rules().isEmpty()) {
+                notes.add(collection.name() + " sets rolloff but has no granule_invalidations, so nothing rolls off.");
             }
         }
         return List.copyOf(notes);
+    }
+
+    /** A section that only spells out the defaults equals NONE, which the loader keeps for a file without one. */
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean setsRolloff(CollectionSpec collection) {
+        return collection.rolloff() != RolloffSpec.NONE;
+    }
+
+    private static void noteFrames(CollectionSpec collection, Set<String> notes) {
+        if (collection.camera().systemTimezone()) {
+            notes.add("Times without a zone in " + collection.name() + " are read in the system's, "
+                    + collection.camera().timezone() + "; camera.timezone sets another.");
+        }
+        for (Route route : collection.routes()) {
+            LABEL.matcher(requireNonNullElse(route.when(), ""))
+                    .results()
+                    .map(match -> requireNonNullElse(match.group(1), match.group(2)))
+                    .filter(label -> !CocoLabels.ALL.contains(label))
+                    .forEach(
+                            label -> notes.add(
+                                    "A route of " + collection.name() + " counts \"" + label
+                                            + "\", which the model never reports. docs/detection.md lists its labels, such as person."));
+        }
+    }
+
+    private static void noteNotices(CollectionSpec collection, Set<String> notes) {
+        GranuleSpec granules = collection.granules();
+        if (!granules.reference() && granules.allowedSources().isEmpty()) {
+            notes.add(collection.name() + " copies files but has no allowed_sources, so every notice that names a file"
+                    + " is rejected. List the provider's places there, or set granules.blobs to reference.");
+        }
+        Earthdata earthdata = granules.earthdata();
+        // Whoever names a host outside NASA has chosen where the token goes.
+        if (earthdata != null && earthdata.hosts().stream().allMatch(host -> host.matches(".*\\.nasa\\.gov(:\\d+)?"))) {
+            Stream<URI> cmr = collection.source() instanceof CmrSpec spec ? Stream.of(spec.url()) : Stream.empty();
+            Stream.concat(granules.allowedSources().stream(), cmr)
+                    .filter(url -> url.getScheme().equals("https") && !earthdata.isFor(url))
+                    .forEach(url -> notes.add("The Earthdata token of " + collection.name() + " is not sent to "
+                            + url.getAuthority() + "; granules.earthdata.hosts names the hosts that get it."));
+        }
     }
 }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.job.workflow.WorkflowLoader;
 import dev.weir.job.workflow.WorkflowText;
-import dev.weir.model.workflow.Workflow;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -21,12 +21,44 @@ class WorkflowNotesTest {
                       - {when: "counts.people > 0 || counts['traffic light'] > 0 || counts.size() > 2", priority: 1, tier: hot}
                       - {when: "counts.dog > 0 || counts['red deer'] > 0", priority: 1, tier: hot}
                 """;
-        Workflow workflow =
-                WorkflowLoader.load(new WorkflowText(Path.of("weir.yaml"), text), Path.of("home"), Map.of());
 
-        assertThat(WorkflowNotes.of(workflow))
+        assertThat(notesOn(text))
                 .satisfiesExactly(
                         note -> assertThat(note).contains("counts \"people\", which the model never reports"),
                         note -> assertThat(note).contains("\"red deer\""));
+    }
+
+    @Test
+    void namesSatelliteSettingsThatHaveNoEffect() {
+        assertThat(notesOn("""
+                collections:
+                  - {name: a, source: {cmr: {concept_id: C1-P}}, rolloff: {wait: 1h}}
+                  - name: b
+                    source: {folder: in}
+                    allowed_sources: ["https://a.nasa.gov", "https://mirror.example/data"]
+                    granules: {earthdata: {token: t}}
+                """))
+                .satisfiesExactly(
+                        note -> assertThat(note).startsWith("a copies files but has no allowed_sources"),
+                        note -> assertThat(note).startsWith("a sets rolloff but has no granule_invalidations"),
+                        note -> assertThat(note).contains("token of b is not sent to mirror.example;"));
+    }
+
+    @Test
+    void soundSatelliteCollectionsGetNoNote() {
+        assertThat(notesOn("""
+                webhook: https://hooks.example
+                collections:
+                  - {name: a, source: {cmr: {concept_id: C1-P}}, granules: {blobs: reference}}
+                  - name: b
+                    source: {folder: in}
+                    allowed_sources: ["https://open.example", "https://mirror.example"]
+                    granules: {earthdata: {token: t, hosts: mirror.example}}
+                """)).isEmpty();
+    }
+
+    private static List<String> notesOn(String text) {
+        return WorkflowNotes.of(
+                WorkflowLoader.load(new WorkflowText(Path.of("weir.yaml"), text), Path.of("home"), Map.of()));
     }
 }

@@ -3,6 +3,7 @@ package dev.weir.app.cli;
 import com.google.common.io.MoreFiles;
 import dev.weir.app.CommandFailure;
 import dev.weir.app.output.Text;
+import dev.weir.job.workflow.CumulusImport;
 import dev.weir.job.workflow.WorkflowSchema;
 import dev.weir.job.workflow.WorkflowTemplate;
 import java.io.IOException;
@@ -10,6 +11,8 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -23,24 +26,42 @@ final class InitCommand extends WeirCommand {
     @Option(
             names = "--folder",
             paramLabel = "DIR",
-            description = "The folder to watch. Default: cameras, beside the file.")
+            description =
+                    "The folder to watch. Default: cameras, or with --from-cumulus notifications, beside the file.")
     private @Nullable Path folder;
+
+    @Option(
+            names = "--from-cumulus",
+            paramLabel = "JSON",
+            description =
+                    "A Cumulus collection, or a granule invalidator's configuration, to carry over. May be repeated.")
+    private List<Path> cumulus = new ArrayList<>();
 
     @Override
     public Integer call() throws IOException {
         Path target = Files.isDirectory(file) ? file.resolve("weir.yaml") : file;
         String watched = folder == null
-                ? "./cameras"
+                ? (cumulus.isEmpty() ? "./cameras" : "./notifications")
                 : folder.toAbsolutePath().normalize().toString();
+        if (cumulus.isEmpty()) {
+            write(target, WorkflowTemplate.text(watched));
+        } else {
+            CumulusImport imported = CumulusImport.of(cumulus, watched);
+            write(target, imported.text());
+            imported.remarks().forEach(remark -> out().println(Text.printable(remark)));
+        }
+        out().println(Text.printable("Wrote " + target + ", which watches " + watched + ". Edit it, then: weir check "
+                + Text.shellWord(target.toString())));
+        return 0;
+    }
+
+    private static void write(Path target, String text) throws IOException {
         MoreFiles.createParentDirectories(target);
         try {
-            Files.writeString(target, WorkflowTemplate.text(watched), StandardOpenOption.CREATE_NEW);
+            Files.writeString(target, text, StandardOpenOption.CREATE_NEW);
         } catch (FileAlreadyExistsException e) {
             throw CommandFailure.failed(target + " exists already, and is left as it is.");
         }
         Files.writeString(target.resolveSibling("weir.schema.json"), WorkflowSchema.json());
-        out().println(Text.printable("Wrote " + target + ", which watches " + watched + ". Edit it, then: weir check "
-                + Text.shellWord(target.toString())));
-        return 0;
     }
 }

@@ -61,7 +61,12 @@ final class CronTimes {
         checkArgument(
                 fields.size() == 5 || fields.get(2).equals("?") != fields.get(4).equals("?"),
                 "with six fields, either the day of month or the day of week must be ?");
-        times = ExecutionTime.forCron(new CronParser(fields.size() == 5 ? CLASSIC : AWS).parse(expression));
+        // cron-utils throws once it meets a month without that day.
+        checkArgument(
+                !fields.get(2).matches("(?i).*(29|3\\d)W.*"),
+                "W needs a day that every month has; LW is a month's last weekday");
+        times = ExecutionTime.forCron(
+                new CronParser(fields.size() == 5 ? CLASSIC : AWS).parse(CronRanges.forwards(fields)));
         checkArgument(next(Instant.EPOCH).isPresent(), "no day fits it");
     }
 

@@ -129,7 +129,8 @@ record Kind<T>(
     static Kind<Long> wholeNumber(long min, long max) {
         String expected = "a whole number from " + min + " to " + max;
         return of(expected, range("integer", min, max), text -> {
-            Long value = Longs.tryParse(text.strip().replace("_", ""));
+            // Not .000, which may be a group of thousands.
+            Long value = Longs.tryParse(text.strip().replace("_", "").replaceFirst("\\.00?$", ""));
             if (value == null || value < min || value > max) {
                 throw invalid(text, "is not " + expected);
             }

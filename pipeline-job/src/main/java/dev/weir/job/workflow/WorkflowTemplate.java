@@ -15,9 +15,18 @@ public final class WorkflowTemplate {
 
     /** A workflow that watches {@code folder}, which is written as given: a relative one starts at the file. */
     public static String text(String folder) {
+        String name = nameOf(Path.of(folder).toAbsolutePath().normalize());
+        return withCollections(fill("camera-collection.yaml", quote(name), quote(folder)));
+    }
+
+    static String withCollections(String entries) {
+        return fill("template.yaml", entries.stripTrailing());
+    }
+
+    static String fill(String resource, Object... values) {
         try {
-            return Resources.toString(Resources.getResource(WorkflowTemplate.class, "template.yaml"), UTF_8)
-                    .formatted(quote(nameOf(Path.of(folder).toAbsolutePath().normalize())), quote(folder));
+            return Resources.toString(Resources.getResource(WorkflowTemplate.class, resource), UTF_8)
+                    .formatted(values);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

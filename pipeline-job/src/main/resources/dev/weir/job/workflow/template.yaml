@@ -28,17 +28,7 @@ tiers:                              # fastest first; users read from the first
   - name: cold
     # uri: s3://footage/cold
 
+# webhook: "${WEBHOOK_URL}"         # is told when a roll-off waits and when it ends
+
 collections:
-  - name: %s
-    version: "1"
-    source:
-      folder: %s
-      # kafka: {bootstrap: "localhost:9092", topic: frames}   # in place of the folder
-    camera:
-      chunk: 10s                    # the length of a granule
-      min_confidence: 0.35          # weaker detections are dropped
-      # timezone: Europe/Berlin     # for times without a zone; by default the system's
-    routes:                         # the first match wins; a lower number moves first
-      - {when: "human_percent >= 5", priority: 1, tier: hot}
-      # - {when: "counts.dog > 0", priority: 1, tier: hot}
-      - {priority: 2, tier: cold}
+%s
