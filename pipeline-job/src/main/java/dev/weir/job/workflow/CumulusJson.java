@@ -74,7 +74,7 @@ final class CumulusJson {
             throw error(key, "is empty");
         }
         try {
-            target.kind().parser().apply(value.asText(), new Surroundings(file, file, Map.of()));
+            Object unused = target.kind().parser().apply(value.asText(), new Surroundings(file, file, Map.of()));
         } catch (IllegalArgumentException e) {
             throw error(key, String.valueOf(e.getMessage()));
         }

@@ -1,6 +1,5 @@
 package dev.weir.job.workflow;
 
-import com.google.common.collect.Iterables;
 import dev.weir.model.workflow.Route;
 import dev.weir.model.workflow.TierSpec;
 import java.util.ArrayList;
@@ -43,12 +42,12 @@ record Routes(List<Route> listed, List<String> tiers) {
     }
 
     private List<Route> completed(List<Route> routes) {
-        if (Iterables.getLast(routes).when() == null) {
+        if (routes.get(routes.size() - 1).when() == null) {
             return routes;
         }
         int slowest = routes.stream().mapToInt(Route::priority).max().orElseThrow();
         Route rest =
-                new Route(null, slowest + 1, tiers.contains(Storage.COLD) ? Storage.COLD : Iterables.getLast(tiers));
+                new Route(null, slowest + 1, tiers.contains(Storage.COLD) ? Storage.COLD : tiers.get(tiers.size() - 1));
         return Stream.concat(routes.stream(), Stream.of(rest)).toList();
     }
 }
