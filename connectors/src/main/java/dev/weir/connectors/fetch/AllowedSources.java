@@ -1,10 +1,11 @@
-package dev.weir.connectors.event;
+package dev.weir.connectors.fetch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
+import dev.weir.connectors.store.FolderStore;
 import dev.weir.model.reject.BadInputException;
 import dev.weir.model.reject.RejectCode;
 import dev.weir.model.store.Failures;
@@ -26,13 +27,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Decides whether an event may make Weir read a place. Nothing outside the allowed places is opened. */
-final class AllowedSources {
+public final class AllowedSources {
     private static final Pattern LOCATION = Pattern.compile("(?s)([A-Za-z][\\w+.-]{0,30}):(?://([^/]*))?(.*)");
     private static final Pattern DOT_SEGMENT = Pattern.compile("(?:^|[/\\\\])\\.\\.?(?:[/\\\\]|\\z)");
     private static final int MAX_KEY_BYTES = 1024;
 
     /** A place that may be read. */
-    sealed interface Place {}
+    public sealed interface Place {}
 
     /** {@code real} has its links followed. */
     record LocalFile(Path path, Path real) implements Place {}
@@ -41,15 +42,20 @@ final class AllowedSources {
 
     private final List<Path> folders;
     private final List<URI> prefixes;
+    private final List<URI> ownPrefixes;
 
-    AllowedSources(List<URI> allowed) {
-        folders =
-                allowed.stream().filter(uri -> !S3Spec.isS3(uri)).map(Path::of).toList();
+    /** {@code own} are Weir's stores. Those in folders need not be named, since their marker shows them. */
+    public AllowedSources(List<URI> allowed, List<URI> own) {
+        folders = allowed.stream()
+                .filter(uri -> "file".equals(uri.getScheme()))
+                .map(Path::of)
+                .toList();
         prefixes = allowed.stream().filter(S3Spec::isS3).toList();
+        ownPrefixes = own.stream().filter(S3Spec::isS3).toList();
     }
 
     /** Throws {@link NoSuchFileException} only if the allowed folder is there and the file is not. */
-    Place resolve(String uri) throws BadInputException, IOException {
+    public Place resolve(String uri) throws BadInputException, IOException {
         if (uri.startsWith("/")) {
             return file(uri);
         }
@@ -67,18 +73,18 @@ final class AllowedSources {
             return file(path);
         }
         // The rest of such a URI may hold a password or a signature.
-        throw refused(
-                "this " + scheme + ": URI is not in allowed_sources, which has only local folders and S3 prefixes");
+        throw refused("this " + scheme + ": URI is not in allowed_sources");
     }
 
     private S3Object object(String bucket, String path) throws BadInputException {
-        // A prefix is a folder, with or without its last slash. Some servers resolve dot segments.
-        boolean allowed = !DOT_SEGMENT.matcher(path).find()
-                && prefixes.stream()
-                        .anyMatch(prefix -> bucket.equals(prefix.getAuthority())
-                                && path.startsWith(CharMatcher.is('/').trimTrailingFrom(prefix.getPath()) + "/"));
-        if (!allowed) {
-            throw outside("s3://" + bucket.substring(bucket.lastIndexOf('@') + 1) + path.replaceFirst("(?s)\\?.*", ""));
+        String shown = "s3://" + bucket.substring(bucket.lastIndexOf('@') + 1) + path.replaceFirst("(?s)\\?.*", "");
+        int depth = depthIn(prefixes, bucket, path);
+        // Some servers resolve dot segments.
+        if (depth < 0 || hasDotSegment(path)) {
+            throw outside(shown);
+        }
+        if (depthIn(ownPrefixes, bucket, path.replaceAll("/+", "/")) >= depth) {
+            throw weirsOwn(shown);
         }
         String key = path.substring(1);
         if (key.isEmpty()
@@ -88,6 +94,17 @@ final class AllowedSources {
             throw new BadInputException(RejectCode.MALFORMED_EVENT, "\"uri\" does not name an object");
         }
         return new S3Object(bucket, key);
+    }
+
+    /** The length of the longest prefix that holds the path, else -1. A prefix is a folder, even without a slash. */
+    private static int depthIn(List<URI> prefixes, String bucket, String path) {
+        return prefixes.stream()
+                .filter(prefix -> bucket.equals(prefix.getAuthority()))
+                .map(prefix -> CharMatcher.is('/').trimTrailingFrom(prefix.getPath()) + "/")
+                .filter(path::startsWith)
+                .mapToInt(String::length)
+                .max()
+                .orElse(-1);
     }
 
     private LocalFile file(String text) throws BadInputException, IOException {
@@ -114,7 +131,29 @@ final class AllowedSources {
         if (folders.stream().noneMatch(allowed -> holds(allowed, real))) {
             throw refused(path + " is a link to a place outside allowed_sources");
         }
+        if (isWeirsOwn(real)) {
+            throw weirsOwn(path.toString());
+        }
         return new LocalFile(path, real);
+    }
+
+    /** Whether a spool, a tier or a home lies between the file and the nearest allowed folder. */
+    private boolean isWeirsOwn(Path real) {
+        for (Path folder = real.getParent(); folder != null; folder = folder.getParent()) {
+            if (Files.isDirectory(folder.resolve(FolderStore.MARKER))) {
+                return true;
+            }
+            if (isAllowedFolder(folder)) {
+                return false;
+            }
+        }
+        return false;
+    }
+
+    private boolean isAllowedFolder(Path real) {
+        Path parent = real.getParent();
+        return folders.stream()
+                .anyMatch(allowed -> holds(allowed, real) && (parent == null || !holds(allowed, parent)));
     }
 
     private static boolean holds(Path folder, Path real) {
@@ -153,7 +192,11 @@ final class AllowedSources {
         return false;
     }
 
-    private static String decoded(String path) {
+    static boolean hasDotSegment(String path) {
+        return DOT_SEGMENT.matcher(path).find();
+    }
+
+    static String decoded(String path) {
         try {
             return URLDecoder.decode(path.replace("+", "%2B"), UTF_8);
         } catch (IllegalArgumentException barePercentSign) {
@@ -161,11 +204,15 @@ final class AllowedSources {
         }
     }
 
-    private static BadInputException outside(String place) {
+    private static BadInputException weirsOwn(String place) {
+        return refused(place + " lies in Weir's own spool, tier or home, which allowed_sources never includes");
+    }
+
+    static BadInputException outside(String place) {
         return refused(place + " is outside allowed_sources");
     }
 
-    private static BadInputException refused(String message) {
+    static BadInputException refused(String message) {
         return new BadInputException(RejectCode.SOURCE_NOT_ALLOWED, message);
     }
 }

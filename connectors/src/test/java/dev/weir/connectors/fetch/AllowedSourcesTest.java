@@ -1,4 +1,4 @@
-package dev.weir.connectors.event;
+package dev.weir.connectors.fetch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -30,8 +30,12 @@ class AllowedSourcesTest {
         Files.createSymbolicLink(north.resolve("link.jpg"), Files.createFile(other.resolve("a.jpg")));
         Files.createSymbolicLink(north.resolve("door"), other);
         Files.createSymbolicLink(north.resolve("loop"), north.resolve("loop"));
+        Files.createDirectories(north.resolve("hot/.weir"));
+        Files.createSymbolicLink(north.resolve("stored.jpg"), Files.createFile(north.resolve("hot/a.jpg")));
         Path unmounted = Files.createDirectory(dir.resolve("unmounted"));
-        allowed = new AllowedSources(List.of(north.toUri(), unmounted.toUri(), URI.create("s3://edge/north")));
+        allowed = new AllowedSources(
+                List.of(north.toUri(), unmounted.toUri(), URI.create("s3://edge/north")),
+                List.of(URI.create("s3://edge/north/spool")));
     }
 
     private AllowedSources.Place resolve(String uri) throws Exception {
@@ -48,6 +52,10 @@ class AllowedSourcesTest {
                 "DIR/north/link.jpg",
                 "DIR/north/door/a.jpg",
                 "file://elsewhere.invalidDIR/north/inside.jpg",
+                "DIR/north/hot/a.jpg",
+                "DIR/north/stored.jpg",
+                "s3://edge/north/spool/a.jpg",
+                "s3://edge/north//spool/a.jpg",
                 "s3://edge/north2/a.jpg",
                 "s3://edge2/north/a.jpg",
                 "s3://edge/north/../a.jpg",
@@ -75,6 +83,13 @@ class AllowedSourcesTest {
     void allowsFilesBelowAFolder(String uri) throws Exception {
         assertThat(resolve(uri))
                 .hasFieldOrPropertyWithValue("real", dir.toRealPath().resolve("north/a b+.jpg"));
+    }
+
+    @Test
+    void aFolderInsideTheHomeIsReadIfItIsNamedItself() throws Exception {
+        Files.createDirectory(dir.resolve(".weir"));
+
+        assertThat(resolve("DIR/north/inside.jpg")).isInstanceOf(AllowedSources.LocalFile.class);
     }
 
     @Test

@@ -1,0 +1,195 @@
+package dev.weir.connectors.fetch;
+
+import com.google.common.base.Suppliers;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Lists;
+import com.google.common.io.ByteStreams;
+import com.google.common.math.LongMath;
+import dev.weir.connectors.notice.MetadataTimes;
+import dev.weir.connectors.spool.SpoolRoom;
+import dev.weir.model.fetch.GranuleFetcher;
+import dev.weir.model.granule.Blob;
+import dev.weir.model.granule.Granule;
+import dev.weir.model.granule.GranuleKey;
+import dev.weir.model.notice.Admitted;
+import dev.weir.model.notice.Notice;
+import dev.weir.model.notice.RemoteFile;
+import dev.weir.model.notice.SceneTimes;
+import dev.weir.model.reject.BadInputException;
+import dev.weir.model.reject.Reject;
+import dev.weir.model.reject.RejectCode;
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.Failures;
+import dev.weir.model.store.Stores;
+import dev.weir.model.workflow.CollectionId;
+import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.Workflow;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Fetches granules from folders, S3 and web servers into the spool, which it owns. */
+public final class SpoolingFetcher implements GranuleFetcher {
+    private static final Duration SILENCE = Duration.ofSeconds(30);
+
+    private final Workflow workflow;
+    private final BlobStore spool;
+    private final Clock clock;
+    private final SpoolRoom room;
+    private final StoredFiles stored;
+    private final Map<CollectionId, Provider> providers = new HashMap<>();
+
+    /** What granules of unstated size turned out to need, so that waiting for room downloads nothing again. */
+    private final Cache<GranuleKey, Long> needs =
+            CacheBuilder.newBuilder().maximumSize(1000).build();
+
+    public SpoolingFetcher(Workflow workflow, BlobStore spool, Clock clock) {
+        this(workflow, spool, clock, Suppliers.memoize(HttpClient::newHttpClient), SILENCE);
+    }
+
+    SpoolingFetcher(Workflow workflow, BlobStore spool, Clock clock, Supplier<HttpClient> http, Duration silence) {
+        this.workflow = workflow;
+        this.spool = spool;
+        this.clock = clock;
+        boolean cameras = workflow.collections().stream().anyMatch(CollectionSpec::takesFrames);
+        this.room = new SpoolRoom(spool, workflow.spool().capacityBytes(), cameras, clock);
+        this.stored = new StoredFiles(workflow.s3());
+        List<URI> own = Lists.newArrayList(workflow.spool().uri());
+        workflow.tiers().forEach(tier -> own.add(tier.uri()));
+        for (CollectionSpec collection : workflow.collections()) {
+            AllowedSources places = new AllowedSources(collection.granules().allowedSources(), own);
+            AllowedUrls urls = new AllowedUrls(collection.granules());
+            WebFiles web = new WebFiles(new WebClient(http, urls, silence), urls, clock);
+            providers.put(collection.id(), new Provider(places, urls, stored, web, clock));
+        }
+    }
+
+    public static GranuleFetcher.Factory factory(Workflow workflow, Stores stores, Clock clock) {
+        return () -> new SpoolingFetcher(workflow, stores.spool(), clock);
+    }
+
+    @Override
+    public Outcome fetch(Admitted admitted, LongConsumer progress) {
+        Notice notice = admitted.notice();
+        CollectionSpec collection = workflow.collection(notice.collection()).orElseThrow();
+        Provider provider = requireNonNull(providers.get(collection.id()));
+        try {
+            if (collection.granules().reference()) {
+                SceneTimes times = MetadataFiles.timesOf(notice, file -> MetadataFiles.read(provider, notice, file, progress));
+                return unlessRolledOff(
+                        admitted, collection, times, admitted.referenced(workflow.site(), times, clock.instant()));
+            }
+            return copy(admitted, collection, provider, progress);
+        } catch (BadInputException bad) {
+            return new Refused(notice.rejected(bad.code(), bad.getMessage(), clock.instant()));
+        } catch (Provider.EarlyException early) {
+            return new Early();
+        } catch (SpoolRoom.FullException full) {
+            needs.put(admitted.key(), full.neededBytes);
+            return full.hopeless ? new Failed(Failures.describe(full), Duration.ZERO) : new NoRoom();
+        } catch (WebFiles.BusyException busy) {
+            return new Failed(Failures.describe(busy), busy.pause);
+        } catch (IOException failure) {
+            return new Failed(Failures.describe(failure), Duration.ZERO);
+        }
+    }
+
+    @Override
+    public void keep(String spoolKey) {
+        Packing.remove(spool, spoolKey, List.of());
+    }
+
+    @Override
+    public void discard(Granule granule) {
+        if (!granule.blobs().isEmpty()) {
+            Packing.remove(spool, granule.spoolKey(), Lists.transform(granule.blobs(), Blob::name));
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        stored.close();
+        spool.close();
+    }
+
+    private Outcome copy(Admitted admitted, CollectionSpec collection, Provider provider, LongConsumer progress)
+            throws BadInputException, IOException {
+        Notice notice = admitted.notice();
+        Optional<Reject> rolledOff = admitted.refusal(collection.rolloff(), notice.times(), clock.instant());
+        if (rolledOff.isPresent() && !notice.needsMetadataFile()) {
+            return new Refused(rolledOff.get());
+        }
+        long stated = statedBytes(notice, provider);
+        try (Packing packing = new Packing(spool, room, admitted.key())) {
+            try {
+                packing.reserve(Math.max(stated, requireNonNullElse(needs.getIfPresent(admitted.key()), 0L)));
+            } catch (SpoolRoom.FullException full) {
+                if (full.hopeless) {
+                    // A size that no spool could hold is more often wrong than true.
+                    for (RemoteFile file : notice.files()) {
+                        provider.read(file, notice.delivery().receivedAt(), source -> new VerifiedCopy(file, source));
+                    }
+                }
+                throw full;
+            }
+            needs.invalidate(admitted.key());
+            Map<String, Blob> blobs = new LinkedHashMap<>();
+            for (RemoteFile file : notice.files()) {
+                blobs.put(
+                        file.name(),
+                        provider.read(
+                                file, notice.delivery().receivedAt(), source -> packing.add(file, source, progress)));
+            }
+            SceneTimes times = MetadataFiles.timesOf(notice, file -> {
+                try (InputStream in = packing.open(requireNonNull(blobs.get(file.name())))) {
+                    return in.readNBytes(MetadataTimes.MAX_BYTES + 1);
+                }
+            });
+            Granule granule = admitted.spooled(
+                    workflow.site(), times, List.copyOf(blobs.values()), packing.spoolKey, clock.instant());
+            Outcome outcome = unlessRolledOff(admitted, collection, times, granule);
+            if (outcome instanceof Fetched) {
+                packing.finish();
+            }
+            return outcome;
+        }
+    }
+
+    /** Also refuses what can be refused before any file is read. */
+    private static long statedBytes(Notice notice, Provider provider) throws BadInputException {
+        if (notice.files().isEmpty()) {
+            throw new BadInputException(RejectCode.NO_FILES, notice.granuleId() + " names no file to fetch");
+        }
+        long bytes = 0;
+        for (RemoteFile file : notice.files()) {
+            provider.allowedUris(file);
+            StatedChecksum.of(file);
+            bytes = LongMath.saturatedAdd(bytes, requireNonNullElse(file.sizeBytes(), 0L));
+        }
+        return bytes;
+    }
+
+    private Outcome unlessRolledOff(Admitted admitted, CollectionSpec collection, SceneTimes times, Granule granule) {
+        return admitted.refusal(collection.rolloff(), times, clock.instant())
+                .<Outcome>map(Refused::new)
+                .orElse(new Fetched(granule));
+    }
+}

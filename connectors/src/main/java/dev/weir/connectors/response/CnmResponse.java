@@ -1,0 +1,113 @@
+package dev.weir.connectors.response;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Ascii;
+import com.google.common.collect.Iterables;
+import dev.weir.connectors.capture.EventTime;
+import dev.weir.model.notice.Delivery;
+import dev.weir.model.reject.BadInputException;
+import dev.weir.model.reject.RejectCode;
+import dev.weir.model.response.Response;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+
+/** Writes a response that is valid CNM, whatever its notification left out or misspelled. */
+final class CnmResponse {
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final List<String> VERSIONS =
+            List.of("1.0", "1.1", "1.2", "1.3", "1.4", "1.4.1", "1.5", "1.5.1", "1.6.0", "1.6.1");
+
+    /** Of each text, so that no response is too large for a broker, where it would hold up the rest. */
+    private static final int MAX_LENGTH = 2000;
+
+    private CnmResponse() {}
+
+    static ObjectNode of(Response response, Instant now) {
+        Delivery delivery = response.delivery();
+        JsonNode sent = parse(delivery.text());
+        ObjectNode out = JSON.createObjectNode();
+        out.put("version", versionOf(sent));
+        text(sent, "provider").ifPresent(provider -> out.put("provider", provider));
+        Optional<String> name = text(sent.path("collection"), "name");
+        Optional<String> version = text(sent.path("collection"), "version");
+        if (name.isPresent() && version.isPresent()) {
+            out.putObject("collection").put("name", name.get()).put("version", version.get());
+        } else {
+            out.put(
+                    "collection",
+                    text(sent, "collection")
+                            .or(() -> name)
+                            .orElse(response.collection().name()));
+        }
+        String ownId = response.granuleId().isEmpty() ? delivery.inputId() : bounded(response.granuleId());
+        out.put("identifier", text(sent, "identifier").orElse(ownId));
+        text(sent, "trace").ifPresent(trace -> out.put("trace", trace));
+        Instant submitted = time(sent, "submissionTime", now)
+                .or(() -> time(sent, "deliveryTime", now))
+                .orElse(delivery.receivedAt());
+        out.put("submissionTime", submitted.toString());
+        out.put("receivedTime", delivery.receivedAt().toString());
+        out.put("processCompleteTime", now.toString());
+        ObjectNode verdict = out.putObject("response");
+        RejectCode code = response.code();
+        verdict.put("status", code == null ? "SUCCESS" : "FAILURE");
+        if (code != null) {
+            verdict.put("errorCode", errorCodeOf(code)).put("errorMessage", bounded(code + ": " + response.message()));
+        }
+        return out;
+    }
+
+    private static String errorCodeOf(RejectCode code) {
+        return switch (code) {
+            case SOURCE_NOT_ALLOWED, FILE_NOT_FOUND, ACCESS_DENIED, LOGIN_PAGE, UNREADABLE_FILE -> "TRANSFER_ERROR";
+            case MALFORMED_EVENT,
+                    NOT_A_GRANULE,
+                    UNKNOWN_COLLECTION,
+                    NO_FILES,
+                    FILE_TOO_LARGE,
+                    SIZE_MISMATCH,
+                    CHECKSUM_MISMATCH -> "VALIDATION_ERROR";
+            default -> "PROCESSING_ERROR";
+        };
+    }
+
+    private static String versionOf(JsonNode sent) {
+        String stated = text(sent, "version").orElse("").strip().replaceFirst("^[vV]", "");
+        return VERSIONS.stream()
+                .filter(version ->
+                        version.equals(stated) || version.equals(stated + ".0") || stated.equals(version + ".0"))
+                .findFirst()
+                .orElse(Iterables.getLast(VERSIONS));
+    }
+
+    private static Optional<Instant> time(JsonNode sent, String field, Instant now) {
+        try {
+            return Optional.of(EventTime.parse(sent.path(field).asText()).resolve(ZoneOffset.UTC, now));
+        } catch (BadInputException noTime) {
+            return Optional.empty();
+        }
+    }
+
+    private static Optional<String> text(JsonNode object, String field) {
+        JsonNode value = object.path(field);
+        return Optional.of(value.isNull() ? "" : bounded(value.asText())).filter(text -> !text.isEmpty());
+    }
+
+    private static String bounded(String text) {
+        return Ascii.truncate(text, MAX_LENGTH, "...");
+    }
+
+    private static JsonNode parse(String text) {
+        try {
+            return JSON.readTree(text);
+        } catch (JsonProcessingException answeredAllTheSame) {
+            return MissingNode.getInstance();
+        }
+    }
+}

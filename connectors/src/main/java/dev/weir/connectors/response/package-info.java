@@ -1,0 +1,5 @@
+/** Writes CNM responses to Kafka. */
+@NullMarked
+package dev.weir.connectors.response;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Calls operators' webhooks. */
+@NullMarked
+package dev.weir.connectors.webhook;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,20 @@
+package dev.weir.model.response;
+
+import dev.weir.model.workflow.KafkaSpec;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.Serializable;
+import java.time.Instant;
+import java.util.List;
+
+/** Where a collection's responses go. One thread sends at a time; any may close it. */
+public interface ResponseTopic extends Closeable {
+    /** Opening touches nothing, so it cannot fail on a broker that is down. */
+    @FunctionalInterface
+    interface Factory extends Serializable {
+        ResponseTopic open(KafkaSpec topic);
+    }
+
+    /** Returns once the broker has them all, in this order. If it throws, the broker may have some. */
+    void send(List<Response> responses, Instant now) throws IOException;
+}

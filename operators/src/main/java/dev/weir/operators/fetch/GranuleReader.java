@@ -1,0 +1,184 @@
+package dev.weir.operators.fetch;
+
+import com.google.common.util.concurrent.MoreExecutors;
+import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.feed.Reading;
+import dev.weir.model.fetch.GranuleFetcher;
+import dev.weir.model.granule.Granule;
+import dev.weir.model.notice.FetchChange;
+import dev.weir.model.reject.Reject;
+import dev.weir.model.workflow.CollectionId;
+import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.Workflow;
+import dev.weir.operators.Background;
+import dev.weir.operators.Markers;
+import dev.weir.operators.Readings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.metrics.Gauge;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.OutputTag;
+import org.apache.flink.util.function.RunnableWithException;
+import org.apache.flink.util.function.SerializableSupplier;
+
+/**
+ * The DataReader of satellite granules, keyed by {@link #keyOf collection}. All I/O happens on worker threads, so no
+ * provider and no full spool holds up a checkpoint. Nothing starts before the read-back has caught up.
+ */
+public final class GranuleReader extends AbstractStreamOperator<Granule>
+        implements OneInputStreamOperator<FetchChange, Granule> {
+    public static final OutputTag<CatalogRow> REJECTS =
+            new OutputTag<>("unfetched", TypeInformation.of(CatalogRow.class));
+
+    private static final long serialVersionUID = 1L;
+
+    private final Workflow workflow;
+    private final GranuleFetcher.Factory fetchers;
+    private final SerializableSupplier<ExecutorService> workerFactory;
+
+    private transient FetchQueue queue;
+    private transient Map<CollectionId, FetchLane> lanes;
+    private transient GranuleFetcher fetcher;
+    private transient ExecutorService workers;
+
+    /** One at a time, since a single commit can withdraw thousands of fetches. */
+    private transient Executor chores;
+
+    private transient boolean caughtUp;
+    private transient AtomicLong fetchesOpen;
+    private transient AtomicLong bytesMoved;
+    private transient AtomicLong paused;
+    private transient AtomicReference<String> trouble;
+
+    public GranuleReader(Workflow workflow, GranuleFetcher.Factory fetchers) {
+        this(workflow, fetchers, () -> Background.workers("Fetch"));
+    }
+
+    GranuleReader(
+            Workflow workflow, GranuleFetcher.Factory fetchers, SerializableSupplier<ExecutorService> workerFactory) {
+        this.workflow = workflow;
+        this.fetchers = fetchers;
+        this.workerFactory = workerFactory;
+    }
+
+    public static String keyOf(FetchChange change) {
+        return change.collection().flat();
+    }
+
+    @Override
+    public void open() {
+        queue = new FetchQueue(getRuntimeContext());
+        lanes = new LinkedHashMap<>();
+        for (CollectionSpec collection : workflow.collections()) {
+            if (collection.takesNotices()
+                    && Background.isKeyedHere(
+                            getRuntimeContext(), collection.id().flat())) {
+                lanes.put(collection.id(), new FetchLane(collection.id(), queue, new TaskHost()));
+            }
+        }
+        fetcher = fetchers.open();
+        workers = workerFactory.get();
+        chores = MoreExecutors.newSequentialExecutor(workers);
+        fetchesOpen = Readings.number(getMetricGroup(), Reading.FETCHES_OPEN);
+        bytesMoved = Readings.number(getMetricGroup(), Reading.BYTES_MOVED);
+        paused = Readings.number(getMetricGroup(), Reading.SOURCES_PAUSED);
+        trouble = new AtomicReference<>("");
+        getMetricGroup().gauge(Reading.TROUBLE.metricName(), (Gauge<String>) trouble::get);
+    }
+
+    @Override
+    public void processElement(StreamRecord<FetchChange> element) throws Exception {
+        FetchChange change = element.getValue();
+        if (change.admitted() != null) {
+            queue.add(change.fetchId(), change.admitted());
+            return;
+        }
+        queue.withdraw(change.fetchId()).ifPresent(spoolKey -> chores.execute(() -> fetcher.keep(spoolKey)));
+        FetchLane lane = lanes.get(change.collection());
+        if (lane != null) {
+            lane.withdrawn(change.fetchId());
+        }
+    }
+
+    @Override
+    public void processWatermark(Watermark mark) throws Exception {
+        if (Markers.caughtUp(mark.getTimestamp())) {
+            long open = 0;
+            List<String> troubles = new ArrayList<>();
+            for (FetchLane lane : lanes.values()) {
+                setCurrentKey(lane.collection.flat());
+                if (!caughtUp) {
+                    queue.putBackAll();
+                }
+                lane.pump();
+                open += queue.size();
+                lane.trouble().ifPresent(troubles::add);
+            }
+            caughtUp = true;
+            fetchesOpen.set(open);
+            paused.set(lanes.values().stream().filter(FetchLane::isPaused).count());
+            trouble.set(String.join("; ", troubles));
+        }
+        super.processWatermark(mark);
+    }
+
+    @Override
+    public void close() throws Exception {
+        if (workers != null) {
+            lanes.values().forEach(FetchLane::cancelAll);
+            workers.shutdownNow();
+            fetcher.close();
+        }
+        super.close();
+    }
+
+    private final class TaskHost implements FetchLane.Host {
+        @Override
+        public void start(FetchLane lane, Fetch fetch) {
+            workers.execute(() -> {
+                GranuleFetcher.Outcome outcome = fetch.run(fetcher, bytesMoved);
+                later(lane, Duration.ZERO, () -> lane.finished(fetch, outcome));
+            });
+        }
+
+        @Override
+        public void later(FetchLane lane, Duration delay, RunnableWithException action) {
+            long due = getProcessingTimeService().getCurrentProcessingTime() + delay.toMillis();
+            try {
+                var unused = getProcessingTimeService().registerTimer(due, time -> {
+                    setCurrentKey(lane.collection.flat());
+                    action.run();
+                });
+            } catch (IllegalStateException taskEnded) {
+                // The next start clears up by the packing marker, and fetches again.
+                LOG.debug("A fetch outlived its task", taskEnded);
+            }
+        }
+
+        @Override
+        public void emit(Granule granule) {
+            output.collect(new StreamRecord<>(granule));
+        }
+
+        @Override
+        public void reject(Reject reject) {
+            output.collect(REJECTS, new StreamRecord<>(CatalogRow.of(reject)));
+        }
+
+        @Override
+        public void discard(Granule granule) {
+            chores.execute(() -> fetcher.discard(granule));
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package dev.weir.operators.response;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Lists;
+import dev.weir.model.response.Response;
+import dev.weir.operators.StateLine;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.common.functions.RuntimeContext;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.state.MapState;
+import org.apache.flink.api.common.state.MapStateDescriptor;
+import org.apache.flink.api.common.state.ValueState;
+import org.apache.flink.api.common.state.ValueStateDescriptor;
+
+/** The responses of the current collection, in keyed state, so that a backlog of any size costs no heap memory. */
+final class OwedResponses {
+    private static final int BATCH = 500;
+
+    private final MapState<String, Correspondence> subjects;
+
+    /** Subjects that were owed a response when they joined it. */
+    private final StateLine line;
+
+    /** Subjects that have left the line, until their responses are known to be sent. */
+    private final ListState<String> sending;
+
+    private final ValueState<Long> count;
+
+    OwedResponses(RuntimeContext context) {
+        subjects = context.getMapState(new MapStateDescriptor<>("subjects", String.class, Correspondence.class));
+        line = new StateLine(context, "line");
+        sending = context.getListState(new ListStateDescriptor<>("sending", String.class));
+        count = context.getState(new ValueStateDescriptor<>("count", Long.class));
+    }
+
+    long size() throws IOException {
+        return requireNonNullElse(count.value(), 0L);
+    }
+
+    void learn(String subject, Correspondence facts) throws Exception {
+        Correspondence before = requireNonNullElse(subjects.get(subject), Correspondence.NONE);
+        Correspondence after = before.and(facts);
+        if (after.equals(before)) {
+            return;
+        }
+        subjects.put(subject, after);
+        int more = after.owed().size() - before.owed().size();
+        if (more != 0) {
+            count.update(size() + more == 0 ? null : size() + more);
+        }
+        if (!after.owed().isEmpty()) {
+            line.add(subject);
+        }
+    }
+
+    /** The responses to send next, by subject. Until they are {@link #learn learnt} to be sent, they come again. */
+    Map<String, List<Response>> nextBatch() throws Exception {
+        Map<String, List<Response>> batch = new LinkedHashMap<>();
+        List<String> last = Lists.newArrayList(sending.get());
+        for (String subject : last) {
+            addOwed(subject, batch);
+        }
+        for (String subject; batch.size() < BATCH && (subject = line.poll()) != null; ) {
+            addOwed(subject, batch);
+        }
+        if (!last.isEmpty() || !batch.isEmpty()) {
+            sending.update(new ArrayList<>(batch.keySet()));
+        }
+        return batch;
+    }
+
+    private void addOwed(String subject, Map<String, List<Response>> batch) throws Exception {
+        List<Response> owed = subjects.get(subject).owed();
+        if (!owed.isEmpty()) {
+            batch.put(subject, owed);
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package dev.weir.operators.response;
+
+import dev.weir.model.catalog.ReadBack;
+import dev.weir.model.granule.Granule;
+import dev.weir.model.granule.GranuleKey;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.notice.Delivery;
+import dev.weir.model.notice.Notice;
+import dev.weir.model.reject.Reject;
+import dev.weir.model.response.Response;
+import dev.weir.model.workflow.CollectionId;
+import dev.weir.model.workflow.Workflow;
+import org.apache.flink.util.Collector;
+
+/**
+ * What one row of the catalog says about the responses for one granule id.
+ *
+ * @param subject the granule id or, where a message has none, its delivery
+ */
+public record ResponseNews(CollectionId collection, String subject, Correspondence facts) {
+    /** Picks the rows that bear on the responses of collections that send any. */
+    public static void from(Workflow workflow, ReadBack row, Collector<ResponseNews> out) {
+        if (row.granule() != null) {
+            Granule granule = row.granule().granule();
+            if (granule.origin() != null && responds(workflow, granule.key().collectionId())) {
+                out.collect(about(granule.key(), Correspondence.cataloged(granule)));
+            }
+        }
+        Reject reject = row.reject();
+        if (reject != null && reject.respond() && responds(workflow, reject.collection())) {
+            Response failure = Response.failure(reject);
+            out.collect(about(
+                    reject.collection(), failure.granuleId(), failure.delivery(), Correspondence.rejected(failure)));
+        }
+        LedgerEvent event = row.event();
+        if (event == null) {
+            return;
+        }
+        Notice notice = event.notice();
+        GranuleKey granule = event.granule();
+        if (notice != null && responds(workflow, notice.collection())) {
+            Correspondence.ofNoticeEvent(event, notice)
+                    .ifPresent(facts ->
+                            out.collect(about(notice.collection(), notice.granuleId(), notice.delivery(), facts)));
+        } else if (granule != null && responds(workflow, granule.collectionId())) {
+            Correspondence.ofRevisionEvent(event, granule.revision())
+                    .ifPresent(facts -> out.collect(about(granule, facts)));
+        }
+    }
+
+    public String key() {
+        return collection.flat();
+    }
+
+    private static ResponseNews about(GranuleKey granule, Correspondence facts) {
+        return new ResponseNews(granule.collectionId(), granule.granuleId(), facts);
+    }
+
+    private static ResponseNews about(
+            CollectionId collection, String granuleId, Delivery delivery, Correspondence facts) {
+        return new ResponseNews(collection, granuleId.isEmpty() ? "\0" + delivery.id() : granuleId, facts);
+    }
+
+    private static boolean responds(Workflow workflow, CollectionId id) {
+        return workflow.collection(id)
+                .filter(collection -> collection.granules().responses() != null)
+                .isPresent();
+    }
+}

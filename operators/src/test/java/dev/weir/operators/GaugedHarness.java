@@ -1,0 +1,68 @@
+package dev.weir.operators;
+
+import dev.weir.model.feed.Reading;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.common.serialization.SerializerConfigImpl;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.java.functions.KeySelector;
+import org.apache.flink.metrics.Gauge;
+import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
+import org.apache.flink.runtime.clusterframework.types.ResourceID;
+import org.apache.flink.runtime.executiongraph.ExecutionAttemptID;
+import org.apache.flink.runtime.metrics.groups.TaskManagerMetricGroup;
+import org.apache.flink.runtime.metrics.groups.TaskMetricGroup;
+import org.apache.flink.runtime.metrics.util.TestingMetricRegistry;
+import org.apache.flink.runtime.operators.testutils.MockEnvironmentBuilder;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
+
+/** A harness that keeps an operator's gauges, and that refuses Kryo as the job does. */
+public final class GaugedHarness<I, O> extends KeyedOneInputStreamOperatorTestHarness<String, I, O> {
+    private final Map<String, Gauge<?>> gauges;
+
+    public GaugedHarness(OneInputStreamOperator<I, O> operator, KeySelector<I, String> key, OperatorSubtaskState state)
+            throws Exception {
+        this(operator, key, new HashMap<>());
+        ((SerializerConfigImpl) getExecutionConfig().getSerializerConfig()).setGenericTypes(false);
+        if (state != null) {
+            initializeState(state);
+        }
+        open();
+    }
+
+    private GaugedHarness(
+            OneInputStreamOperator<I, O> operator, KeySelector<I, String> key, Map<String, Gauge<?>> gauges)
+            throws Exception {
+        super(
+                operator,
+                key,
+                Types.STRING,
+                new MockEnvironmentBuilder().setMetricGroup(keeping(gauges)).build());
+        this.gauges = gauges;
+    }
+
+    public Object reading(Reading reading) {
+        return gauges.get(reading.metricName()).getValue();
+    }
+
+    @Override
+    public void close() throws Exception {
+        super.close();
+        getEnvironment().close();
+    }
+
+    private static TaskMetricGroup keeping(Map<String, Gauge<?>> gauges) {
+        TestingMetricRegistry registry = TestingMetricRegistry.builder()
+                .setRegisterConsumer((metric, name, group) -> {
+                    if (metric instanceof Gauge<?> gauge) {
+                        gauges.put(name, gauge);
+                    }
+                })
+                .build();
+        return TaskManagerMetricGroup.createTaskManagerMetricGroup(registry, "host", ResourceID.generate())
+                .addJob(new JobID(), "job")
+                .addTask(ExecutionAttemptID.randomId(), "task");
+    }
+}

@@ -1,0 +1,267 @@
+package dev.weir.operators.fetch;
+
+import static dev.weir.testing.Samples.NOON;
+import static dev.weir.testing.Scenes.OCEAN;
+import static dev.weir.testing.Scenes.RAIN;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Lists;
+import dev.weir.model.feed.Reading;
+import dev.weir.model.fetch.GranuleFetcher;
+import dev.weir.model.granule.Granule;
+import dev.weir.model.notice.Admitted;
+import dev.weir.model.notice.FetchChange;
+import dev.weir.model.notice.SceneTimes;
+import dev.weir.model.reject.Reject;
+import dev.weir.model.reject.RejectCode;
+import dev.weir.model.workflow.CollectionId;
+import dev.weir.model.workflow.RolloffSpec;
+import dev.weir.model.workflow.Workflow;
+import dev.weir.operators.GaugedHarness;
+import dev.weir.operators.QueuedWorkers;
+import dev.weir.testing.Scenes;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongConsumer;
+import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class GranuleReaderTest {
+    private final QueuedWorkers workers = new QueuedWorkers();
+    private final Map<String, GranuleFetcher.Outcome> outcomes = new HashMap<>();
+    private final List<String> tries = new ArrayList<>();
+    private final List<String> chores = new ArrayList<>();
+    private GaugedHarness<FetchChange, Granule> harness;
+    private long now;
+    private long marker;
+
+    @BeforeEach
+    void open() throws Exception {
+        start(RAIN, null);
+    }
+
+    @AfterEach
+    void close() throws Exception {
+        harness.close();
+    }
+
+    @Test
+    void aFewStartAtTheMarkerInOrderAndNothingIsLeftOnceAllAreWithdrawn() throws Exception {
+        issue("a", "b", "c", "d", "e", "f", "a");
+        withdraw("b");
+        assertThat(workers.work).isEmpty();
+
+        harness.processWatermark(++marker);
+        assertThat(workers.work).hasSize(FetchLane.SLOTS);
+        runFor(1);
+
+        assertThat(emitted()).containsExactly("a", "c", "d", "e", "f");
+        assertThat(harness.reading(Reading.FETCHES_OPEN)).isEqualTo(5L);
+        assertThat(harness.reading(Reading.BYTES_MOVED)).isEqualTo(15L);
+        assertThat(chores).isEmpty();
+        withdraw("a", "c", "d", "e", "f");
+        runFor(1);
+        assertThat(chores).containsExactly("keep a", "keep c", "keep d", "keep e", "keep f");
+        assertThat(harness.reading(Reading.FETCHES_OPEN)).isEqualTo(0L);
+        assertThat(harness.numKeyedStateEntries()).isZero();
+    }
+
+    @Test
+    void aRestoreRepeatsWhatWasRunningAndNothingThatWasEmitted() throws Exception {
+        Reject reject = admitted("bad").notice().rejected(RejectCode.FILE_NOT_FOUND, "gone", NOON);
+        outcomes.put("bad", new GranuleFetcher.Refused(reject));
+        issue("done", "bad");
+        runFor(1);
+        assertThat(harness.getSideOutput(GranuleReader.REJECTS))
+                .extracting(row -> row.getValue().reject())
+                .containsExactly(reject);
+        issue("running");
+        harness.processWatermark(++marker);
+
+        restore(RAIN);
+        issue("done");
+        assertThat(workers.work).isEmpty();
+        runFor(1);
+
+        assertThat(tries).containsExactly("done", "bad", "running");
+    }
+
+    @Test
+    void aPassingFaultBacksOffStepsAsideAndIsNeverRejected() throws Exception {
+        outcomes.put("a", new GranuleFetcher.Failed("HTTP 503", Duration.ZERO));
+        issue("a", "b");
+        runFor(100);
+
+        assertThat(emitted()).containsExactly("b");
+        assertThat(Collections.frequency(tries, "a")).isBetween(6, 9);
+        assertThat(harness.reading(Reading.TROUBLE)).isEqualTo("fetching a of rain/13: HTTP 503");
+        assertThat(harness.reading(Reading.BYTES_MOVED)).isEqualTo(3L);
+        outcomes.clear();
+        runFor(31);
+        assertThat(emitted()).containsExactly("b", "a");
+        assertThat(harness.reading(Reading.TROUBLE)).isEqualTo("");
+        assertThat(harness.getSideOutput(GranuleReader.REJECTS)).isNull();
+    }
+
+    @Test
+    void anOutageCostsAFewRequestsASecondWhateverTheBacklog() throws Exception {
+        for (int i = 0; i < 1000; i++) {
+            outcomes.put("g" + i, new GranuleFetcher.Failed("down", Duration.ZERO));
+            issue("g" + i);
+        }
+        runFor(10);
+        assertThat(tries).hasSizeBetween(20, 60);
+
+        outcomes.clear();
+        runFor(31);
+        assertThat(emitted()).hasSize(1000).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void retryAfterHoldsTheWholeCollection() throws Exception {
+        outcomes.put("a", new GranuleFetcher.Failed("HTTP 429", Duration.ofSeconds(60)));
+        issue("a");
+        runFor(1);
+        outcomes.clear();
+        issue("b");
+
+        runFor(58);
+        assertThat(tries).containsExactly("a");
+        runFor(2);
+        assertThat(emitted()).containsExactlyInAnyOrder("a", "b");
+    }
+
+    @Test
+    void noneOvertakesAGranuleThatWaitsForRoom() throws Exception {
+        outcomes.put("large", new GranuleFetcher.NoRoom());
+        issue("large");
+        runFor(1);
+        issue("small");
+
+        runFor(5);
+        assertThat(tries).containsOnly("large");
+        assertThat(harness.reading(Reading.SOURCES_PAUSED)).isEqualTo(1L);
+        outcomes.clear();
+        runFor(2);
+        assertThat(emitted()).containsExactly("large", "small");
+        assertThat(harness.reading(Reading.SOURCES_PAUSED)).isEqualTo(0L);
+    }
+
+    @Test
+    void anEarlyNoticeIsNoTrouble() throws Exception {
+        outcomes.put("a", new GranuleFetcher.Early());
+        issue("a");
+
+        runFor(3);
+        assertThat(tries).hasSize(3);
+        assertThat(harness.reading(Reading.TROUBLE)).isEqualTo("");
+    }
+
+    @Test
+    void aFetchThatIsWithdrawnWhileItRunsComesToNothing() throws Exception {
+        issue("over", "reading");
+        harness.processWatermark(++marker);
+        workers.work.remove().run();
+
+        withdraw("over", "reading");
+        runFor(40);
+
+        assertThat(emitted()).isEmpty();
+        assertThat(tries).containsExactly("over", "reading");
+        assertThat(chores).containsExactly("discard over");
+        assertThat(harness.numKeyedStateEntries()).isZero();
+    }
+
+    @Test
+    void aCollectionThatHasLeftTheWorkflowWaitsForItsReturn() throws Exception {
+        issue("a");
+        restore(OCEAN);
+        runFor(1);
+        assertThat(tries).isEmpty();
+        assertThat(harness.reading(Reading.FETCHES_OPEN)).isEqualTo(0L);
+
+        restore(RAIN);
+        runFor(1);
+        assertThat(emitted()).containsExactly("a");
+    }
+
+    private void start(CollectionId collection, OperatorSubtaskState state) throws Exception {
+        Workflow workflow = Scenes.workflow(Scenes.collection(collection, Scenes.spec(false), RolloffSpec.NONE));
+        harness = new GaugedHarness<>(
+                new GranuleReader(workflow, Scripted::new, () -> workers), GranuleReader::keyOf, state);
+        harness.setProcessingTime(now);
+    }
+
+    private void restore(CollectionId collection) throws Exception {
+        OperatorSubtaskState state = harness.snapshot(1, now);
+        harness.close();
+        start(collection, state);
+    }
+
+    private static Admitted admitted(String id) {
+        return new Admitted(Scenes.notice(RAIN, id, "content", NOON, SceneTimes.UNKNOWN), 1, NOON, null, false);
+    }
+
+    private void issue(String... ids) throws Exception {
+        for (String id : ids) {
+            harness.processElement(FetchChange.issue(admitted(id)), 0);
+        }
+    }
+
+    private void withdraw(String... ids) throws Exception {
+        for (String id : ids) {
+            harness.processElement(FetchChange.withdraw(admitted(id)), 0);
+        }
+    }
+
+    private void runFor(int seconds) throws Exception {
+        for (int second = 0; second < seconds; second++) {
+            now += 1000;
+            harness.setProcessingTime(now);
+            harness.processWatermark(++marker);
+            while (!workers.work.isEmpty()) {
+                workers.work.remove().run();
+                harness.setProcessingTime(now);
+            }
+            harness.processWatermark(++marker);
+        }
+    }
+
+    private List<String> emitted() {
+        return Lists.transform(
+                harness.extractOutputValues(), granule -> granule.key().granuleId());
+    }
+
+    private final class Scripted implements GranuleFetcher {
+        @Override
+        public Outcome fetch(Admitted admitted, LongConsumer progress) {
+            String id = admitted.notice().granuleId();
+            tries.add(id);
+            Outcome outcome = outcomes.getOrDefault(
+                    id, new Fetched(admitted.spooled("local", SceneTimes.UNKNOWN, List.of(), id, NOON)));
+            if (!(outcome instanceof NoRoom)) {
+                progress.accept(3);
+            }
+            return outcome;
+        }
+
+        @Override
+        public void keep(String spoolKey) {
+            chores.add("keep " + spoolKey);
+        }
+
+        @Override
+        public void discard(Granule granule) {
+            chores.add("discard " + granule.spoolKey());
+        }
+
+        @Override
+        public void close() {}
+    }
+}
