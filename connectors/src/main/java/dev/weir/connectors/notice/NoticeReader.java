@@ -1,6 +1,7 @@
 package dev.weir.connectors.notice;
 
 import dev.weir.model.notice.NoticeEvent;
+import dev.weir.model.reject.BadInputException;
 import dev.weir.model.reject.RejectCode;
 import dev.weir.model.workflow.CollectionSpec;
 import java.io.IOException;
@@ -13,7 +14,12 @@ import java.util.function.Consumer;
 public final class NoticeReader {
     public static final int MAX_MESSAGE_BYTES = 128 << 20;
 
-    public NoticeReader(List<CollectionSpec> sharing) {}
+    private final Recipients recipients;
+
+    /** Threads can share it. */
+    public NoticeReader(List<CollectionSpec> sharing) {
+        recipients = new Recipients(sharing);
+    }
 
     /**
      * Reads a message: one JSON value, several in a row, or an array of them. Each granule in it gives one event, as
@@ -23,11 +29,17 @@ public final class NoticeReader {
      */
     public void read(String source, InputStream message, int attempt, Instant now, Consumer<NoticeEvent> out)
             throws IOException {
-        throw new UnsupportedOperationException();
+        new MessageReading(recipients, source, attempt, now, out).read(message, 0);
     }
 
     /** Refuses a message that could not be read at all. {@code version} tells it from later ones at the same place. */
     public NoticeEvent refuse(String source, String version, RejectCode code, String message, Instant now) {
-        throw new UnsupportedOperationException();
+        return new Refusals(recipients.first().spec().id(), source, 1, now)
+                .unread(version, new BadInputException(code, message));
+    }
+
+    /** Whether one of its first records has the shape of a provider's message, which a camera's sidecar has not. */
+    public static boolean looksLikeGranules(InputStream message) throws IOException {
+        return Glance.showsGranules(message);
     }
 }

@@ -1,0 +1,158 @@
+package dev.weir.connectors.notice;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.google.common.base.Ascii;
+import dev.weir.model.reject.BadInputException;
+import dev.weir.model.reject.RejectCode;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A place in a message. Null and blank values count as absent, and every fault names the place. */
+record Field(JsonNode json, @Nullable Field parent, String key, int index) {
+    static final Field ABSENT = root(MissingNode.getInstance());
+    private static final int MAX_TEXT = 4096;
+    private static final Pattern NUMBER = Pattern.compile("\\+?\\d{1,20}(\\.\\d{1,20})?([eE]\\+?\\d\\d?)?");
+    private static final Pattern AMBIGUOUS = Pattern.compile("\\d{1,3}[.,]\\d{3}");
+    private static final Pattern GROUPED = Pattern.compile("\\d{1,3}([., _'\\u00a0\\u202f])\\d{3}(\\1\\d{3}){0,5}");
+
+    static Field root(JsonNode json) {
+        return new Field(json, null, "", -1);
+    }
+
+    static BadInputException malformed(String message) {
+        return new BadInputException(RejectCode.MALFORMED_EVENT, message);
+    }
+
+    static String quoted(String text) {
+        return "'" + Ascii.truncate(text, 200, "...") + "'";
+    }
+
+    boolean isAbsent() {
+        return json.isMissingNode()
+                || json.isNull()
+                || (json.isTextual() && json.textValue().isBlank());
+    }
+
+    Field at(String name) throws BadInputException {
+        if (!json.isObject() && !isAbsent()) {
+            throw fault("must be an object");
+        }
+        return new Field(json.path(name), this, name, -1);
+    }
+
+    Field or(Field other) {
+        return isAbsent() && !other.isAbsent() ? other : this;
+    }
+
+    List<Field> elements() throws BadInputException {
+        if (!json.isArray() && !isAbsent()) {
+            throw fault("must be a list");
+        }
+        List<Field> elements = new ArrayList<>(json.size());
+        for (JsonNode element : json) {
+            elements.add(new Field(element, this, "", elements.size()));
+        }
+        return elements;
+    }
+
+    List<Field> members() throws BadInputException {
+        if (!json.isObject() && !isAbsent()) {
+            throw fault("must be an object");
+        }
+        List<Field> members = new ArrayList<>(json.size());
+        for (Map.Entry<String, JsonNode> member : json.properties()) {
+            members.add(new Field(member.getValue(), this, member.getKey(), -1));
+        }
+        return members;
+    }
+
+    /** Empty where it is absent. */
+    String text() throws BadInputException {
+        if (isAbsent()) {
+            return "";
+        }
+        if (json.isNumber() && Math.abs((long) json.decimalValue().scale()) < 30) {
+            return json.decimalValue().toPlainString();
+        }
+        if (!json.isTextual()) {
+            throw fault(json.isNumber() ? "is out of range" : "must be text");
+        }
+        String text = json.textValue().strip();
+        if (text.length() > MAX_TEXT) {
+            throw fault("is longer than " + MAX_TEXT + " characters");
+        }
+        boolean surrogates = false;
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) < ' ') {
+                throw fault("holds a control character");
+            }
+            surrogates |= Character.isSurrogate(text.charAt(i));
+        }
+        // Half a surrogate pair would come back from the catalog as another character.
+        if (surrogates && !UTF_8.newEncoder().canEncode(text)) {
+            throw fault("is not valid Unicode");
+        }
+        return text;
+    }
+
+    String required() throws BadInputException {
+        if (isAbsent()) {
+            throw fault("is missing");
+        }
+        return text();
+    }
+
+    @Nullable
+    Instant time() throws BadInputException {
+        String text = text();
+        try {
+            return text.isEmpty() ? null : Times.parse(text);
+        } catch (BadInputException notATime) {
+            throw fault("is wrong: " + notATime.getMessage());
+        }
+    }
+
+    /** A whole number from zero up. */
+    @Nullable
+    Long count() throws BadInputException {
+        if (json.isIntegralNumber() && json.canConvertToLong() && json.longValue() >= 0) {
+            return json.longValue();
+        }
+        String text = text();
+        if (text.isEmpty()) {
+            return null;
+        }
+        if (json.isTextual() && AMBIGUOUS.matcher(text).matches()) {
+            throw fault("is " + quoted(text) + ", which can be read in two ways; write it without a separator");
+        }
+        String plain = json.isTextual() && GROUPED.matcher(text).matches() ? text.replaceAll("\\D", "") : text;
+        try {
+            if (NUMBER.matcher(plain).matches()) {
+                return new BigDecimal(plain).longValueExact();
+            }
+        } catch (ArithmeticException fractionOrTooLarge) {
+            // The message below covers both.
+        }
+        throw fault("is " + quoted(text) + ", not a whole number from 0 to 2^63");
+    }
+
+    BadInputException fault(String problem) {
+        return malformed("\"" + path() + "\" " + problem);
+    }
+
+    private String path() {
+        String above = parent == null ? "" : parent.path();
+        if (index >= 0) {
+            return above + "[" + index + "]";
+        }
+        return (above.isEmpty() ? "" : above + ".") + Ascii.truncate(key, 100, "...");
+    }
+}
