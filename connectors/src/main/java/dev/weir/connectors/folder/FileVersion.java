@@ -1,5 +1,9 @@
 package dev.weir.connectors.folder;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+
 import com.google.common.hash.Hashing;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -7,11 +11,16 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.concurrent.TimeUnit;
 
-/** An image file as one look at the folder found it. A file that is overwritten has another version. */
+/** A file as one look at the folder found it. A file that is overwritten has another version. */
 public record FileVersion(Path path, long size, long modifiedNanos) {
     static FileVersion of(Path path, BasicFileAttributes attributes) {
         return new FileVersion(
                 path, attributes.size(), attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS));
+    }
+
+    /** The version that lies at {@code path} now. */
+    static FileVersion at(Path path) throws IOException {
+        return of(path, Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS));
     }
 
     public Instant modified() {

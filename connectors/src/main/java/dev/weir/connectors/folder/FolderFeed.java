@@ -76,7 +76,8 @@ public final class FolderFeed implements Feed<CameraEvent> {
         int sources = workflow.collections().size();
         gate = new SpoolGate(spool, workflow.spool().capacityBytes(), collection.id(), sources, clock);
         inbox = new Inbox(spool, collection.id());
-        scanner = new FolderScanner(root);
+        // Where the folder also has a feed of notices, that one counts the JSON files which it passes over.
+        scanner = new FolderScanner(root, collection.takesNotices() ? json -> {} : null);
         backlog = new Backlog(collection.camera());
         StillReader reader = new StillReader(root, collection.camera());
         discovery = new Discovery(scanner, reader, handled, backlog, folder.settle(), once);

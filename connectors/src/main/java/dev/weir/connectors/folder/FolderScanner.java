@@ -22,10 +22,11 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Lists the images below a folder, and counts what it passes over. */
+/** Lists the images below a folder, and its JSON files if asked, and counts what it passes over. */
 public final class FolderScanner {
     private static final Logger LOG = LoggerFactory.getLogger(FolderScanner.class);
     private static final Pattern IMAGE = Pattern.compile("(?is).*\\.(jpe?g|jpe|jfif|png)");
+    private static final Pattern JSON = Pattern.compile("(?is).*\\.(json|jsonl|ndjson)");
     private static final Pattern TEMPORARY =
             Pattern.compile("(?is)~.*|.*~|.*\\.(tmp|temp|part|partial|filepart|crdownload)(\\.[a-z]+)?");
     private static final Set<String> SYSTEM_FOLDERS =
@@ -39,9 +40,16 @@ public final class FolderScanner {
     }
 
     private final Path root;
+    private final @Nullable Consumer<FileVersion> json;
 
     public FolderScanner(Path root) {
+        this(root, null);
+    }
+
+    /** With {@code json}, each scan gives it the JSON files, and does not count them as passed over. */
+    FolderScanner(Path root, @Nullable Consumer<FileVersion> json) {
         this.root = root;
+        this.json = json;
     }
 
     /**
@@ -62,7 +70,7 @@ public final class FolderScanner {
         return new Result(visitor.counts, visitor.unreadable);
     }
 
-    private static final class Visitor extends SimpleFileVisitor<Path> {
+    private final class Visitor extends SimpleFileVisitor<Path> {
         private final Consumer<FileVersion> images;
         private final Map<Reading, Long> counts = new EnumMap<>(Reading.class);
 
@@ -102,6 +110,8 @@ public final class FolderScanner {
                 count(Reading.FILES_TEMPORARY);
             } else if (attributes.isRegularFile() && IMAGE.matcher(name).matches()) {
                 images.accept(FileVersion.of(file, attributes));
+            } else if (json != null && attributes.isRegularFile() && JSON.matcher(name).matches()) {
+                json.accept(FileVersion.of(file, attributes));
             } else {
                 count(Reading.FILES_NOT_IMAGES);
             }

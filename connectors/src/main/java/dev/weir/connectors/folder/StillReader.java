@@ -101,9 +101,7 @@ public final class StillReader {
     /** The version that lies at the file's path now. */
     Optional<FileVersion> current(FileVersion file) throws IOException {
         try {
-            BasicFileAttributes attributes =
-                    Files.readAttributes(file.path(), BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
-            return Optional.of(FileVersion.of(file.path(), attributes));
+            return Optional.of(FileVersion.at(file.path()));
         } catch (NoSuchFileException gone) {
             return Optional.empty();
         }

@@ -1,4 +1,4 @@
-/** The watched folder of camera stills. */
+/** A watched folder of camera stills or granule messages. */
 @NullMarked
 package dev.weir.connectors.folder;
 

@@ -38,9 +38,7 @@ import org.slf4j.LoggerFactory;
 public final class KafkaFeed implements Feed<CameraEvent> {
     private static final Logger LOG = LoggerFactory.getLogger(KafkaFeed.class);
     private static final Duration POLL = Duration.ofMillis(100);
-    private static final Duration RECONNECT = Duration.ofSeconds(2);
     private static final Duration LISTING_INTERVAL = Duration.ofMillis(250);
-    private static final Duration PUBLISH_INTERVAL = Duration.ofSeconds(1);
 
     private final CollectionId collection;
     private final String name;
@@ -49,20 +47,15 @@ public final class KafkaFeed implements Feed<CameraEvent> {
     private final BlobStore spool;
     private final SpoolGate gate;
     private final Inbox inbox;
-    private final Topic topic;
+    private final TopicSession session;
     private final TopicReader reader;
     private final OpenWindows windows;
     private final RecordIntake intake;
     private final RecordRedrives redrives;
     private Set<String> inInbox = new HashSet<>();
-    private Offsets position = Offsets.NONE;
-    private Offsets published = Offsets.NONE;
     private boolean recovered;
-    private String brokerTrouble = "";
     private String lastTrouble = "";
-    private Instant failedAt = Instant.MIN;
     private Instant listedAt = Instant.MIN;
-    private Instant publishedAt = Instant.MIN;
 
     /**
      * Takes ownership of {@code spool}.
@@ -105,7 +98,6 @@ public final class KafkaFeed implements Feed<CameraEvent> {
         this.once = once;
         this.clock = clock;
         this.spool = spool;
-        this.topic = topic;
         gate = new SpoolGate(
                 spool,
                 workflow.spool().capacityBytes(),
@@ -114,6 +106,7 @@ public final class KafkaFeed implements Feed<CameraEvent> {
                 clock);
         inbox = new Inbox(spool, collection.id());
         reader = new TopicReader(topic, name, Offsets.of(position), once);
+        session = new TopicSession(topic, reader, clock);
         windows = new OpenWindows(collection.camera(), reader);
         intake = new RecordIntake(new RecordLoader(collection, kafka, workflow.s3()), inbox, gate, windows);
         redrives = new RecordRedrives(new RedriveRequests(spool, collection.id()), topic, name);
@@ -126,8 +119,8 @@ public final class KafkaFeed implements Feed<CameraEvent> {
                     .forEach(frame -> emit(frame, false, out));
             recovered = true;
         }
-        if (hasPassed(RECONNECT, failedAt)) {
-            askBroker(out);
+        if (session.ask(() -> askBroker(out))) {
+            windows.interrupted(clock.instant());
         }
         if (gate.framesInInbox() > 0 && hasPassed(LISTING_INTERVAL, listedAt)) {
             inInbox = gate.listInbox();
@@ -136,44 +129,23 @@ public final class KafkaFeed implements Feed<CameraEvent> {
         }
         boolean more = closeWindows(out)
                 && intake.take(lanes(), clock.instant(), frame -> emit(frame, frame.attempt() == 1, out), out);
-        savePosition(out);
+        session.savePosition(out);
         report(out);
         return more ? Duration.ZERO : POLL;
     }
 
     @Override
     public void close() throws IOException {
-        // Kafka's clients do not close on a thread that is interrupted, as this one is when its task ends.
-        boolean interrupted = Thread.interrupted();
         try (spool;
-                topic;
-                reader;
-                intake) {
-            publish();
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
+                session) {
+            intake.close();
         }
     }
 
     private void askBroker(Output<CameraEvent> out) throws IOException {
-        try {
-            reader.advance(
-                    clock.instant(), (first, count, topicId) -> out.emit(CameraEvent.of(loss(first, count, topicId))));
-            redrives.advance(clock.instant(), out);
-            if (!brokerTrouble.isEmpty()) {
-                windows.interrupted(clock.instant());
-            }
-            brokerTrouble = "";
-        } catch (InterruptException stop) {
-            throw stop;
-        } catch (KafkaException failure) {
-            brokerTrouble = topic.describe(failure);
-            failedAt = clock.instant();
-            reader.close();
-            topic.close();
-        }
+        reader.advance(
+                clock.instant(), (first, count, topicId) -> out.emit(CameraEvent.of(loss(first, count, topicId))));
+        redrives.advance(clock.instant(), out);
     }
 
     /** Returns whether the detectors can use more. Windows close no faster than that, to keep checkpoints short. */
@@ -209,8 +181,6 @@ public final class KafkaFeed implements Feed<CameraEvent> {
     }
 
     private Reject loss(RecordAddress first, long count, String topicId) {
-        String message = "the broker deleted offsets " + first.offset() + " to " + (first.offset() + count - 1)
-                + " before Weir was done with them; lengthen the topic's retention";
         return new Reject(
                 collection,
                 first.toString(),
@@ -219,32 +189,13 @@ public final class KafkaFeed implements Feed<CameraEvent> {
                 null,
                 null,
                 RejectCode.INPUT_VANISHED,
-                message,
+                first.describeLoss(count),
                 clock.instant());
-    }
-
-    private void savePosition(Output<CameraEvent> out) {
-        Offsets now = reader.offsets();
-        if (!now.equals(position)) {
-            position = now;
-            out.position(now.toBytes());
-        }
-        if (hasPassed(PUBLISH_INTERVAL, publishedAt)) {
-            publish();
-        }
-    }
-
-    private void publish() {
-        if (!position.equals(published) && brokerTrouble.isEmpty()) {
-            topic.publish(position.next());
-            published = position;
-            publishedAt = clock.instant();
-        }
     }
 
     private void report(Output<CameraEvent> out) {
         String trouble = Stream.concat(
-                        Stream.of(brokerTrouble, reader.trouble()),
+                        Stream.of(session.trouble()),
                         lanes().stream().map(Lane::trouble))
                 .filter(text -> !text.isEmpty())
                 .findFirst()

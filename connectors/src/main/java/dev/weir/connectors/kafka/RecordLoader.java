@@ -1,5 +1,8 @@
 package dev.weir.connectors.kafka;
 
+import dev.weir.connectors.notice.NoticeReader;
+import java.io.ByteArrayInputStream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -89,7 +92,10 @@ final class RecordLoader implements Closeable {
             String name = FrameEvent.fileName(path, record.partition() + "-" + record.offset(), content);
             return new Loaded(Frame.of(collection, waiting.attempt(), capture, source, name, content, now), content);
         } catch (BadInputException bad) {
-            return refuse(waiting, event, bad.code(), bad.getMessage(), now);
+            String message = event == null && announcesGranules(record.value())
+                    ? "the record is a granule message and no camera event; add `granules: {}` to the collection"
+                    : bad.getMessage();
+            return refuse(waiting, event, bad.code(), message, now);
         } catch (NoSuchFileException missing) {
             return now.isBefore(waiting.arrivedAt().plus(PATIENCE))
                     ? new Failed("")
@@ -133,6 +139,14 @@ final class RecordLoader implements Closeable {
                 code,
                 message,
                 now));
+    }
+
+    private static boolean announcesGranules(byte @Nullable [] value) {
+        try {
+            return value != null && NoticeReader.looksLikeGranules(new ByteArrayInputStream(value));
+        } catch (IOException notText) {
+            return false;
+        }
     }
 
     private static Map<String, String> headers(ConsumerRecord<byte[], byte[]> record) {

@@ -1,4 +1,4 @@
-/** A Kafka topic as a source of frames. */
+/** A Kafka topic as a source of frames or notices. */
 @NullMarked
 package dev.weir.connectors.kafka;
 

@@ -1,0 +1,148 @@
+package dev.weir.connectors.cmr;
+
+import com.google.common.collect.Comparators;
+import dev.weir.connectors.notice.NoticeReader;
+import dev.weir.connectors.notice.NoticeTally;
+import dev.weir.model.feed.Feed;
+import dev.weir.model.notice.NoticeEvent;
+import dev.weir.model.workflow.CmrSpec;
+import dev.weir.model.workflow.CollectionSpec;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Polls CMR for revised granules, a page at a time. A page counts whole or not at all. */
+public final class CmrFeed implements Feed<NoticeEvent> {
+    /** A record can have 20 kB, and a page is held in memory. */
+    private static final int PAGE_SIZE = 500;
+
+    private static final Duration IDLE = Duration.ofSeconds(1);
+    private static final Duration FIRST_RETRY = Duration.ofSeconds(1);
+    private static final int MAX_DOUBLINGS = 8;
+
+    private final CmrSpec spec;
+    private final boolean once;
+    private final Clock clock;
+    private final CmrSearch search;
+    private final NoticeReader reader;
+    private final NoticeTally tally;
+    private final PollState state;
+    private boolean hasPolled;
+    private long hits;
+    private int pageSize = PAGE_SIZE;
+    private int failures;
+    private Instant failedAt = Instant.MIN;
+    private Duration backOff = Duration.ZERO;
+    private String trouble = "";
+
+    /** With {@code once} it polls exactly once, due or not. */
+    public CmrFeed(CmrSpec spec, List<CollectionSpec> sharing, boolean once, byte @Nullable [] position, Clock clock) {
+        this(spec, sharing, once, position, clock, CmrSearch.PATIENCE);
+    }
+
+    CmrFeed(
+            CmrSpec spec,
+            List<CollectionSpec> sharing,
+            boolean once,
+            byte @Nullable [] position,
+            Clock clock,
+            Duration patience) {
+        this.spec = spec;
+        this.once = once;
+        this.clock = clock;
+        search = new CmrSearch(spec, sharing, patience, clock);
+        reader = new NoticeReader(sharing);
+        tally = new NoticeTally(sharing);
+        state = new PollState(search.id(), position);
+    }
+
+    /** How many granules a first poll would find. */
+    public static long countGranules(CmrSpec spec, List<CollectionSpec> sharing) throws IOException {
+        CmrSearch search = new CmrSearch(spec, sharing, CmrSearch.PATIENCE, Clock.systemUTC());
+        try {
+            return search.page(search.since(), "", 0).hits();
+        } catch (CmrFault fault) {
+            throw new IOException(search.describe(fault));
+        }
+    }
+
+    @Override
+    public Duration poll(Output<NoticeEvent> out) throws IOException {
+        if (state.poll() == null && isDue()) {
+            state.advanceTo(begin(clock.instant()));
+        }
+        PollState.Poll poll = state.poll();
+        if (poll != null && hasPassed(backOff, failedAt)) {
+            try {
+                take(poll, search.page(poll.from(), poll.cursor(), pageSize), out);
+            } catch (CmrFault fault) {
+                failed(poll, fault);
+            }
+        }
+        PollState.Poll open = state.poll();
+        boolean ready = once ? hasPolled : state.watermark() != null;
+        tally.report(out, ready, open == null ? 0 : Math.max(1, hits - open.listed()), trouble);
+        return open != null && failures == 0 ? Duration.ZERO : IDLE;
+    }
+
+    /** The JDK's client ends by itself once it is unreachable. */
+    @Override
+    public void close() {}
+
+    private boolean isDue() {
+        Instant last = state.watermark();
+        return once ? !hasPolled : (last == null || hasPassed(spec.every(), last));
+    }
+
+    private PollState.Poll begin(Instant now) {
+        Instant watermark = state.watermark();
+        // A watermark in the future comes from a clock that was wrong.
+        Instant from = watermark == null
+                ? search.since()
+                : Comparators.max(search.since(), Comparators.min(watermark, now).minus(spec.overlap()));
+        return new PollState.Poll(now, from, "", 0);
+    }
+
+    private void take(PollState.Poll poll, CmrPage page, Output<NoticeEvent> out) throws IOException {
+        Consumer<NoticeEvent> events = tally.counting(out);
+        for (CmrPage.Item item : page.items()) {
+            if (state.isNew(item.key())) {
+                reader.read(item.source(), item.json().openStream(), 1, clock.instant(), events);
+            }
+        }
+        hits = page.hits();
+        failures = 0;
+        backOff = Duration.ZERO;
+        trouble = "";
+        // A short page is not the end.
+        if (page.items().isEmpty() || page.cursor().isEmpty()) {
+            state.finish(poll);
+            hasPolled = true;
+            hits = 0;
+            pageSize = PAGE_SIZE;
+        } else {
+            state.advanceTo(new PollState.Poll(
+                    poll.start(), poll.from(), page.cursor(), poll.listed() + page.items().size()));
+        }
+        out.position(state.toBytes());
+    }
+
+    private void failed(PollState.Poll poll, CmrFault fault) {
+        trouble = search.describe(fault);
+        failedAt = clock.instant();
+        backOff = Comparators.max(fault.retryAfter, FIRST_RETRY.multipliedBy(1L << Math.min(failures++, MAX_DOUBLINGS)));
+        if (fault.remedy == CmrFault.Remedy.SMALLER_PAGE) {
+            pageSize = Math.max(10, pageSize / 2);
+        } else if (fault.remedy == CmrFault.Remedy.NO_CURSOR) {
+            state.advanceTo(new PollState.Poll(poll.start(), poll.from(), "", 0));
+        }
+    }
+
+    private boolean hasPassed(Duration interval, Instant since) {
+        return Duration.between(since, clock.instant()).abs().compareTo(interval) >= 0;
+    }
+}

@@ -1,0 +1,168 @@
+package dev.weir.connectors.cmr;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.Comparators;
+import com.google.common.primitives.Longs;
+import dev.weir.model.naming.Names;
+import dev.weir.model.workflow.CmrSpec;
+import dev.weir.model.workflow.CollectionSpec;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpHeaders;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+/** Asks CMR for one collection's granules, in the order of their revision dates. */
+final class CmrSearch {
+    static final Duration PATIENCE = Duration.ofSeconds(45);
+
+    private static final Duration LONGEST_RETRY_AFTER = Duration.ofDays(1);
+    private static final int MAX_ERROR_CHARS = 500;
+    private static final String CURSOR = "CMR-Search-After";
+    private static final Pattern ABOUT_CURSOR = Pattern.compile("(?i)search.after");
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private final CmrSpec spec;
+    private final @Nullable String token;
+    private final Duration patience;
+    private final Clock clock;
+    private final HttpClient client;
+
+    CmrSearch(CmrSpec spec, List<CollectionSpec> sharing, Duration patience, Clock clock) {
+        this.spec = spec;
+        this.patience = patience;
+        this.clock = clock;
+        token = sharing.stream()
+                .flatMap(collection -> Stream.ofNullable(collection.granules().earthdata()))
+                .filter(earthdata -> earthdata.isFor(spec.url()))
+                .map(earthdata -> earthdata.token().strip())
+                .findFirst()
+                .orElse(null);
+        // A token must not follow a redirect, and a search without it would miss restricted granules for good.
+        client = HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .followRedirects(token == null ? HttpClient.Redirect.NORMAL : HttpClient.Redirect.NEVER)
+                .build();
+    }
+
+    /** Differs between searches that may find different records. */
+    String id() {
+        return Names.hash(spec.url(), spec.conceptId(), encode(new TreeMap<>(spec.query())), since(), token != null);
+    }
+
+    Instant since() {
+        return requireNonNullElse(spec.since(), Instant.EPOCH);
+    }
+
+    /** The records revised at or after {@code from}; {@code cursor} is empty for the first page. */
+    CmrPage page(Instant from, String cursor, int size) throws CmrFault, InterruptedIOException {
+        Exchange exchange = new Exchange();
+        HttpResponse<Void> response = exchange.send(client, request(from, cursor, size), patience);
+        HttpHeaders headers = response.headers();
+        if (response.statusCode() != 200) {
+            throw refusal(response, exchange.body());
+        }
+        if (Stream.of("CMR-Time-Out", "CMR-Timed-Out")
+                .anyMatch(name -> headers.firstValue(name).map(Boolean::parseBoolean).orElse(false))) {
+            throw new CmrFault(
+                    "the search timed out, so its results are partial", CmrFault.Remedy.SMALLER_PAGE, Duration.ZERO);
+        }
+        CmrPage page = CmrPage.parse(exchange.body(), headers.firstValue(CURSOR).orElse(""));
+        if (!page.items().isEmpty() && !cursor.isEmpty() && page.cursor().equals(cursor)) {
+            throw new CmrFault("the server ignores " + CURSOR + ", and gives the same page again");
+        }
+        return page;
+    }
+
+    String describe(CmrFault fault) {
+        return "cannot search " + spec.url() + " for " + spec.conceptId() + ": " + fault.getMessage();
+    }
+
+    private HttpRequest request(Instant from, String cursor, int size) throws CmrFault {
+        Map<String, String> query = new TreeMap<>(spec.query());
+        query.put("collection_concept_id", spec.conceptId());
+        query.put("revision_date[]", from.truncatedTo(ChronoUnit.SECONDS) + ",");
+        query.put("sort_key", "revision_date");
+        query.put("page_size", String.valueOf(size));
+        HttpRequest.Builder request = HttpRequest.newBuilder(
+                        URI.create(spec.url() + "/granules.umm_json?" + encode(query)))
+                .header("Client-Id", "weir");
+        if (!cursor.isEmpty()) {
+            request.header(CURSOR, cursor);
+        }
+        if (token != null) {
+            // The client's own complaint would quote it.
+            if (!CharMatcher.inRange('!', '~').matchesAllOf(token)) {
+                throw new CmrFault("the Earthdata token holds a space or another character that no token has");
+            }
+            request.header("Authorization", "Bearer " + token);
+        }
+        return request.build();
+    }
+
+    private CmrFault refusal(HttpResponse<Void> response, byte[] body) {
+        int status = response.statusCode();
+        String why = status / 100 == 3
+                ? "a redirect that Weir does not follow; set the source's url to where CMR is"
+                : errors(body);
+        return new CmrFault(
+                "status " + status + (why.isEmpty() ? "" : ": " + why),
+                status == 400 && ABOUT_CURSOR.matcher(why).find() ? CmrFault.Remedy.NO_CURSOR : CmrFault.Remedy.NONE,
+                response.headers().firstValue("Retry-After").map(this::delay).orElse(Duration.ZERO));
+    }
+
+    /** CMR's own words, which may quote the token. */
+    private String errors(byte[] body) {
+        String text;
+        try {
+            text = JSON.readTree(body).path("errors").valueStream().map(JsonNode::asText).collect(Collectors.joining("; "));
+        } catch (IOException notJson) {
+            text = new String(body, 0, Math.min(body.length, 1 << 16), UTF_8).replaceAll("<[^<>]*>", " ");
+        }
+        String safe = token == null || token.isEmpty() ? text : text.replace(token, "***");
+        String line = CharMatcher.whitespace().or(CharMatcher.javaIsoControl()).trimAndCollapseFrom(safe, ' ');
+        return Ascii.truncate(line, MAX_ERROR_CHARS, "...");
+    }
+
+    /** Seconds, or an HTTP date. */
+    private Duration delay(String retryAfter) {
+        Long seconds = Longs.tryParse(retryAfter.strip());
+        try {
+            Duration asked = seconds != null
+                    ? Duration.ofSeconds(seconds)
+                    : Duration.between(
+                            clock.instant(), DateTimeFormatter.RFC_1123_DATE_TIME.parse(retryAfter, Instant::from));
+            return Comparators.min(asked, LONGEST_RETRY_AFTER);
+        } catch (DateTimeParseException neither) {
+            return Duration.ZERO;
+        }
+    }
+
+    private static String encode(Map<String, String> query) {
+        return query.entrySet().stream()
+                .map(each -> URLEncoder.encode(each.getKey(), UTF_8) + "=" + URLEncoder.encode(each.getValue(), UTF_8))
+                .collect(Collectors.joining("&"))
+                .replace("+", "%20");
+    }
+}

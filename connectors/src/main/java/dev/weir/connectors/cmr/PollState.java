@@ -1,0 +1,102 @@
+package dev.weir.connectors.cmr;
+
+import com.google.common.collect.EvictingQueue;
+import com.google.common.io.ByteArrayDataInput;
+import com.google.common.io.ByteArrayDataOutput;
+import com.google.common.io.ByteStreams;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A CMR feed's position: its watermark, how far the poll under way has come, and the records seen lately. */
+final class PollState {
+    private static final int VERSION = 0x434D5201;
+    /** Records beyond these are emitted again while they lie in the overlap, and Admission drops them. */
+    private static final int MAX_SEEN = 10_000;
+
+    /** A poll under way. CMR keeps no state for a cursor, so one is as good after a restart. */
+    record Poll(Instant start, Instant from, String cursor, long listed) {}
+
+    private final String searchId;
+    /** The start of the last poll that came to its end. */
+    private @Nullable Instant watermark;
+
+    private @Nullable Poll poll;
+    private Set<Long> seenBefore = new HashSet<>();
+    private final Queue<Long> seenNow = EvictingQueue.create(MAX_SEEN);
+
+    /** A position of another search counts for nothing. */
+    PollState(String searchId, byte @Nullable [] position) {
+        this.searchId = searchId;
+        if (position == null) {
+            return;
+        }
+        ByteArrayDataInput in = ByteStreams.newDataInput(position);
+        if (in.readInt() != VERSION || !in.readUTF().equals(searchId)) {
+            return;
+        }
+        watermark = in.readBoolean() ? Instant.parse(in.readUTF()) : null;
+        if (in.readBoolean()) {
+            poll = new Poll(Instant.parse(in.readUTF()), Instant.parse(in.readUTF()), in.readUTF(), in.readLong());
+        }
+        for (Collection<Long> keys : List.of(seenBefore, seenNow)) {
+            for (int left = in.readInt(); left > 0; left--) {
+                keys.add(in.readLong());
+            }
+        }
+    }
+
+    @Nullable
+    Instant watermark() {
+        return watermark;
+    }
+
+    @Nullable
+    Poll poll() {
+        return poll;
+    }
+
+    void advanceTo(Poll next) {
+        poll = next;
+    }
+
+    /** Notes a record that the poll lists, and says whether the last poll did not. */
+    boolean isNew(long key) {
+        seenNow.add(key);
+        return !seenBefore.contains(key);
+    }
+
+    /** Each poll lists the whole overlap again, so only the last one's records need be kept. */
+    void finish(Poll ended) {
+        watermark = ended.start();
+        poll = null;
+        seenBefore = new HashSet<>(seenNow);
+        seenNow.clear();
+    }
+
+    byte[] toBytes() {
+        ByteArrayDataOutput out = ByteStreams.newDataOutput();
+        out.writeInt(VERSION);
+        out.writeUTF(searchId);
+        out.writeBoolean(watermark != null);
+        if (watermark != null) {
+            out.writeUTF(watermark.toString());
+        }
+        out.writeBoolean(poll != null);
+        if (poll != null) {
+            out.writeUTF(poll.start().toString());
+            out.writeUTF(poll.from().toString());
+            out.writeUTF(poll.cursor());
+            out.writeLong(poll.listed());
+        }
+        for (Collection<Long> keys : List.of(seenBefore, seenNow)) {
+            out.writeInt(keys.size());
+            keys.forEach(out::writeLong);
+        }
+        return out.toByteArray();
+    }
+}

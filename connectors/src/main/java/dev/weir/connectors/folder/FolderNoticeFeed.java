@@ -1,0 +1,136 @@
+package dev.weir.connectors.folder;
+
+import com.google.common.collect.Comparators;
+import dev.weir.connectors.notice.NoticeReader;
+import dev.weir.connectors.notice.NoticeTally;
+import dev.weir.model.feed.Feed;
+import dev.weir.model.notice.NoticeEvent;
+import dev.weir.model.store.Failures;
+import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.FolderSpec;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+import java.nio.file.NotDirectoryException;
+/** Watches a folder for granule messages, as JSON or JSON Lines. It never changes the folder. */
+public final class FolderNoticeFeed implements Feed<NoticeEvent> {
+    private static final int MAX_FILES_PER_POLL = 500;
+    private static final int MAX_BYTES_PER_POLL = 4 << 20;
+    private static final Duration POLL = Duration.ofMillis(250);
+    private static final Duration RETRY = Duration.ofSeconds(2);
+    private static final Duration CAMERA_FOLDER_SCANS = Duration.ofMinutes(1);
+    /** Scans take at most a twentieth of the time. */
+    private static final int SCAN_SPACING = 20;
+
+    private final Path root;
+    private final boolean once;
+    private final Clock clock;
+    private final NoticeTally tally;
+    private final MessageMemory memory;
+    private final MessageQueue queue = new MessageQueue();
+    private final MessageDiscovery discovery;
+    private final MessageIntake intake;
+    private byte @Nullable [] position;
+    private boolean reachable;
+    private String scanTrouble = "";
+    private Instant lastScan = Instant.MIN;
+    private Duration scanInterval = Duration.ZERO;
+
+    /** With {@code once}, it takes only the files that are there at the start. */
+    public FolderNoticeFeed(
+            FolderSpec folder, List<CollectionSpec> sharing, boolean once, byte @Nullable [] position, Clock clock) {
+        this.root = Path.of(folder.folder());
+        this.once = once;
+        this.clock = clock;
+        this.position = position;
+        tally = new NoticeTally(sharing);
+        memory = new MessageMemory(position);
+        boolean cameras = sharing.stream().anyMatch(CollectionSpec::takesFrames);
+        discovery = new MessageDiscovery(root, cameras, once, memory, queue);
+        intake = new MessageIntake(new NoticeReader(sharing), memory, queue, discovery::deny, folder.settle(), once);
+    }
+
+    /** How many files a first scan would look at. */
+    public static long countFiles(FolderSpec folder) throws IOException {
+        Path root = Path.of(folder.folder());
+        AtomicLong count = new AtomicLong();
+        try {
+            new FolderScanner(root, file -> count.incrementAndGet()).scan(image -> {});
+        } catch (IOException failure) {
+            throw new IOException(describe(root, failure));
+        }
+        return count.get();
+    }
+
+    @Override
+    public Duration poll(Output<NoticeEvent> out) {
+        Consumer<NoticeEvent> events = tally.counting(out);
+        boolean exhausted = once && reachable && queue.size() == 0;
+        boolean scanDue =
+                !exhausted && Duration.between(lastScan, clock.instant()).abs().compareTo(scanInterval) >= 0;
+        if (scanDue) {
+            scan(events, out);
+        }
+        boolean worked = reachable && readFiles(events);
+        boolean busy = reachable && queue.next(clock.instant()).isPresent();
+        if (scanDue || worked) {
+            byte[] now = memory.position(busy);
+            if (!Arrays.equals(now, position)) {
+                position = now;
+                out.position(now);
+            }
+        }
+        tally.report(out, discovery.hasScanned(), queue.size(), scanTrouble.isEmpty() ? intake.trouble() : scanTrouble);
+        return busy ? Duration.ZERO : POLL;
+    }
+
+    /** No file is open between polls. */
+    @Override
+    public void close() {}
+
+    private void scan(Consumer<NoticeEvent> events, Output<NoticeEvent> out) {
+        Instant start = clock.instant();
+        Duration least;
+        try {
+            scanTrouble = discovery.scan(start, file -> intake.vanished(file, start, events), out);
+            reachable = true;
+            least = discovery.isCamerasAlone() ? CAMERA_FOLDER_SCANS : POLL;
+        } catch (IOException failure) {
+            scanTrouble = describe(root, failure);
+            reachable = false;
+            least = RETRY;
+        }
+        lastScan = clock.instant();
+        scanInterval = Comparators.max(least, Duration.between(start, lastScan).multipliedBy(SCAN_SPACING));
+    }
+
+    /** Returns whether it tried any. */
+    private boolean readFiles(Consumer<NoticeEvent> events) {
+        long bytes = 0;
+        int files = 0;
+        for (; files < MAX_FILES_PER_POLL && bytes < MAX_BYTES_PER_POLL; files++) {
+            Instant now = clock.instant();
+            Optional<PendingMessage> file = queue.next(now);
+            if (file.isEmpty()) {
+                break;
+            }
+            bytes += intake.take(file.get(), now, events);
+        }
+        return files > 0;
+    }
+
+    private static String describe(Path root, IOException failure) {
+        return failure instanceof NotDirectoryException
+                ? root + " is not a folder"
+                : "cannot read the folder of messages: " + Failures.describe(failure);
+    }
+}

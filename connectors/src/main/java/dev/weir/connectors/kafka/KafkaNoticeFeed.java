@@ -1,0 +1,90 @@
+package dev.weir.connectors.kafka;
+
+import dev.weir.connectors.notice.NoticeReader;
+import dev.weir.connectors.notice.NoticeTally;
+import dev.weir.model.feed.Feed;
+import dev.weir.model.naming.Names;
+import dev.weir.model.notice.NoticeEvent;
+import dev.weir.model.reject.RejectCode;
+import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.KafkaSpec;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Reads granule messages from a topic, one message to a record. */
+public final class KafkaNoticeFeed implements Feed<NoticeEvent> {
+    private static final Duration POLL = Duration.ofMillis(100);
+
+    private final Clock clock;
+    private final NoticeReader notices;
+    private final NoticeTally tally;
+    private final TopicReader reader;
+    private final TopicSession session;
+
+    /** With {@code once}, it takes only the records that are there at the start. */
+    public KafkaNoticeFeed(
+            KafkaSpec kafka, List<CollectionSpec> sharing, boolean once, byte @Nullable [] position, Clock clock) {
+        this(kafka, sharing, once, position, clock, new BrokerTopic(kafka, groupOf(sharing.get(0))));
+    }
+
+    KafkaNoticeFeed(
+            KafkaSpec kafka,
+            List<CollectionSpec> sharing,
+            boolean once,
+            byte @Nullable [] position,
+            Clock clock,
+            Topic topic) {
+        this.clock = clock;
+        notices = new NoticeReader(sharing);
+        tally = new NoticeTally(sharing);
+        reader = new TopicReader(topic, kafka.topic(), Offsets.of(position), once);
+        session = new TopicSession(topic, reader, clock);
+    }
+
+    /** Takes what one fetch brings. */
+    @Override
+    public Duration poll(Output<NoticeEvent> out) throws IOException {
+        Consumer<NoticeEvent> events = tally.counting(out);
+        session.ask(() -> reader.advance(
+                clock.instant(),
+                (first, count, topicId) -> events.accept(notices.refuse(
+                        first.toString(),
+                        Names.hash(count, topicId),
+                        RejectCode.INPUT_VANISHED,
+                        first.describeLoss(count),
+                        clock.instant()))));
+        boolean more = false;
+        for (Partition partition : reader.partitions()) {
+            for (Lane.Waiting head; (head = partition.lane.records.poll()) != null; ) {
+                read(head.record(), events);
+                more = true;
+            }
+        }
+        session.savePosition(out);
+        tally.report(out, reader.hasSurveyed(), reader.lag(), session.trouble());
+        return more ? Duration.ZERO : POLL;
+    }
+
+    @Override
+    public void close() {
+        session.close();
+    }
+
+    /** A record with no value is the marker of a deletion in a compacted topic. */
+    private void read(ConsumerRecord<byte[], byte[]> record, Consumer<NoticeEvent> events) throws IOException {
+        if (record.value() != null) {
+            String source = RecordAddress.of(record).toString();
+            notices.read(source, new ByteArrayInputStream(record.value()), 1, clock.instant(), events);
+        }
+    }
+
+    private static String groupOf(CollectionSpec collection) {
+        return "weir-granules-" + Names.slug(collection.name()) + "-" + Names.slug(collection.version());
+    }
+}

@@ -1,0 +1,56 @@
+package dev.weir.connectors.source;
+
+import dev.weir.connectors.cmr.CmrFeed;
+import dev.weir.connectors.folder.FolderNoticeFeed;
+import dev.weir.connectors.kafka.KafkaNoticeFeed;
+import dev.weir.connectors.kafka.TopicCheck;
+import dev.weir.model.feed.Feed;
+import dev.weir.model.notice.NoticeEvent;
+import dev.weir.model.workflow.CmrSpec;
+import dev.weir.model.workflow.FolderSpec;
+import dev.weir.model.workflow.KafkaSpec;
+import dev.weir.model.workflow.NoticeSource;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The feeds of notices. Each delivers at least once, and reports a passing fault as trouble rather than throw. */
+public final class NoticeFeeds {
+    private NoticeFeeds() {}
+
+    /**
+     * Touches nothing before the first poll.
+     *
+     * @param once whether to take only the input that is there at the start
+     */
+    public static Feed<NoticeEvent> open(NoticeSource source, boolean once, byte @Nullable [] position, Clock clock) {
+        if (source.source() instanceof FolderSpec folder) {
+            return new FolderNoticeFeed(folder, source.collections(), once, position, clock);
+        }
+        if (source.source() instanceof KafkaSpec kafka) {
+            return new KafkaNoticeFeed(kafka, source.collections(), once, position, clock);
+        }
+        return new CmrFeed((CmrSpec) source.source(), source.collections(), once, position, clock);
+    }
+
+    /** Says in a sentence what the source holds, or throws with the reason why it cannot be read. */
+    public static String check(NoticeSource source) throws IOException {
+        if (source.source() instanceof FolderSpec folder) {
+            return Path.of(folder.folder()) + " has " + count(FolderNoticeFeed.countFiles(folder), "JSON file");
+        }
+        if (source.source() instanceof KafkaSpec kafka) {
+            TopicCheck topic = TopicCheck.run(kafka);
+            return kafka.topic() + " has " + count(topic.records(), "record") + " in "
+                    + count(topic.partitions(), "partition");
+        }
+        CmrSpec cmr = (CmrSpec) source.source();
+        return "CMR has " + count(CmrFeed.countGranules(cmr, source.collections()), "granule") + " of "
+                + cmr.conceptId() + (cmr.since() == null ? "" : " revised since " + cmr.since());
+    }
+
+    private static String count(long number, String noun) {
+        return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+    }
+}
