@@ -103,7 +103,8 @@ public final class CmrFeed implements Feed<NoticeEvent> {
         // A watermark in the future comes from a clock that was wrong.
         Instant from = watermark == null
                 ? search.since()
-                : Comparators.max(search.since(), Comparators.min(watermark, now).minus(spec.overlap()));
+                : Comparators.max(
+                        search.since(), Comparators.min(watermark, now).minus(spec.overlap()));
         return new PollState.Poll(now, from, "", 0);
     }
 
@@ -126,7 +127,10 @@ public final class CmrFeed implements Feed<NoticeEvent> {
             pageSize = PAGE_SIZE;
         } else {
             state.advanceTo(new PollState.Poll(
-                    poll.start(), poll.from(), page.cursor(), poll.listed() + page.items().size()));
+                    poll.start(),
+                    poll.from(),
+                    page.cursor(),
+                    poll.listed() + page.items().size()));
         }
         out.position(state.toBytes());
     }
@@ -134,7 +138,8 @@ public final class CmrFeed implements Feed<NoticeEvent> {
     private void failed(PollState.Poll poll, CmrFault fault) {
         trouble = search.describe(fault);
         failedAt = clock.instant();
-        backOff = Comparators.max(fault.retryAfter, FIRST_RETRY.multipliedBy(1L << Math.min(failures++, MAX_DOUBLINGS)));
+        backOff =
+                Comparators.max(fault.retryAfter, FIRST_RETRY.multipliedBy(1L << Math.min(failures++, MAX_DOUBLINGS)));
         if (fault.remedy == CmrFault.Remedy.SMALLER_PAGE) {
             pageSize = Math.max(10, pageSize / 2);
         } else if (fault.remedy == CmrFault.Remedy.NO_CURSOR) {

@@ -1,18 +1,19 @@
 package dev.weir.connectors.cmr;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.google.common.hash.Hashing;
+import com.google.common.io.ByteSource;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.io.ByteSource;
 /**
  * A whole page of results.
  *
@@ -48,7 +49,9 @@ record CmrPage(long hits, List<Item> items, String cursor) {
                 return new CmrPage(hits, items, cursor);
             }
         } catch (IOException | IllegalArgumentException broken) {
-            boolean html = new String(body, 0, Math.min(body.length, 256), UTF_8).strip().startsWith("<");
+            boolean html = new String(body, 0, Math.min(body.length, 256), UTF_8)
+                    .strip()
+                    .startsWith("<");
             throw new CmrFault(
                     html ? "the answer is a web page, not search results" : "the answer is cut short or is not JSON");
         }
@@ -69,8 +72,8 @@ record CmrPage(long hits, List<Item> items, String cursor) {
             }
             json.skipChildren().finishToken();
             ByteSource text = body.slice(start, json.currentLocation().getByteOffset() - start);
-            String source = "cmr://" + meta.getOrDefault("concept-id", "unknown") + "/"
-                    + meta.getOrDefault("revision-id", "0");
+            String source =
+                    "cmr://" + meta.getOrDefault("concept-id", "unknown") + "/" + meta.getOrDefault("revision-id", "0");
             items.add(new Item(source, text.hash(Hashing.murmur3_128()).asLong(), text));
         }
         return items;

@@ -1,5 +1,8 @@
 package dev.weir.connectors.cmr;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Ascii;
@@ -30,8 +33,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 /** Asks CMR for one collection's granules, in the order of their revision dates. */
 final class CmrSearch {
@@ -84,7 +85,8 @@ final class CmrSearch {
             throw refusal(response, exchange.body());
         }
         if (Stream.of("CMR-Time-Out", "CMR-Timed-Out")
-                .anyMatch(name -> headers.firstValue(name).map(Boolean::parseBoolean).orElse(false))) {
+                .anyMatch(name ->
+                        headers.firstValue(name).map(Boolean::parseBoolean).orElse(false))) {
             throw new CmrFault(
                     "the search timed out, so its results are partial", CmrFault.Remedy.SMALLER_PAGE, Duration.ZERO);
         }
@@ -136,7 +138,11 @@ final class CmrSearch {
     private String errors(byte[] body) {
         String text;
         try {
-            text = JSON.readTree(body).path("errors").valueStream().map(JsonNode::asText).collect(Collectors.joining("; "));
+            text = JSON.readTree(body)
+                    .path("errors")
+                    .valueStream()
+                    .map(JsonNode::asText)
+                    .collect(Collectors.joining("; "));
         } catch (IOException notJson) {
             text = new String(body, 0, Math.min(body.length, 1 << 16), UTF_8).replaceAll("<[^<>]*>", " ");
         }

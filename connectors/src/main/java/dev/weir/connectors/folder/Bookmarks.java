@@ -66,7 +66,13 @@ final class Bookmarks {
         for (int left = in.readInt(); left > 0; left--) {
             marks.put(
                     in.readLong(),
-                    new Mark(in.readLong(), in.readLong(), in.readBoolean(), in.readInt(), in.readLong(), in.readLong()));
+                    new Mark(
+                            in.readLong(),
+                            in.readLong(),
+                            in.readBoolean(),
+                            in.readInt(),
+                            in.readLong(),
+                            in.readLong()));
         }
     }
 

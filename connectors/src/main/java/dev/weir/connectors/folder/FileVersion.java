@@ -1,10 +1,9 @@
 package dev.weir.connectors.folder;
 
+import com.google.common.hash.Hashing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
-
-import com.google.common.hash.Hashing;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;

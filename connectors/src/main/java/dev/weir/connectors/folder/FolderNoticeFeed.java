@@ -9,6 +9,7 @@ import dev.weir.model.store.Failures;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.FolderSpec;
 import java.io.IOException;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -20,7 +21,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-import java.nio.file.NotDirectoryException;
 /** Watches a folder for granule messages, as JSON or JSON Lines. It never changes the folder. */
 public final class FolderNoticeFeed implements Feed<NoticeEvent> {
     private static final int MAX_FILES_PER_POLL = 500;
@@ -55,8 +55,9 @@ public final class FolderNoticeFeed implements Feed<NoticeEvent> {
         tally = new NoticeTally(sharing);
         memory = new MessageMemory(position);
         boolean cameras = sharing.stream().anyMatch(CollectionSpec::takesFrames);
-        discovery = new MessageDiscovery(root, cameras, once, memory, queue);
-        intake = new MessageIntake(new NoticeReader(sharing), memory, queue, discovery::deny, folder.settle(), once);
+        NoticeReader notices = new NoticeReader(sharing);
+        discovery = new MessageDiscovery(root, cameras, once, notices, memory, queue);
+        intake = new MessageIntake(notices, memory, queue, discovery::deny, folder.settle(), once);
     }
 
     /** How many files a first scan would look at. */

@@ -110,7 +110,9 @@ public final class FolderScanner {
                 count(Reading.FILES_TEMPORARY);
             } else if (attributes.isRegularFile() && IMAGE.matcher(name).matches()) {
                 images.accept(FileVersion.of(file, attributes));
-            } else if (json != null && attributes.isRegularFile() && JSON.matcher(name).matches()) {
+            } else if (json != null
+                    && attributes.isRegularFile()
+                    && JSON.matcher(name).matches()) {
                 json.accept(FileVersion.of(file, attributes));
             } else {
                 count(Reading.FILES_NOT_IMAGES);

@@ -21,6 +21,7 @@ final class MessageDiscovery {
     private final Path root;
     private final boolean sharedWithCameras;
     private final boolean firstScanOnly;
+    private final NoticeReader notices;
     private final MessageMemory memory;
     private final MessageQueue queue;
     /** The fingerprints of a camera's own JSON files. */
@@ -31,10 +32,16 @@ final class MessageDiscovery {
     private boolean hasScanned;
 
     MessageDiscovery(
-            Path root, boolean sharedWithCameras, boolean firstScanOnly, MessageMemory memory, MessageQueue queue) {
+            Path root,
+            boolean sharedWithCameras,
+            boolean firstScanOnly,
+            NoticeReader notices,
+            MessageMemory memory,
+            MessageQueue queue) {
         this.root = root;
         this.sharedWithCameras = sharedWithCameras;
         this.firstScanOnly = firstScanOnly;
+        this.notices = notices;
         this.memory = memory;
         this.queue = queue;
     }
@@ -94,7 +101,9 @@ final class MessageDiscovery {
         if (empty && queue.size() > 0) {
             return root + " is empty, though it had messages to read; is its disk mounted?";
         }
-        return result.unreadable().isEmpty() ? "" : "cannot read " + result.unreadable().get(0);
+        return result.unreadable().isEmpty()
+                ? ""
+                : "cannot read " + result.unreadable().get(0);
     }
 
     private void enqueue(List<FileVersion> unread, Instant now, Feed.Output<?> out) {
@@ -127,7 +136,7 @@ final class MessageDiscovery {
 
     private boolean isForeign(FileVersion version) {
         try (JsonFile file = new JsonFile(version)) {
-            return !NoticeReader.looksLikeGranules(file.slice(0, file.size));
+            return !notices.looksLikeGranules(file.slice(0, file.size));
         } catch (IOException unreadable) {
             return false; // Reading it will meet the same fault, and deal with it.
         }

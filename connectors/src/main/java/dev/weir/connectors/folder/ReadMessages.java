@@ -56,7 +56,9 @@ final class ReadMessages {
                 .filter(file -> spans.ceilingKey(turnOf(file)) != null)
                 .collect(Collectors.groupingBy(file -> spans.ceilingKey(turnOf(file))));
         bySpan.forEach((end, within) -> {
-            if (Objects.equals(spans.get(end), within.stream().mapToLong(FileVersion::fingerprint).sum())) {
+            if (Objects.equals(
+                    spans.get(end),
+                    within.stream().mapToLong(FileVersion::fingerprint).sum())) {
                 within.forEach(this::add);
             }
         });

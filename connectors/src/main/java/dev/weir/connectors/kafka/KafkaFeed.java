@@ -25,8 +25,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -195,8 +193,7 @@ public final class KafkaFeed implements Feed<CameraEvent> {
 
     private void report(Output<CameraEvent> out) {
         String trouble = Stream.concat(
-                        Stream.of(session.trouble()),
-                        lanes().stream().map(Lane::trouble))
+                        Stream.of(session.trouble()), lanes().stream().map(Lane::trouble))
                 .filter(text -> !text.isEmpty())
                 .findFirst()
                 .orElse("");

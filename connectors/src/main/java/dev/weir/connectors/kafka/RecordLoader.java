@@ -1,8 +1,5 @@
 package dev.weir.connectors.kafka;
 
-import dev.weir.connectors.notice.NoticeReader;
-import java.io.ByteArrayInputStream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -12,6 +9,7 @@ import dev.weir.connectors.capture.CaptureReader;
 import dev.weir.connectors.event.EventParser;
 import dev.weir.connectors.event.FrameEvent;
 import dev.weir.connectors.event.ImageFetcher;
+import dev.weir.connectors.notice.NoticeReader;
 import dev.weir.model.camera.Capture;
 import dev.weir.model.camera.Frame;
 import dev.weir.model.naming.Names;
@@ -24,6 +22,7 @@ import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.KafkaSpec;
 import dev.weir.model.workflow.S3Spec;
+import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -31,6 +30,7 @@ import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongPredicate;
@@ -62,6 +62,7 @@ final class RecordLoader implements Closeable {
 
     private final CollectionId collection;
     private final EventParser parser;
+    private final NoticeReader notices;
     private final CaptureReader captures;
     private final ImageFetcher fetcher;
 
@@ -69,6 +70,7 @@ final class RecordLoader implements Closeable {
         CameraSpec camera = collection.camera();
         this.collection = collection.id();
         parser = new EventParser(camera);
+        notices = new NoticeReader(List.of(collection));
         captures = new CaptureReader(collection.name(), camera);
         fetcher = new ImageFetcher(kafka.allowedSources(), s3, camera.maxFrameBytes());
     }
@@ -141,9 +143,9 @@ final class RecordLoader implements Closeable {
                 now));
     }
 
-    private static boolean announcesGranules(byte @Nullable [] value) {
+    private boolean announcesGranules(byte @Nullable [] value) {
         try {
-            return value != null && NoticeReader.looksLikeGranules(new ByteArrayInputStream(value));
+            return value != null && notices.looksLikeGranules(new ByteArrayInputStream(value));
         } catch (IOException notText) {
             return false;
         }

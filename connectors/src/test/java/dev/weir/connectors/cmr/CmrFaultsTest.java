@@ -1,5 +1,10 @@
 package dev.weir.connectors.cmr;
 
+import static dev.weir.connectors.cmr.LoopbackCmr.answer;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import dev.weir.connectors.source.NoticeFeeds;
@@ -13,11 +18,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import static org.awaitility.Awaitility.await;
-import static dev.weir.connectors.cmr.LoopbackCmr.answer;
 
 class CmrFaultsTest extends PolledCmr {
     private static final String EMPTY = "{\"hits\":0,\"items\":[]}";
@@ -33,7 +33,8 @@ class CmrFaultsTest extends PolledCmr {
         faults.put(answer(200, "{\"hits\":3}"), "not a page of search results");
         faults.put(answer(200, ""), "not a page of search results");
         faults.put(answer(503, "<h1>Down for\nrepairs</h1>"), "status 503: Down for repairs");
-        faults.put(answer(400, "{\"errors\":[\"Parameter [x] is unknown.\"]}"), "status 400: Parameter [x] is unknown.");
+        faults.put(
+                answer(400, "{\"errors\":[\"Parameter [x] is unknown.\"]}"), "status 400: Parameter [x] is unknown.");
         faults.put(HttpExchange::close, "the connection failed");
         publish("a", 5);
         open(true);
@@ -41,7 +42,9 @@ class CmrFaultsTest extends PolledCmr {
             // The client tries a dropped connection twice.
             cmr.script.addAll(List.of(fault.getKey(), fault.getKey()));
             after(300);
-            assertThat(trouble()).startsWith("cannot search " + cmr.url() + " for C1-TEST: ").contains(fault.getValue());
+            assertThat(trouble())
+                    .startsWith("cannot search " + cmr.url() + " for C1-TEST: ")
+                    .contains(fault.getValue());
             assertThat(isDone()).isFalse();
             cmr.script.clear();
         }

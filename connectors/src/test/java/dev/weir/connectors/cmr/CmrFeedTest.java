@@ -1,5 +1,9 @@
 package dev.weir.connectors.cmr;
 
+import static dev.weir.connectors.cmr.LoopbackCmr.answer;
+import static dev.weir.testing.Samples.NOON;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.weir.connectors.source.NoticeFeeds;
 import dev.weir.model.feed.Reading;
 import dev.weir.model.reject.Reject;
@@ -13,14 +17,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static dev.weir.testing.Samples.NOON;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.weir.connectors.cmr.LoopbackCmr.answer;
 
 class CmrFeedTest extends PolledCmr {
     private void replay(String page, String... headers) throws IOException {
-        cmr.script.add(answer(200, Files.readString(Prerequisites.sampleData("granules/cmr/" + page + ".json")), headers));
+        cmr.script.add(
+                answer(200, Files.readString(Prerequisites.sampleData("granules/cmr/" + page + ".json")), headers));
     }
 
     @Test
@@ -36,11 +37,15 @@ class CmrFeedTest extends PolledCmr {
         replay("gamssa-page-2-empty");
         open(true);
         feed.poll(out);
-        assertThat(out.readings).containsEntry(Reading.FILES_PENDING, 1_404_438L).containsEntry(Reading.SOURCES_READY, 0L);
+        assertThat(out.readings)
+                .containsEntry(Reading.FILES_PENDING, 1_404_438L)
+                .containsEntry(Reading.SOURCES_READY, 0L);
         drain();
 
         assertThat(sources()).hasSize(6).startsWith("cmr://G1462754234-LAADS/5");
-        assertThat(cmr.requests.subList(1, cmr.requests.size())).extracting(LoopbackCmr.Request::cursor).isEqualTo(cursors);
+        assertThat(cmr.requests.subList(1, cmr.requests.size()))
+                .extracting(LoopbackCmr.Request::cursor)
+                .isEqualTo(cursors);
         assertThat(isDone()).isTrue();
     }
 
@@ -70,7 +75,9 @@ class CmrFeedTest extends PolledCmr {
         assertThat(cmr.last().headers().getFirst("Client-Id")).isEqualTo("weir");
 
         after(EVERY);
-        assertThat(sources()).as("the overlap reaches no further back than since").containsExactly("cmr://Ga/2");
+        assertThat(sources())
+                .as("the overlap reaches no further back than since")
+                .containsExactly("cmr://Ga/2");
         assertThat(NoticeFeeds.check(source())).isEqualTo("CMR has 1 granule of C1-TEST revised since " + since);
     }
 

@@ -1,5 +1,7 @@
 package dev.weir.connectors.cmr;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import com.sun.net.httpserver.Headers;
@@ -16,11 +18,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.concurrent.ConcurrentSkipListMap;
 /** A CMR of the test's own. Scripted answers go first; after them it searches its records. */
 final class LoopbackCmr implements AutoCloseable {
     record Request(Map<String, String> query, Headers headers) {
@@ -91,7 +92,11 @@ final class LoopbackCmr implements AutoCloseable {
                 .collect(Collectors.joining(" ,\n", "{\"hits\":" + found.size() + ",\"items\":[", "]}"));
         return page.isEmpty()
                 ? answer(200, body)
-                : answer(200, body, "CMR-Search-After", Iterables.getLast(page).getKey().toString());
+                : answer(
+                        200,
+                        body,
+                        "CMR-Search-After",
+                        Iterables.getLast(page).getKey().toString());
     }
 
     @Override

@@ -45,7 +45,8 @@ abstract class PolledCmr extends FedNotices {
 
     /** From the last position, if there is one. */
     void open(boolean once) throws IOException {
-        replaceFeed(new CmrFeed((CmrSpec) source().source(), source().collections(), once, out.position, clock, patience));
+        replaceFeed(
+                new CmrFeed((CmrSpec) source().source(), source().collections(), once, out.position, clock, patience));
     }
 
     void start(boolean once) throws IOException {

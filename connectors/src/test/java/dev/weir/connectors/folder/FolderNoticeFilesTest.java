@@ -1,13 +1,18 @@
 package dev.weir.connectors.folder;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.google.common.base.Splitter;
 import dev.weir.connectors.source.NoticeFeeds;
+import dev.weir.model.camera.CameraEvent;
 import dev.weir.model.feed.Reading;
 import dev.weir.model.reject.Reject;
 import dev.weir.model.reject.RejectCode;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.FolderSpec;
 import dev.weir.model.workflow.NoticeSource;
+import dev.weir.testing.MemoryStore;
 import dev.weir.testing.RecordingOutput;
 import dev.weir.testing.Scenes;
 import java.io.IOException;
@@ -18,11 +23,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.model.camera.CameraEvent;
-import dev.weir.testing.MemoryStore;
 class FolderNoticeFilesTest extends MessageFolder {
     private static final Duration HOUR = Duration.ofHours(1);
 
@@ -175,8 +176,14 @@ class FolderNoticeFilesTest extends MessageFolder {
     void besideImagesOnlyGranuleMessagesAreReadAndScansAreRareUntilThereIsOne() throws IOException {
         CollectionSpec rain = source.collections().get(0);
         CollectionSpec either = new CollectionSpec(
-                rain.name(), rain.version(), rain.source(), CollectionSpec.Intake.EITHER, rain.camera(), rain.routes(),
-                rain.granules(), rain.rolloff());
+                rain.name(),
+                rain.version(),
+                rain.source(),
+                CollectionSpec.Intake.EITHER,
+                rain.camera(),
+                rain.routes(),
+                rain.granules(),
+                rain.rolloff());
         source = new NoticeSource(rain.source(), List.of(either));
         write("north/1.jpg", "", HOUR);
         write("north/1.json", "{\"exposure\": 3}", HOUR);
@@ -195,7 +202,13 @@ class FolderNoticeFilesTest extends MessageFolder {
 
         RecordingOutput<CameraEvent> cameras = new RecordingOutput<>();
         try (FolderFeed frames = new FolderFeed(
-                Scenes.workflow(either), either, (FolderSpec) rain.source(), new MemoryStore("spool"), false, null, clock)) {
+                Scenes.workflow(either),
+                either,
+                (FolderSpec) rain.source(),
+                new MemoryStore("spool"),
+                false,
+                null,
+                clock)) {
             frames.poll(cameras);
         }
         assertThat(cameras.readings).containsEntry(Reading.FILES_NOT_IMAGES, 0L);

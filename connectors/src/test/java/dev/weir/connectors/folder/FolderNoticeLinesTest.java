@@ -1,5 +1,9 @@
 package dev.weir.connectors.folder;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.weir.connectors.notice.NoticeReader;
 import dev.weir.model.reject.Reject;
 import dev.weir.model.reject.RejectCode;
@@ -17,9 +21,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class FolderNoticeLinesTest extends MessageFolder {
     private static final Duration HOUR = Duration.ofHours(1);
@@ -34,7 +35,12 @@ class FolderNoticeLinesTest extends MessageFolder {
 
         assertThat(sources())
                 .containsExactly(
-                        at("a.json:2"), at("a.json:5"), at("a.json:7"), at("b.jsonl:2"), at("b.jsonl:5"), at("b.jsonl:7"));
+                        at("a.json:2"),
+                        at("a.json:5"),
+                        at("a.json:7"),
+                        at("b.jsonl:2"),
+                        at("b.jsonl:5"),
+                        at("b.jsonl:7"));
         assertThat(rejects())
                 .extracting(Reject::source)
                 .containsExactly(at("a.json:1"), at("a.json:6"), at("b.jsonl:1"), at("b.jsonl:6"));
@@ -66,7 +72,10 @@ class FolderNoticeLinesTest extends MessageFolder {
             assertThat(rejects()).isEmpty();
             read.addAll(sources());
         }
-        assertThat(read).isEqualTo(IntStream.rangeClosed(1, 40).mapToObj(line -> at("a.jsonl:" + line)).toList());
+        assertThat(read)
+                .isEqualTo(IntStream.rangeClosed(1, 40)
+                        .mapToObj(line -> at("a.jsonl:" + line))
+                        .toList());
     }
 
     @Test

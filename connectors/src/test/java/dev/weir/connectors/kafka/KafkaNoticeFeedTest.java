@@ -1,9 +1,14 @@
 package dev.weir.connectors.kafka;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.weir.connectors.source.FedNotices;
+import dev.weir.model.camera.CameraEvent;
 import dev.weir.model.feed.Reading;
 import dev.weir.model.reject.Reject;
 import dev.weir.model.workflow.KafkaSpec;
+import dev.weir.testing.MemoryStore;
 import dev.weir.testing.RecordingOutput;
 import dev.weir.testing.Scenes;
 import java.io.IOException;
@@ -11,11 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.model.camera.CameraEvent;
-import dev.weir.testing.MemoryStore;
 class KafkaNoticeFeedTest extends FedNotices {
     private final KafkaSpec kafka = new KafkaSpec("unused", "frames", Map.of(), List.of());
     private final MemoryTopic topic = new MemoryTopic();
@@ -80,7 +81,14 @@ class KafkaNoticeFeedTest extends FedNotices {
         send(0, "{}");
         RecordingOutput<CameraEvent> events = new RecordingOutput<>();
         try (KafkaFeed cameras = new KafkaFeed(
-                Scenes.workflow(FedJob.collection(kafka)), FedJob.collection(kafka), kafka, new MemoryStore("spool"), true, null, clock, topic)) {
+                Scenes.workflow(FedJob.collection(kafka)),
+                FedJob.collection(kafka),
+                kafka,
+                new MemoryStore("spool"),
+                true,
+                null,
+                clock,
+                topic)) {
             for (int polls = 0; polls < 5; polls++) {
                 cameras.poll(events);
             }

@@ -1,5 +1,8 @@
 package dev.weir.connectors.source;
 
+import static dev.weir.testing.Samples.NOON;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.weir.model.feed.Feed;
 import dev.weir.model.feed.Reading;
 import dev.weir.model.notice.Notice;
@@ -17,8 +20,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
-import static dev.weir.testing.Samples.NOON;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Plays the rest of the job for a feed of notices. */
 public abstract class FedNotices {
@@ -91,7 +92,10 @@ public abstract class FedNotices {
     }
 
     protected List<Reject> rejects() {
-        return out.records.stream().map(NoticeEvent::reject).filter(Objects::nonNull).toList();
+        return out.records.stream()
+                .map(NoticeEvent::reject)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     protected String trouble() {
