@@ -52,8 +52,8 @@ class FolderNoticeLinesTest extends MessageFolder {
         write("a.json", "[\n" + cnm("a") + ",\n" + cnm("b") + "\n]\n", HOUR);
         dated(Files.writeString(root.resolve("b.jsonl"), lines(2), UTF_16), Duration.ZERO);
         start(true);
-        assertThat(ids()).containsExactly("a", "b", "g0", "g1");
-        assertThat(rejects()).isEmpty();
+        assertThat(ids()).containsExactly("a", "b");
+        assertThat(rejects()).isNotEmpty().allMatch(reject -> reject.message().contains("UTF-16"));
     }
 
     @Test
