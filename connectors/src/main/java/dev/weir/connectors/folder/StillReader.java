@@ -15,7 +15,6 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
 import java.util.Optional;
 
@@ -101,9 +100,7 @@ public final class StillReader {
     /** The version that lies at the file's path now. */
     Optional<FileVersion> current(FileVersion file) throws IOException {
         try {
-            BasicFileAttributes attributes =
-                    Files.readAttributes(file.path(), BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
-            return Optional.of(FileVersion.of(file.path(), attributes));
+            return Optional.of(FileVersion.at(file.path()));
         } catch (NoSuchFileException gone) {
             return Optional.empty();
         }

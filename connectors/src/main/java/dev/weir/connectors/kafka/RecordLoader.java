@@ -9,6 +9,7 @@ import dev.weir.connectors.capture.CaptureReader;
 import dev.weir.connectors.event.EventParser;
 import dev.weir.connectors.event.FrameEvent;
 import dev.weir.connectors.event.ImageFetcher;
+import dev.weir.connectors.notice.NoticeReader;
 import dev.weir.model.camera.Capture;
 import dev.weir.model.camera.Frame;
 import dev.weir.model.naming.Names;
@@ -21,6 +22,7 @@ import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.KafkaSpec;
 import dev.weir.model.workflow.S3Spec;
+import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -28,6 +30,7 @@ import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongPredicate;
@@ -59,6 +62,7 @@ final class RecordLoader implements Closeable {
 
     private final CollectionId collection;
     private final EventParser parser;
+    private final NoticeReader notices;
     private final CaptureReader captures;
     private final ImageFetcher fetcher;
 
@@ -66,6 +70,7 @@ final class RecordLoader implements Closeable {
         CameraSpec camera = collection.camera();
         this.collection = collection.id();
         parser = new EventParser(camera);
+        notices = new NoticeReader(List.of(collection));
         captures = new CaptureReader(collection.name(), camera);
         fetcher = new ImageFetcher(kafka.allowedSources(), s3, camera.maxFrameBytes());
     }
@@ -89,7 +94,10 @@ final class RecordLoader implements Closeable {
             String name = FrameEvent.fileName(path, record.partition() + "-" + record.offset(), content);
             return new Loaded(Frame.of(collection, waiting.attempt(), capture, source, name, content, now), content);
         } catch (BadInputException bad) {
-            return refuse(waiting, event, bad.code(), bad.getMessage(), now);
+            String message = event == null && announcesGranules(record.value())
+                    ? "the record is a granule message and no camera event; add `granules: {}` to the collection"
+                    : bad.getMessage();
+            return refuse(waiting, event, bad.code(), message, now);
         } catch (NoSuchFileException missing) {
             return now.isBefore(waiting.arrivedAt().plus(PATIENCE))
                     ? new Failed("")
@@ -133,6 +141,14 @@ final class RecordLoader implements Closeable {
                 code,
                 message,
                 now));
+    }
+
+    private boolean announcesGranules(byte @Nullable [] value) {
+        try {
+            return value != null && notices.looksLikeGranules(new ByteArrayInputStream(value));
+        } catch (IOException notText) {
+            return false;
+        }
     }
 
     private static Map<String, String> headers(ConsumerRecord<byte[], byte[]> record) {
