@@ -1,5 +1,8 @@
 package dev.weir.job;
 
+import dev.weir.connectors.webhook.HttpWebhook;
+import dev.weir.model.workflow.NoticeSource;
+
 import dev.weir.catalog.CatalogSettings;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.commit.IcebergWriter;
@@ -49,14 +52,16 @@ public record JobParts(
                 catalog,
                 stores,
                 new BuiltInVision(),
-                (url, body) -> {
-                    throw new IOException("no webhook client");
-                },
-                clock,
+                new HttpWebhook(), clock,
                 once);
     }
 
-    Feed<CameraEvent> openSource(CollectionSpec collection, byte @Nullable [] position) {
+    /** How many feeds report that they are ready. */
+public int sources() {
+ return NoticeSource.of(workflow).size() + (int) workflow.collections().stream().filter(CollectionSpec::takesFrames).count();
+}
+
+Feed<CameraEvent> openSource(CollectionSpec collection, byte @Nullable [] position) {
         if (collection.source() instanceof KafkaSpec kafka) {
             return new KafkaFeed(workflow, collection, kafka, stores.spool(), once, position, clock);
         }

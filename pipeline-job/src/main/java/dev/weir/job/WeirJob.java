@@ -99,9 +99,7 @@ public final class WeirJob {
                 .uid("markers")
                 .setParallelism(1);
         DataStream<String> token = pick(readBack, WeirJob::tokenOf, String.class, "writer-token", "Writer token");
-        DataStream<Settled> settled = pick(readBack, Settled::from, Settled.class, "settled", "Settled inputs");
-
-        DataStream<CatalogRow> ingested = IngestGraph.build(env, parts, detectors, settled);
+        DataStream<CatalogRow> ingested = CameraGraph.build(env, parts, detectors, readBack).union(NoticeGraph.build(env, parts, readBack));
         // Apart, so that the ledger never waits for a barrier that is queued behind the detectors.
         commit(ingested, token, "commit-ingest", "Commit granules, detections and rejects");
         commit(LifecycleGraph.build(readBack, parts), token, "commit-ledger", "Commit ledger");

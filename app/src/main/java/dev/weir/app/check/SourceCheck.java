@@ -49,7 +49,7 @@ final class SourceCheck {
                 + (collection.camera().systemTimezone() ? ", the system's" : "");
     }
 
-    private static String topic(KafkaSpec kafka) throws IOException {
+    static String topic(KafkaSpec kafka) throws IOException {
         TopicCheck topic = TopicCheck.run(kafka);
         return kafka.topic() + " has " + Text.count(topic.records(), "record") + " in "
                 + Text.count(topic.partitions(), "partition");

@@ -1,5 +1,9 @@
 package dev.weir.app.check;
 
+import dev.weir.connectors.source.NoticeFeeds;
+import dev.weir.model.workflow.KafkaSpec;
+import dev.weir.model.workflow.NoticeSource;
+
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
@@ -75,10 +79,22 @@ public final class WorkflowCheck {
             check.attempt("tier " + tier.name(), () -> check.store(tier.uri(), stores -> stores.tier(tier.name())));
         }
         for (CollectionSpec collection : workflow.collections()) {
-            SourceCheck source = new SourceCheck(collection, check.samples);
-            check.attempt(source.part(), source::run);
-        }
-        check.attempt("model", WorkflowCheck::model);
+            if (collection.takesFrames()) {
+ SourceCheck source = new SourceCheck(collection, check.samples);
+ check.attempt(source.part(), source::run);
+}
+KafkaSpec responses = collection.granules().responses();
+if (responses != null) {
+ check.attempt("responses of " + collection.name(), () -> SourceCheck.topic(responses));
+}
+}
+for (NoticeSource source : NoticeSource.of(workflow)) {
+ source.collections().stream().filter(collection -> !collection.takesFrames()).findFirst()
+   .ifPresent(first -> check.attempt("notices of " + first.name(), () -> NoticeFeeds.check(source)));
+}
+        if (workflow.collections().stream().anyMatch(CollectionSpec::takesFrames)) {
+check.attempt("model", WorkflowCheck::model);
+}
         return new Report(check.findings.stream().allMatch(Finding::ok), check.findings, check.samples);
     }
 

@@ -1,5 +1,8 @@
 package dev.weir.app.run;
 
+import dev.weir.job.JobParts;
+import dev.weir.model.workflow.CollectionSpec;
+
 import dev.weir.model.feed.Reading;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.SpoolLayout;
@@ -25,12 +28,12 @@ final class Completion {
     private long roundsWhenArmed;
     private @Nullable CompletableFuture<String> checkpoint;
 
-    Completion(EmbeddedFlink flink, JobReadings readings, Workflow workflow, BlobStore spool) {
+    Completion(EmbeddedFlink flink, JobReadings readings, JobParts parts, BlobStore spool) {
         this.flink = flink;
         this.readings = readings;
-        this.sources = workflow.collections().size();
+        this.sources = parts.sources();
         this.spool = spool;
-        this.redriveFolders = workflow.collections().stream()
+        this.redriveFolders = parts.workflow().collections().stream().filter(CollectionSpec::takesFrames)
                 .map(collection -> SpoolLayout.redrives(collection.id()))
                 .toList();
     }
@@ -68,7 +71,7 @@ final class Completion {
                 && readings.now(Reading.FILES_PENDING) == 0
                 && readings.now(Reading.FRAMES_IN_INBOX) == 0
                 && readings.now(Reading.ORDERS_OPEN) == 0
-                && noRedriveWaits();
+                && readings.now(Reading.FETCHES_OPEN) == 0 && readings.now(Reading.TASKS_OPEN) == 0 && noRedriveWaits();
     }
 
     private boolean noRedriveWaits() {

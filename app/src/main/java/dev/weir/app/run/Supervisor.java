@@ -68,7 +68,7 @@ final class Supervisor {
         flink.submit(parts, checkpoint);
         StallWatch stall = new StallWatch(readings);
         try (BlobStore spool = parts.stores().spool()) {
-            Completion completion = new Completion(flink, readings, parts.workflow(), spool);
+            Completion completion = new Completion(flink, readings, parts, spool);
             while (!stop.await(TICK.toMillis(), TimeUnit.MILLISECONDS)) {
                 if (!checkJob()) {
                     return Optional.of(failure == null ? "The job ended." : causeOf(failure));
@@ -157,7 +157,7 @@ final class Supervisor {
             causes.add(PAUSED);
         } else if (causes.isEmpty()
                 && readings.now(Reading.SOURCES_READY)
-                        < parts.workflow().collections().size()) {
+                        < parts.sources()) {
             causes.add("a source does not answer");
         } else if (causes.isEmpty() && pending > 0) {
             causes.add(Text.count(pending, "file") + " still being written");

@@ -27,6 +27,8 @@ public enum Reading {
     NOTICES_KNOWN,
     /** Notices whose files are yet to be fetched. */
     FETCHES_OPEN,
+    /** How often a granule's standing with roll-off has changed. */
+    STANDINGS_CHANGED,
     GRANULES_ROLLED_OFF,
     /** Executions that wait for their time or for approval. */
     OPERATIONS_WAITING,

@@ -1,5 +1,7 @@
 package dev.weir.operators.rolloff;
 
+import dev.weir.operators.Background;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
@@ -56,6 +58,7 @@ public final class Operations extends AbstractStreamOperator<CatalogRow>
     private transient Calls calls;
     private transient AtomicLong tasksOpen;
     private transient AtomicLong waiting;
+private transient AtomicLong changes;
     private transient AtomicLong rolledOff;
     private transient AtomicReference<String> trouble;
 
@@ -65,10 +68,7 @@ public final class Operations extends AbstractStreamOperator<CatalogRow>
                 webhook,
                 clock,
                 once,
-                () -> Executors.newCachedThreadPool(new ThreadFactoryBuilder()
-                        .setNameFormat("Webhook %d")
-                        .setDaemon(true)
-                        .build()));
+                () -> Background.workers("Webhook"));
     }
 
     Operations(
@@ -100,7 +100,8 @@ public final class Operations extends AbstractStreamOperator<CatalogRow>
         calls = new Calls(webhook, background);
         tasksOpen = Readings.number(getMetricGroup(), Reading.TASKS_OPEN);
         waiting = Readings.number(getMetricGroup(), Reading.OPERATIONS_WAITING);
-        rolledOff = Readings.number(getMetricGroup(), Reading.GRANULES_ROLLED_OFF);
+        changes = Readings.number(getMetricGroup(), Reading.STANDINGS_CHANGED);
+rolledOff = Readings.number(getMetricGroup(), Reading.GRANULES_ROLLED_OFF);
         trouble = new AtomicReference<>("");
         getMetricGroup().gauge(Reading.TROUBLE.metricName(), (Gauge<String>) trouble::get);
     }
@@ -111,6 +112,7 @@ public final class Operations extends AbstractStreamOperator<CatalogRow>
         Desk desk = desks.computeIfAbsent(news.collection(), id -> new Desk(Desk.Saved.empty(id), once));
         if (news.change() != null) {
             desk.change(news.change(), shelves, clock.instant());
+changes.incrementAndGet();
         } else if (news.tally() != null) {
             desk.count(news.tally(), clock.instant());
         } else {

@@ -1,5 +1,7 @@
 package dev.weir.operators.transfer;
 
+import dev.weir.operators.Background;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
@@ -63,10 +65,7 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
         this(
                 workflow,
                 stores,
-                () -> Executors.newCachedThreadPool(new ThreadFactoryBuilder()
-                        .setNameFormat("Transfer %d")
-                        .setDaemon(true)
-                        .build()));
+                () -> Background.workers("Transfer"));
     }
 
     Transfers(Workflow workflow, Stores stores, SerializableSupplier<ExecutorService> workerFactory) {

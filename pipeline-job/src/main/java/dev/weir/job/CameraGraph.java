@@ -1,10 +1,10 @@
 package dev.weir.job;
 
-import com.google.common.base.CaseFormat;
 import dev.weir.catalog.file.ParquetDetections;
 import dev.weir.model.camera.CameraEvent;
 import dev.weir.model.camera.Chunk;
 import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.naming.Names;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.KafkaSpec;
@@ -17,33 +17,41 @@ import dev.weir.operators.ingest.FrameStep;
 import dev.weir.operators.ingest.HumanDetector;
 import dev.weir.operators.ingest.ObjectDetector;
 import dev.weir.operators.ingest.Packer;
-import dev.weir.operators.ingest.Partitioner;
 import dev.weir.operators.ingest.PriorityRouter;
 import dev.weir.operators.ingest.Settled;
+import java.util.Optional;
+import com.google.common.base.CaseFormat;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import dev.weir.operators.ingest.Partitioner;
 
 /**
- * The ingest half. Only the sources are a collection's own. Were Admission too, its state would be dropped when a
- * collection left the workflow, and on its return the read-back would be past all that it had cataloged.
+ * The ingest half for cameras. Only the sources are a collection's own. Were Admission too, its state would be dropped
+ * when a collection left the workflow, and on its return the read-back would be past all that it had cataloged.
  */
-final class IngestGraph {
-    private IngestGraph() {}
+final class CameraGraph {
+    private CameraGraph() {}
 
-    static DataStream<CatalogRow> build(
-            StreamExecutionEnvironment env, JobParts parts, int detectors, DataStream<Settled> settled) {
+    static DataStream<CatalogRow> build(StreamExecutionEnvironment env, JobParts parts, int detectors, DataStream<ReadBack> readBack) {
         Workflow workflow = parts.workflow();
-        SingleOutputStreamOperator<CameraEvent> admitted = workflow.collections().stream()
+        Optional<DataStream<CameraEvent>> frames = workflow.collections().stream()
+                .filter(CollectionSpec::takesFrames)
                 .map(collection -> source(env, parts, collection))
-                .reduce(DataStream::union)
-                .orElseThrow()
+                .reduce(DataStream::union);
+        SingleOutputStreamOperator<CameraEvent> admitted = frames
+                .orElseGet(() -> WeirJob.pick(readBack, (row, out) -> {}, CameraEvent.class, "no-cameras", "No cameras"))
                 .keyBy(Admission::keyOf)
-                .connect(settled.keyBy(Settled::key))
+                .connect(WeirJob.pick(readBack, Settled::from, Settled.class, "settled", "Settled inputs").keyBy(Settled::key))
                 .process(new Admission(parts.stores()))
-                .name("Admission")
-                .uid("admission");
+                .name("Admission").uid("admission");
+        DataStream<CatalogRow> refused = admitted.getSideOutput(Admission.REJECTS);
+        return frames.isEmpty() ? refused : detect(admitted, parts, detectors).union(refused);
+    }
+
+    private static DataStream<CatalogRow> detect(DataStream<CameraEvent> admitted, JobParts parts, int detectors) {
+        Workflow workflow = parts.workflow();
         // By chunk and not by camera, so that one camera can use every core.
         DataStream<Chunk> chunks = admitted.forward()
                 .process(new Partitioner(workflow))
@@ -63,7 +71,7 @@ final class IngestGraph {
         var packed = step(assessed.map(packer), "Packer", detectors);
         return step(packed.map(new PriorityRouter(workflow)), "PriorityRouter", detectors)
                 .union(
-                        admitted.getSideOutput(Admission.REJECTS),
+                        
                         read.getSideOutput(FrameStep.REJECTS),
                         detected.getSideOutput(FrameStep.REJECTS));
     }
@@ -87,3 +95,4 @@ final class IngestGraph {
         return step.name(name).uid(uid).setParallelism(parallelism);
     }
 }
+

@@ -1,0 +1,62 @@
+package dev.weir.job;
+
+import dev.weir.connectors.fetch.SpoolingFetcher;
+import dev.weir.connectors.source.NoticeFeeds;
+import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.catalog.ReadBack;
+import dev.weir.model.granule.Granule;
+import dev.weir.model.notice.NoticeEvent;
+import dev.weir.model.workflow.CmrSpec;
+import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.NoticeSource;
+import dev.weir.model.workflow.Workflow;
+import dev.weir.operators.feed.FeedSource;
+import dev.weir.operators.fetch.GranuleReader;
+import dev.weir.operators.ingest.GranuleAdmission;
+import dev.weir.operators.ingest.GranuleRouter;
+import dev.weir.operators.ingest.LineageNews;
+import java.util.stream.Collectors;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/** The ingest half for satellite granules. As for cameras, only the sources come and go with collections. */
+final class NoticeGraph {
+    private NoticeGraph() {}
+
+    static DataStream<CatalogRow> build(StreamExecutionEnvironment env, JobParts parts, DataStream<ReadBack> readBack) {
+        Workflow workflow = parts.workflow();
+        DataStream<NoticeEvent> redriven = WeirJob.pick(readBack, new RedrivenNotices(workflow, parts.clock()), NoticeEvent.class, "redriven-notices", "Redriven notices");
+        DataStream<LineageNews> cataloged = WeirJob.pick(readBack, LineageNews::from, LineageNews.class, "lineage-news", "Known revisions");
+        SingleOutputStreamOperator<Granule> admitted = NoticeSource.of(workflow).stream()
+                .map(source -> source(env, parts, source))
+                .reduce(redriven, DataStream::union)
+                .keyBy(LineageNews::keyOf)
+                .connect(cataloged.keyBy(LineageNews::key))
+                .process(new GranuleAdmission(workflow, parts.clock()))
+                .name("Admission (granules)").uid("granule-admission");
+        SingleOutputStreamOperator<Granule> fetched = admitted.getSideOutput(GranuleAdmission.FETCHES)
+                .keyBy(GranuleReader::keyOf)
+                .transform("DataReader (granules)", TypeInformation.of(Granule.class),
+                        new GranuleReader(workflow, SpoolingFetcher.factory(workflow, parts.stores(), parts.clock())))
+                .uid("granule-reader");
+        // One router after each, so that both are chained and a granule crosses the network once.
+        return route(admitted, workflow, "referenced")
+                .union(route(fetched, workflow, "fetched"), admitted.getSideOutput(GranuleAdmission.ROWS), fetched.getSideOutput(GranuleReader.REJECTS));
+    }
+
+    private static DataStream<CatalogRow> route(DataStream<Granule> granules, Workflow workflow, String kind) {
+        return granules.map(new GranuleRouter(workflow)).name("PriorityRouter (" + kind + ")").uid("route-" + kind);
+    }
+
+    private static DataStream<NoticeEvent> source(StreamExecutionEnvironment env, JobParts parts, NoticeSource source) {
+        String names = source.collections().stream().map(CollectionSpec::name).collect(Collectors.joining(", "));
+        return env.fromSource(
+                        FeedSource.withoutMarkers(NoticeEvent.class, position -> NoticeFeeds.open(source, parts.once(), position, parts.clock())),
+                        WatermarkStrategy.noWatermarks(),
+                        (source.source() instanceof CmrSpec ? "CMR poller (" : "Notices (") + names + ")")
+                .uid("notices-" + source.id()).setParallelism(1);
+    }
+}

@@ -1,0 +1,53 @@
+package dev.weir.job;
+
+import dev.weir.connectors.notice.NoticeReader;
+import dev.weir.model.catalog.ReadBack;
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.notice.NoticeEvent;
+import dev.weir.model.reject.Redrive;
+import dev.weir.model.workflow.CollectionId;
+import dev.weir.model.workflow.NoticeSource;
+import dev.weir.model.workflow.Workflow;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.util.Collector;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import org.apache.flink.api.common.functions.RichFlatMapFunction;
+
+/** Reads a rejected message again, from the ledger's request. Admission drops an attempt that has had its answer. */
+final class RedrivenNotices extends RichFlatMapFunction<ReadBack, NoticeEvent> {
+    private static final long serialVersionUID = 1L;
+
+    private final Workflow workflow;
+    private final Clock clock;
+    private transient Map<CollectionId, NoticeReader> readers;
+
+    RedrivenNotices(Workflow workflow, Clock clock) {
+        this.workflow = workflow;
+        this.clock = clock;
+    }
+
+    @Override
+    public void open(OpenContext context) {
+        readers = new HashMap<>();
+        for (NoticeSource source : NoticeSource.of(workflow)) {
+            NoticeReader reader = new NoticeReader(source.collections());
+            source.collections().forEach(collection -> readers.put(collection.id(), reader));
+        }
+    }
+
+    @Override
+    public void flatMap(ReadBack row, Collector<NoticeEvent> out) throws IOException {
+        LedgerEvent event = row.event();
+        Redrive redrive = event == null || event.type() != EventType.REDRIVE_REQUESTED ? null : event.redrive();
+        NoticeReader reader = redrive == null ? null : readers.get(redrive.collection());
+        if (redrive != null && redrive.input() != null && reader != null) {
+            reader.read(redrive.source(), new ByteArrayInputStream(redrive.input().getBytes(UTF_8)), redrive.attempt(), clock.instant(), out::collect);
+        }
+    }
+}
