@@ -1,5 +1,8 @@
 package dev.weir.connectors.folder;
 
+import java.util.HashSet;
+import java.util.Set;
+
 import com.google.common.collect.Comparators;
 import dev.weir.connectors.notice.NoticeReader;
 import dev.weir.connectors.notice.NoticeTally;
@@ -114,19 +117,19 @@ public final class FolderNoticeFeed implements Feed<NoticeEvent> {
         scanInterval = Comparators.max(least, Duration.between(start, lastScan).multipliedBy(SCAN_SPACING));
     }
 
-    /** Returns whether it tried any. */
+    /** Returns whether it tried any. A poll takes one part of a long file, so that each part gets its position. */
     private boolean readFiles(Consumer<NoticeEvent> events) {
         long bytes = 0;
-        int files = 0;
-        for (; files < MAX_FILES_PER_POLL && bytes < MAX_BYTES_PER_POLL; files++) {
+        Set<PendingMessage> tried = new HashSet<>();
+        while (tried.size() < MAX_FILES_PER_POLL && bytes < MAX_BYTES_PER_POLL) {
             Instant now = clock.instant();
-            Optional<PendingMessage> file = queue.next(now);
-            if (file.isEmpty()) {
+            PendingMessage file = queue.next(now).orElse(null);
+            if (file == null || !tried.add(file)) {
                 break;
             }
-            bytes += intake.take(file.get(), now, events);
+            bytes += intake.take(file, now, events);
         }
-        return files > 0;
+        return !tried.isEmpty();
     }
 
     private static String describe(Path root, IOException failure) {

@@ -48,12 +48,12 @@ class FolderNoticeLinesTest extends MessageFolder {
     }
 
     @Test
-    void anArrayWithAnItemOnEachLineAndTextInUtf16AreDocuments() throws IOException {
+    void anArrayWithAnItemOnEachLineIsOneMessageAndUtf16IsRefusedByName() throws IOException {
         write("a.json", "[\n" + cnm("a") + ",\n" + cnm("b") + "\n]\n", HOUR);
         dated(Files.writeString(root.resolve("b.jsonl"), lines(2), UTF_16), Duration.ZERO);
         start(true);
         assertThat(ids()).containsExactly("a", "b");
-        assertThat(rejects()).isNotEmpty().allMatch(reject -> reject.message().contains("UTF-16"));
+        assertThat(rejects()).isNotEmpty().allMatch(reject -> reject.message().contains("save it as UTF-8"));
     }
 
     @Test
