@@ -1,8 +1,5 @@
 package dev.weir.connectors.folder;
 
-import java.util.HashSet;
-import java.util.Set;
-
 import com.google.common.collect.Comparators;
 import dev.weir.connectors.notice.NoticeReader;
 import dev.weir.connectors.notice.NoticeTally;
@@ -18,8 +15,9 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
