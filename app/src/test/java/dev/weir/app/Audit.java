@@ -90,8 +90,8 @@ final class Audit {
                 .containsExactlyInAnyOrderElementsOf(Lists.transform(copies, Audit::pathOf));
     }
 
-    /** By the times of Iceberg's own snapshots: a copy starts after its granule's commit, a freeing after the copy's. */
-    private static void catalogCameFirst(Site site) throws IOException {
+    /** By Iceberg's own snapshots, each effect starts after the commit of its cause. */
+    static void catalogCameFirst(Site site) throws IOException {
         Map<String, Instant> committed = new HashMap<>();
         try (WeirCatalog catalog = WeirCatalog.open(CatalogSettings.of(Map.of(), S3Spec.SDK_DEFAULTS, site.home))) {
             noteCommits(catalog.load(WeirTable.GRANULES), committed, row -> "" + row.getField("granule_id"));
@@ -101,8 +101,9 @@ final class Audit {
                     row -> "" + row.getField("granule_id") + row.getField("blob") + row.getField("event"));
         }
         List<JsonNode> effects = site.sql("""
-                SELECT granule_id || CASE event WHEN 'stored' THEN '' ELSE blob || 'stored' END AS cause, started_at
-                FROM ledger WHERE event IN ('stored', 'spool_freed')""");
+                SELECT granule_id || CASE event WHEN 'stored' THEN '' WHEN 'spool_freed' THEN blob || 'stored'
+                                    ELSE 'nullrolled_off' END AS cause, started_at
+                FROM ledger WHERE event IN ('stored', 'spool_freed', 'copy_deleted')""");
         assertThat(effects)
                 .isNotEmpty()
                 .allSatisfy(effect -> assertThat(
