@@ -1,6 +1,5 @@
 package dev.weir.connectors.fetch;
 
-
 import com.google.common.io.ByteStreams;
 import dev.weir.connectors.notice.MetadataTimes;
 import dev.weir.model.notice.Notice;
@@ -64,4 +63,3 @@ final class MetadataFiles {
         return own;
     }
 }
-

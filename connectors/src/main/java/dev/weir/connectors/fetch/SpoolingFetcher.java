@@ -1,13 +1,12 @@
 package dev.weir.connectors.fetch;
 
-import com.google.common.base.Suppliers;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Suppliers;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Lists;
-import com.google.common.io.ByteStreams;
 import com.google.common.math.LongMath;
 import dev.weir.connectors.notice.MetadataTimes;
 import dev.weir.connectors.spool.SpoolRoom;
@@ -28,14 +27,12 @@ import dev.weir.model.store.Stores;
 import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.Workflow;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,8 +40,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Fetches granules from folders, S3 and web servers into the spool, which it owns. */
 public final class SpoolingFetcher implements GranuleFetcher {
@@ -93,7 +88,8 @@ public final class SpoolingFetcher implements GranuleFetcher {
         Provider provider = requireNonNull(providers.get(collection.id()));
         try {
             if (collection.granules().reference()) {
-                SceneTimes times = MetadataFiles.timesOf(notice, file -> MetadataFiles.read(provider, notice, file, progress));
+                SceneTimes times =
+                        MetadataFiles.timesOf(notice, file -> MetadataFiles.read(provider, notice, file, progress));
                 return unlessRolledOff(
                         admitted, collection, times, admitted.referenced(workflow.site(), times, clock.instant()));
             }

@@ -1,10 +1,10 @@
 package dev.weir.connectors.fetch;
 
-import com.google.common.io.BaseEncoding;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
+import com.google.common.io.BaseEncoding;
 import com.google.common.primitives.Ints;
 import dev.weir.model.notice.RemoteFile;
 import dev.weir.model.reject.BadInputException;
@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.zip.Adler32;
 import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
 import java.util.zip.Checksum;
 
 /** Sums the bytes of one file in the way that its notice names, and compares the result. */
@@ -52,8 +53,10 @@ final class StatedChecksum {
             case "CKSUM", "POSIX", "POSIXCKSUM" -> ofNumber(file, new PosixCksum());
             case "ADLER32" -> ofNumber(file, new Adler32());
             case "CRC32" -> ofNumber(file, new CRC32());
+            case "CRC32C" -> ofNumber(file, new CRC32C());
             default ->
-                throw unverifiable(file, "Weir knows MD5, SHA-1, the SHA-2 family, POSIX cksum, Adler-32 and CRC32");
+                throw unverifiable(
+                        file, "Weir knows MD5, SHA-1, the SHA-2 family, POSIX cksum, Adler-32, CRC32 and CRC32C");
         };
     }
 

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
-import com.google.common.collect.Iterables;
 import dev.weir.connectors.capture.EventTime;
 import dev.weir.model.notice.Delivery;
 import dev.weir.model.reject.BadInputException;
@@ -16,12 +15,14 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Writes a response that is valid CNM, whatever its notification left out or misspelled. */
 final class CnmResponse {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final List<String> VERSIONS =
             List.of("1.0", "1.1", "1.2", "1.3", "1.4", "1.4.1", "1.5", "1.5.1", "1.6.0", "1.6.1");
+    private static final Pattern UTC_TIME = Pattern.compile("\\d{4}(-\\d\\d){2}T\\d\\d(:\\d\\d){2}(\\.\\d{1,9})?Z");
 
     /** Of each text, so that no response is too large for a broker, where it would hold up the rest. */
     private static final int MAX_LENGTH = 2000;
@@ -48,10 +49,10 @@ final class CnmResponse {
         String ownId = response.granuleId().isEmpty() ? delivery.inputId() : bounded(response.granuleId());
         out.put("identifier", text(sent, "identifier").orElse(ownId));
         text(sent, "trace").ifPresent(trace -> out.put("trace", trace));
-        Instant submitted = time(sent, "submissionTime", now)
+        String submitted = time(sent, "submissionTime", now)
                 .or(() -> time(sent, "deliveryTime", now))
-                .orElse(delivery.receivedAt());
-        out.put("submissionTime", submitted.toString());
+                .orElse(delivery.receivedAt().toString());
+        out.put("submissionTime", submitted);
         out.put("receivedTime", delivery.receivedAt().toString());
         out.put("processCompleteTime", now.toString());
         ObjectNode verdict = out.putObject("response");
@@ -79,16 +80,20 @@ final class CnmResponse {
 
     private static String versionOf(JsonNode sent) {
         String stated = text(sent, "version").orElse("").strip().replaceFirst("^[vV]", "");
-        return VERSIONS.stream()
-                .filter(version ->
-                        version.equals(stated) || version.equals(stated + ".0") || stated.equals(version + ".0"))
-                .findFirst()
-                .orElse(Iterables.getLast(VERSIONS));
+        for (String version : VERSIONS) {
+            if (version.equals(stated) || version.equals(stated + ".0") || stated.equals(version + ".0")) {
+                return version;
+            }
+        }
+        return VERSIONS.get(VERSIONS.size() - 1);
     }
 
-    private static Optional<Instant> time(JsonNode sent, String field, Instant now) {
+    /** A time that is valid as it stands is repeated to the letter, since its sender may match on it. */
+    private static Optional<String> time(JsonNode sent, String field, Instant now) {
         try {
-            return Optional.of(EventTime.parse(sent.path(field).asText()).resolve(ZoneOffset.UTC, now));
+            String stated = sent.path(field).asText();
+            Instant time = EventTime.parse(stated).resolve(ZoneOffset.UTC, now);
+            return Optional.of(UTC_TIME.matcher(stated).matches() ? stated : time.toString());
         } catch (BadInputException noTime) {
             return Optional.empty();
         }

@@ -1,9 +1,9 @@
 package dev.weir.connectors.webhook;
 
-import com.google.common.base.Suppliers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.base.Suppliers;
 import dev.weir.connectors.fetch.HttpFaults;
 import dev.weir.model.rolloff.Webhook;
 import java.io.IOException;

@@ -1,10 +1,10 @@
 package dev.weir.connectors.fetch;
 
-import com.google.common.base.Suppliers;
 import static dev.weir.testing.Samples.NOON;
 import static dev.weir.testing.Scenes.RAIN;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Suppliers;
 import dev.weir.model.fetch.GranuleFetcher;
 import dev.weir.model.granule.Granule;
 import dev.weir.model.notice.Admitted;

@@ -33,6 +33,7 @@ class StatedChecksumTest {
         "ADLER-32, 91e01de",
         "ADLER32, 0x091E01DE",
         "CRC32, 3421780262",
+        "CRC32C, e3069283",
         "CRC-32, y/Q5Jg=="
     })
     void acceptsTheRightBytesAlone(String type, String checksum) throws Exception {

@@ -149,7 +149,7 @@ class WebFetchTest extends FetchRig {
         assertWillPass("HTTP 403", forbidden);
 
         fetched(file(good));
-        assertRejected(RejectCode.ACCESS_DENIED, "/data/a.nc: permission denied", forbidden);
+        assertRejected(RejectCode.ACCESS_DENIED, "/data/a.nc: HTTP 403: permission denied", forbidden);
 
         archive.on("/data/good.nc", answer(403, ""));
         assertWillPass("HTTP 403", forbidden);

@@ -61,7 +61,7 @@ class CnmResponseTest {
     void aResponseNamesItsNotificationInTheSendersTerms() throws IOException {
         String notification = """
                 {"version": "v1.6", "provider": "P", "collection": {"name": "n", "version": 2}, "identifier": "id-7",
-                 "trace": "t", "submissionTime": "2020-04-08 15:59:15.186779", "product": {"name": "g1"}}""";
+                 "trace": "t", "submissionTime": "2020-04-08T15:59:15.186779Z", "product": {"name": "g1"}}""";
 
         assertThat((Object) respond(notification, RejectCode.CHECKSUM_MISMATCH, "why"))
                 .isEqualTo(new ObjectMapper().readTree("""
@@ -69,6 +69,14 @@ class CnmResponseTest {
                  "trace": "t", "submissionTime": "2020-04-08T15:59:15.186779Z", "receivedTime": "2026-05-01T12:00:00Z",
                  "processCompleteTime": "2026-05-01T12:00:05Z", "response":
                  {"status": "FAILURE", "errorCode": "VALIDATION_ERROR", "errorMessage": "CHECKSUM_MISMATCH: why"}}"""));
+    }
+
+    @Test
+    void aTimeWithoutAZoneIsInUtc() {
+        assertThat(respond("{\"deliveryTime\": \"2020-04-08 15:59:15\"}", null, "")
+                        .path("submissionTime")
+                        .asText())
+                .isEqualTo("2020-04-08T15:59:15Z");
     }
 
     @ParameterizedTest

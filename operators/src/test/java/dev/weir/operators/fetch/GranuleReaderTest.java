@@ -5,52 +5,15 @@ import static dev.weir.testing.Scenes.OCEAN;
 import static dev.weir.testing.Scenes.RAIN;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.collect.Lists;
 import dev.weir.model.feed.Reading;
 import dev.weir.model.fetch.GranuleFetcher;
-import dev.weir.model.granule.Granule;
-import dev.weir.model.notice.Admitted;
-import dev.weir.model.notice.FetchChange;
-import dev.weir.model.notice.SceneTimes;
 import dev.weir.model.reject.Reject;
 import dev.weir.model.reject.RejectCode;
-import dev.weir.model.workflow.CollectionId;
-import dev.weir.model.workflow.RolloffSpec;
-import dev.weir.model.workflow.Workflow;
-import dev.weir.operators.GaugedHarness;
-import dev.weir.operators.QueuedWorkers;
-import dev.weir.testing.Scenes;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.function.LongConsumer;
-import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class GranuleReaderTest {
-    private final QueuedWorkers workers = new QueuedWorkers();
-    private final Map<String, GranuleFetcher.Outcome> outcomes = new HashMap<>();
-    private final List<String> tries = new ArrayList<>();
-    private final List<String> chores = new ArrayList<>();
-    private GaugedHarness<FetchChange, Granule> harness;
-    private long now;
-    private long marker;
-
-    @BeforeEach
-    void open() throws Exception {
-        start(RAIN, null);
-    }
-
-    @AfterEach
-    void close() throws Exception {
-        harness.close();
-    }
-
+class GranuleReaderTest extends ReaderRig {
     @Test
     void aFewStartAtTheMarkerInOrderAndNothingIsLeftOnceAllAreWithdrawn() throws Exception {
         issue("a", "b", "c", "d", "e", "f", "a");
@@ -189,79 +152,5 @@ class GranuleReaderTest {
         restore(RAIN);
         runFor(1);
         assertThat(emitted()).containsExactly("a");
-    }
-
-    private void start(CollectionId collection, OperatorSubtaskState state) throws Exception {
-        Workflow workflow = Scenes.workflow(Scenes.collection(collection, Scenes.spec(false), RolloffSpec.NONE));
-        harness = new GaugedHarness<>(
-                new GranuleReader(workflow, Scripted::new, () -> workers), GranuleReader::keyOf, state);
-        harness.setProcessingTime(now);
-    }
-
-    private void restore(CollectionId collection) throws Exception {
-        OperatorSubtaskState state = harness.snapshot(1, now);
-        harness.close();
-        start(collection, state);
-    }
-
-    private static Admitted admitted(String id) {
-        return new Admitted(Scenes.notice(RAIN, id, "content", NOON, SceneTimes.UNKNOWN), 1, NOON, null, false);
-    }
-
-    private void issue(String... ids) throws Exception {
-        for (String id : ids) {
-            harness.processElement(FetchChange.issue(admitted(id)), 0);
-        }
-    }
-
-    private void withdraw(String... ids) throws Exception {
-        for (String id : ids) {
-            harness.processElement(FetchChange.withdraw(admitted(id)), 0);
-        }
-    }
-
-    private void runFor(int seconds) throws Exception {
-        for (int second = 0; second < seconds; second++) {
-            now += 1000;
-            harness.setProcessingTime(now);
-            harness.processWatermark(++marker);
-            while (!workers.work.isEmpty()) {
-                workers.work.remove().run();
-                harness.setProcessingTime(now);
-            }
-            harness.processWatermark(++marker);
-        }
-    }
-
-    private List<String> emitted() {
-        return Lists.transform(
-                harness.extractOutputValues(), granule -> granule.key().granuleId());
-    }
-
-    private final class Scripted implements GranuleFetcher {
-        @Override
-        public Outcome fetch(Admitted admitted, LongConsumer progress) {
-            String id = admitted.notice().granuleId();
-            tries.add(id);
-            Outcome outcome = outcomes.getOrDefault(
-                    id, new Fetched(admitted.spooled("local", SceneTimes.UNKNOWN, List.of(), id, NOON)));
-            if (!(outcome instanceof NoRoom)) {
-                progress.accept(3);
-            }
-            return outcome;
-        }
-
-        @Override
-        public void keep(String spoolKey) {
-            chores.add("keep " + spoolKey);
-        }
-
-        @Override
-        public void discard(Granule granule) {
-            chores.add("discard " + granule.spoolKey());
-        }
-
-        @Override
-        public void close() {}
     }
 }
