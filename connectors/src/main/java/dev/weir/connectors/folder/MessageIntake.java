@@ -1,7 +1,6 @@
 package dev.weir.connectors.folder;
 
 import com.google.common.collect.Comparators;
-import com.google.common.collect.Iterables;
 import dev.weir.connectors.notice.NoticeReader;
 import dev.weir.model.notice.NoticeEvent;
 import dev.weir.model.reject.RejectCode;
@@ -48,7 +47,7 @@ final class MessageIntake {
     }
 
     String trouble() {
-        return Iterables.getFirst(faults.values(), "");
+        return faults.values().stream().findFirst().orElse("");
     }
 
     /** Returns how many bytes it read. */

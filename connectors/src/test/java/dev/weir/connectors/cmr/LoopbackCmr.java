@@ -8,6 +8,7 @@ import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URLDecoder;
@@ -37,7 +38,7 @@ final class LoopbackCmr implements AutoCloseable {
     final List<Request> requests = new CopyOnWriteArrayList<>();
     final Deque<HttpHandler> script = new ConcurrentLinkedDeque<>();
     private final NavigableMap<Instant, String> records = new ConcurrentSkipListMap<>();
-    private final HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    private final HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
 
     LoopbackCmr() throws IOException {
         server.createContext("/search/granules.umm_json", exchange -> {
