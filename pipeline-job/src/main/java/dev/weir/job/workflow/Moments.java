@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads a date, with or without a time and a zone, as people write it. Without a zone it is in UTC. */
-final class Moments {
+public final class Moments {
     private static final Pattern DATE_AND_TIME = Pattern.compile("(?i)(?<date>.{6,30}?)"
             + "(?:(?:T|,? )(?<time>\\d{1,2}:\\d\\d(?::\\d\\d(?:[.,]\\d{1,9})?)?(?: ?[AP]M)?|(?<=T)\\d{6})"
             + " ?(?<zone>Z|UTC|GMT|(?:UTC|GMT)?[+-][\\d:]{1,5}|[A-Z]+/[\\w/+-]+)?)?");
@@ -37,7 +37,7 @@ final class Moments {
     private Moments() {}
 
     /** Throws IllegalArgumentException with a message for the user. */
-    static Instant parse(String text) {
+    public static Instant parse(String text) {
         Matcher parts = DATE_AND_TIME.matcher(CharMatcher.whitespace().trimAndCollapseFrom(text, ' '));
         if (!parts.matches()) {
             throw unreadable(text);
