@@ -1,5 +1,6 @@
 package dev.weir.app;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.home.Home;
 import dev.weir.app.home.HomeLock;
@@ -19,8 +20,13 @@ public final class FilledCatalog {
     private FilledCatalog() {}
 
     public static void fill(Site site, String workflowHead, List<CatalogRow> rows) throws IOException {
+        fill(site, Path.of(site.workflow(workflowHead, "")), rows);
+    }
+
+    @CanIgnoreReturnValue
+    public static Deployment fill(Site site, Path workflow, List<CatalogRow> rows) throws IOException {
         Home home = new Home(site.home);
-        WorkflowText text = WorkflowText.read(Path.of(site.workflow(workflowHead, "")));
+        WorkflowText text = WorkflowText.read(workflow);
         Deployment deployment = Deployment.of(home, text);
         try (HomeLock lock = HomeLock.acquire(home);
                 WeirCatalog catalog = WeirCatalog.open(deployment.catalogSettings())) {
@@ -32,5 +38,6 @@ public final class FilledCatalog {
                 writer.commit(rows);
             }
         }
+        return deployment;
     }
 }

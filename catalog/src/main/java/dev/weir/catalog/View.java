@@ -15,7 +15,9 @@ public enum View {
     LIVE_GRANULES,
     BACKLOG,
     OPEN_REJECTS,
-    PENDING_NOTICES;
+    PENDING_NOTICES,
+    OPERATION_GRANULES,
+    OPERATIONS;
 
     public String viewName() {
         return name().toLowerCase(Locale.ROOT);

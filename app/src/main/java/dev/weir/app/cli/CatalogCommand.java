@@ -2,12 +2,14 @@ package dev.weir.app.cli;
 
 import dev.weir.app.CommandFailure;
 import dev.weir.app.home.Deployment;
+import dev.weir.app.operation.Requests;
 import dev.weir.app.sql.CatalogSql;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.job.workflow.WorkflowText;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Clock;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -22,11 +24,28 @@ abstract class CatalogCommand extends WeirCommand {
             description = "Use this workflow, not the one last run in the home.")
     private @Nullable Path config;
 
+    final Clock clock = Clock.systemUTC();
+
     abstract void run(Deployment deployment, WeirCatalog catalog, CatalogSql sql) throws IOException, SQLException;
 
     /** Only a home tells whether its job is running. */
     final boolean mayRunElsewhere() {
         return config != null;
+    }
+
+    final boolean jobIsStopped(Deployment deployment) throws IOException {
+        return !mayRunElsewhere() && deployment.home().pulse().isEmpty();
+    }
+
+    /** After a request that only the job can carry out. */
+    final void noteIfNoJob(Deployment deployment) throws IOException {
+        if (jobIsStopped(deployment)) {
+            note("No job is running in this home, so the request waits for the next weir run.");
+        }
+    }
+
+    final Requests requests(Deployment deployment, WeirCatalog catalog) {
+        return new Requests(catalog, deployment.workflow().site(), System.getProperty("user.name"), clock.instant());
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.weir.app.cli;
 
-import com.google.common.collect.Lists;
+import com.google.common.collect.Iterables;
 import dev.weir.app.CommandFailure;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.output.Json;
@@ -9,24 +9,16 @@ import dev.weir.app.output.Text;
 import dev.weir.app.report.Rejects;
 import dev.weir.app.sql.CatalogSql;
 import dev.weir.catalog.WeirCatalog;
-import dev.weir.catalog.commit.IcebergWriter;
-import dev.weir.model.ledger.EventType;
-import dev.weir.model.ledger.LedgerEvent;
-import dev.weir.model.reject.Redrive;
 import dev.weir.model.reject.RejectCode;
 import dev.weir.model.workflow.CollectionSpec;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -40,16 +32,13 @@ final class RejectsCommand extends CatalogCommand {
         REDRIVE
     }
 
-    /** What {@code redrive} asked for. The id is null where nothing matched. */
-    record Requested(@Nullable String operationId, List<String> sources) {}
-
     @Parameters(index = "0", arity = "0..1", paramLabel = "list|redrive", description = "Default: list.")
     private Action action = Action.LIST;
 
     @Parameters(
             index = "1..*",
             paramLabel = "FILE",
-            description = "Only these files, or records such as kafka://TOPIC/0/17.")
+            description = "Only these files, with all their lines, or records such as kafka://TOPIC/0/17.")
     private List<String> files = new ArrayList<>();
 
     @Option(names = "--collection", paramLabel = "NAME", description = "Only this collection.")
@@ -81,7 +70,7 @@ final class RejectsCommand extends CatalogCommand {
         Rejects.Selection selection = new Rejects.Selection(collection, code, sources);
         switch (action) {
             case LIST -> list(new Rejects(sql).list(selection, all));
-            case REDRIVE -> redrive(deployment, catalog, new Rejects(sql).redrives(selection));
+            case REDRIVE -> redrive(deployment, new Rejects(sql).redrive(selection, requests(deployment, catalog)));
         }
     }
 
@@ -93,10 +82,10 @@ final class RejectsCommand extends CatalogCommand {
         }
     }
 
-    private void list(List<Rejects.Entry> rejects) throws IOException {
+    private void list(Iterable<Rejects.Entry> rejects) throws IOException {
         if (json) {
             Json.print(rejects, out());
-        } else if (rejects.isEmpty()) {
+        } else if (Iterables.isEmpty(rejects)) {
             out().println("No rejects.");
         } else {
             TablePrinter.print(
@@ -104,7 +93,7 @@ final class RejectsCommand extends CatalogCommand {
                     List.of("rejected_at", "collection", "code", "source", "message"),
                     rejects,
                     reject -> List.of(
-                            reject.rejectedAt().truncatedTo(ChronoUnit.SECONDS),
+                            Text.time(reject.rejectedAt()),
                             reject.collection(),
                             reject.code(),
                             reject.source(),
@@ -112,34 +101,21 @@ final class RejectsCommand extends CatalogCommand {
         }
     }
 
-    private void redrive(Deployment deployment, WeirCatalog catalog, List<Redrive> redrives) throws IOException {
-        if (redrives.isEmpty() && !files.isEmpty()) {
+    private void redrive(Deployment deployment, Rejects.Requested requested) throws IOException {
+        if (requested.operationId() == null && !files.isEmpty()) {
             throw CommandFailure.failed("No reject stands for " + String.join(", ", files) + ".");
         }
-        String operation = null;
-        if (!redrives.isEmpty()) {
-            operation = UUID.randomUUID().toString();
-            Instant now = Instant.now();
-            List<LedgerEvent> requests = new ArrayList<>();
-            for (Redrive redrive : redrives) {
-                requests.add(LedgerEvent.ofRedrive(
-                        EventType.REDRIVE_REQUESTED, operation, redrive, System.getProperty("user.name"), now));
-            }
-            IcebergWriter.request(catalog, requests, deployment.workflow().site(), now);
-        }
         if (json) {
-            Json.print(new Requested(operation, Lists.transform(redrives, Redrive::source)), out());
-        } else if (operation == null) {
+            Json.print(requested, out());
+        } else if (requested.operationId() == null) {
             out().println("No rejects to redrive.");
         } else {
-            out().println("Asked for another try at "
-                    + Text.count(
-                            redrives.size(),
-                            redrives.stream().allMatch(each -> each.source().startsWith("/")) ? "file" : "input")
-                    + ", as operation " + operation + ".");
+            String noun = requested.wholeFiles() ? "file" : "input";
+            out().println("Asked for another try at " + Text.count(requested.count(), noun) + ", as operation "
+                    + requested.operationId() + ".");
         }
-        if (operation != null && !mayRunElsewhere() && deployment.home().pulse().isEmpty()) {
-            note("No job is running in this home, so the request waits for the next weir run.");
+        if (requested.operationId() != null) {
+            noteIfNoJob(deployment);
         }
     }
 }

@@ -17,7 +17,8 @@ import picocli.CommandLine.Parameters;
         description = {
             "Runs a read-only query, in DuckDB's SQL. Times are in UTC.",
             "Tables: granules, detections, ledger, rejects.",
-            "Views: live_granules, copies, frames, blobs, backlog, open_rejects."
+            "Views: live_granules, copies, frames, blobs, backlog, open_rejects, pending_notices, holds, operations,"
+                    + " operation_granules."
         })
 final class SqlCommand extends CatalogCommand {
     enum Format {

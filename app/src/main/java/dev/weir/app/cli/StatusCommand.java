@@ -11,11 +11,13 @@ import java.io.IOException;
 import java.sql.SQLException;
 import picocli.CommandLine.Command;
 
-@Command(name = "status", description = "Shows collections, tiers, links and alarms, and whether the job is alive.")
+@Command(
+        name = "status",
+        description = "Shows collections, tiers, links, operations and alarms, and whether the job is alive.")
 final class StatusCommand extends CatalogCommand {
     @Override
     void run(Deployment deployment, WeirCatalog catalog, CatalogSql sql) throws IOException, SQLException {
-        Status status = new StatusReader(deployment.workflow(), sql)
+        Status status = new StatusReader(deployment.workflow(), sql, clock.instant())
                 .read(deployment.home().pulse(), mayRunElsewhere());
         if (json) {
             Json.print(status, out());

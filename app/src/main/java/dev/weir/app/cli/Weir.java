@@ -32,6 +32,10 @@ import picocli.CommandLine.Command;
             SqlCommand.class,
             ExplainCommand.class,
             RejectsCommand.class,
+            RolloffCommand.class,
+            OperationsCommand.class,
+            HoldCommand.class,
+            UnholdCommand.class,
             SendCommand.class,
             CommandLine.HelpCommand.class
         })

@@ -25,7 +25,10 @@ public final class TablePrinter implements RowPrinter {
     }
 
     public static <T> void print(
-            PrintWriter out, List<String> columns, List<T> rows, Function<T, List<? extends @Nullable Object>> cells)
+            PrintWriter out,
+            List<String> columns,
+            Iterable<T> rows,
+            Function<T, List<? extends @Nullable Object>> cells)
             throws IOException {
         TablePrinter table = new TablePrinter(columns, out);
         for (T row : rows) {

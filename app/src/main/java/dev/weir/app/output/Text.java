@@ -1,5 +1,7 @@
 package dev.weir.app.output;
 
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
@@ -20,6 +22,11 @@ public final class Text {
     /** Such as {@code 1 frame} or {@code 1,200 frames}. */
     public static String count(long number, String noun) {
         return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+    }
+
+    /** To the second, in UTC. */
+    public static String time(Instant time) {
+        return time.truncatedTo(ChronoUnit.SECONDS).toString();
     }
 
     /** One word of a command for the user to paste. */

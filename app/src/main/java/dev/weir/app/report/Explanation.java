@@ -1,33 +1,60 @@
 package dev.weir.app.report;
 
-import dev.weir.app.output.TablePrinter;
-import dev.weir.app.output.Text;
-import dev.weir.model.units.Sizes;
-import java.io.IOException;
-import java.io.PrintWriter;
+import dev.weir.model.notice.RemoteFile;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code weir explain} says of a granule. */
-public record Explanation(Subject granule, List<Step> timeline, List<BlobPlace> blobs, String next) {
-    /** The granule itself. {@code route} says why it got its priority. */
+/**
+ * What {@code weir explain} says of a granule.
+ *
+ * @param revisions all of the granule's, oldest first
+ * @param files as the provider described them
+ * @param pendingNotices those for this id that are neither cataloged nor rejected yet
+ */
+public record Explanation(
+        Subject granule,
+        List<Revision> revisions,
+        List<Step> timeline,
+        List<BlobPlace> blobs,
+        List<RemoteFile> files,
+        List<Hold> holds,
+        List<PendingNotice> pendingNotices,
+        String next) {
+
+    /**
+     * The revision that is explained. While only a notice is known, it has the state {@code pending} and no number.
+     *
+     * @param route why it got its priority
+     */
     public record Subject(
             String collection,
             String version,
             String granuleId,
-            int revision,
+            @Nullable Integer revision,
             @Nullable String camera,
             @Nullable Integer frameCount,
             @Nullable Double humanPercent,
             @Nullable Boolean clockSuspect,
-            int priority,
-            String route,
+            @Nullable Integer priority,
+            @Nullable String route,
             String state,
-            @Nullable String tier) {}
+            @Nullable String tier,
+            @Nullable String source) {}
+
+    /**
+     * One revision.
+     *
+     * @param state as in {@code live_granules}, else {@code rolled_off}, {@code replaced} or, for an older one that is
+     *     still there, {@code superseded}
+     * @param replacesFrom the oldest revision whose copies go once this one is stored, if any do
+     */
+    public record Revision(
+            int revision,
+            String state,
+            @Nullable String tier,
+            Instant receivedAt,
+            @Nullable Integer replacesFrom) {}
 
     /** One thing that happened to it. */
     public record Step(Instant time, String event, String detail) {}
@@ -41,41 +68,13 @@ public record Explanation(Subject granule, List<Step> timeline, List<BlobPlace> 
             @Nullable String uri,
             @Nullable String waits) {}
 
-    public void print(PrintWriter out) throws IOException {
-        List<String> head = new ArrayList<>();
-        head.add(granule.granuleId() + " of " + granule.collection() + "/" + granule.version() + ", revision "
-                + granule.revision() + ": " + granule.state()
-                + (granule.tier() == null ? "" : " in " + granule.tier()));
-        if (granule.frameCount() != null) {
-            head.add(String.format(
-                    Locale.ROOT,
-                    "Camera %s, %s, a person in %.0f%% of them",
-                    granule.camera(),
-                    Text.count(granule.frameCount(), "frame"),
-                    granule.humanPercent()));
-        }
-        if (Boolean.TRUE.equals(granule.clockSuspect())) {
-            head.add("The camera's clock looks wrong");
-        }
-        head.add("Priority " + granule.priority() + ", by " + granule.route());
-        head.forEach(line -> out.println(Text.printable(line)));
-        out.println();
-        TablePrinter.print(
-                out,
-                List.of("time", "event", "detail"),
-                timeline,
-                step -> List.of(step.time().truncatedTo(ChronoUnit.MILLIS), step.event(), step.detail()));
-        out.println();
-        TablePrinter.print(
-                out,
-                List.of("blob", "size", "tier", "where"),
-                blobs,
-                blob -> List.of(
-                        blob.blob(),
-                        Sizes.format(blob.sizeBytes()),
-                        blob.tier(),
-                        blob.uri() == null ? "in the spool: " + blob.waits() : blob.uri()));
-        out.println();
-        out.println("Next: " + Text.printable(next));
-    }
+    /** A hold that stands. */
+    public record Hold(
+            String holdId,
+            Instant heldAt,
+            String actor,
+            @Nullable String reason) {}
+
+    /** A notice that is accepted. */
+    public record PendingNotice(String source, int attempt, Instant notifiedAt) {}
 }

@@ -32,7 +32,7 @@ final class Queues {
                 SELECT tier, min(event_time) AS since, arg_max(reason, event_time) AS error
                 FROM ledger
                 LEFT JOIN (SELECT tier, max(event_time) AS last_success FROM ledger
-                           WHERE event IN ('stored', 'spool_freed') GROUP BY tier) USING (tier)
+                           WHERE event IN ('stored', 'spool_freed', 'copy_deleted') GROUP BY tier) USING (tier)
                 WHERE event = 'transfer_failed' AND (last_success IS NULL OR event_time > last_success)
                 GROUP BY tier ORDER BY tier
                 """);

@@ -1,36 +1,66 @@
 package dev.weir.app.report;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import dev.weir.app.output.Json;
+import dev.weir.app.operation.Requests;
 import dev.weir.app.sql.CatalogSql;
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.reject.Redrive;
 import dev.weir.model.workflow.CollectionId;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The dead letters, and requests to try them again. */
 public final class Rejects {
-    private static final String FILTER = " WHERE $1 IN ('', collection) AND lower($2) IN ('', code)"
-            + " AND (len($3::JSON::VARCHAR[]) = 0 OR list_contains($3::JSON::VARCHAR[], source))";
-
     /** An input that was refused. */
     public record Entry(
             String collection,
             String version,
             String source,
+            @Nullable String granuleId,
             String code,
             String message,
             Instant rejectedAt,
             int attempt) {}
 
-    /** Which rejects are meant. What is empty matches all. */
-    public record Selection(String collection, String code, List<String> sources) {}
+    /** Which rejects are meant. What is empty matches all. A file stands also for its lines and its messages. */
+    public record Selection(String collection, String code, List<String> sources) {
+        private String condition() {
+            String named = sources.stream().map(CatalogSql::literal).collect(Collectors.joining(", "));
+            return CatalogSql.literal(collection) + " IN ('', collection) AND lower(" + CatalogSql.literal(code)
+                    + ") IN ('', code)" + (sources.isEmpty() ? "" : """
+                     AND list_has_any([%s],
+                        [source, regexp_replace(source, '#\\d+$', ''), regexp_replace(source, ':\\d+(#\\d+)?$', '')])
+                    """.formatted(named));
+        }
+    }
 
-    private record Named(String collection) {}
+    /** What {@link #redrive} asked for. The id is null where nothing matched. */
+    public record Requested(
+            @Nullable String operationId,
+            long count,
+            @JsonIgnore boolean wholeFiles,
+            Iterable<String> sources) {}
 
-    private record Attempts(String collection, String version, String source, int latest) {}
+    private record Named(String name) {}
+
+    private record Latest(
+            String collection,
+            String version,
+            String source,
+            int attempt,
+            @Nullable String input) {
+        Redrive again() {
+            return new Redrive(new CollectionId(collection, version), source, attempt + 1, input);
+        }
+    }
 
     private final CatalogSql sql;
 
@@ -39,36 +69,47 @@ public final class Rejects {
     }
 
     /** Those that still stand or, with {@code all}, also those that were made good. */
-    public List<Entry> list(Selection selection, boolean all) throws SQLException, IOException {
-        return sql.list(
-                Entry.class,
-                "SELECT collection, version, source, code, message, rejected_at, attempt FROM "
-                        + (all ? "rejects" : "open_rejects") + FILTER + " ORDER BY rejected_at, source",
-                parameters(selection));
+    public Iterable<Entry> list(Selection selection, boolean all) throws SQLException {
+        sql.keep(
+                "listed",
+                "SELECT collection, version, source, granule_id, code, message, rejected_at, attempt FROM "
+                        + (all ? "rejects" : "open_rejects") + " WHERE " + selection.condition());
+        return sql.stream(Entry.class, "FROM listed ORDER BY rejected_at, source");
     }
 
     /** The collections that have ever had one. */
     public List<String> collections() throws SQLException {
-        return Lists.transform(sql.list(Named.class, "SELECT DISTINCT collection FROM rejects"), Named::collection);
+        return Lists.transform(sql.list(Named.class, "SELECT DISTINCT collection AS name FROM rejects"), Named::name);
     }
 
-    /** One request for each selected source that still stands rejected. */
-    public List<Redrive> redrives(Selection selection) throws SQLException, IOException {
-        return sql
-                .list(
-                        Attempts.class,
-                        "SELECT collection, version, source, max(attempt) AS latest FROM rejects SEMI JOIN (FROM open_rejects"
-                                + FILTER + ") USING (collection, version, source) GROUP BY ALL ORDER BY source",
-                        parameters(selection))
-                .stream()
-                .map(row ->
-                        new Redrive(new CollectionId(row.collection(), row.version()), row.source(), row.latest() + 1))
-                .toList();
-    }
-
-    private static Object[] parameters(Selection selection) throws IOException {
-        return new Object[] {
-            selection.collection(), selection.code(), Json.MAPPER.writeValueAsString(selection.sources())
-        };
+    /**
+     * One request for each selected source that still stands rejected. Each collection reads a frame for itself. A
+     * message finds its own collection, so it is asked for once, with its latest text and after all its attempts.
+     */
+    public Requested redrive(Selection selection, Requests requests) throws SQLException, IOException {
+        sql.keep("again", """
+                WITH tries AS (
+                  SELECT *, if(bool_or(input IS NOT NULL) OVER (PARTITION BY collection, version, source),
+                               [], [collection, version]) AS reader
+                  FROM rejects)
+                SELECT collection, version, source, max(attempt) OVER place AS attempt, input
+                FROM tries
+                SEMI JOIN (FROM tries SEMI JOIN (FROM open_rejects WHERE %s) USING (collection, version, source))
+                  USING (source, reader)
+                WINDOW place AS (PARTITION BY source, reader)
+                QUALIFY row_number() OVER (PARTITION BY source, reader ORDER BY rejected_at DESC, tries.attempt DESC) = 1
+                """.formatted(selection.condition()));
+        String id = UUID.randomUUID().toString();
+        requests.commit(Iterables.transform(
+                sql.stream(Latest.class, "FROM again ORDER BY source"),
+                reject -> LedgerEvent.ofRedrive(
+                        EventType.REDRIVE_REQUESTED, id, reject.again(), requests.actor(), requests.now())));
+        long count = sql.count("again");
+        return new Requested(
+                count == 0 ? null : id,
+                count,
+                sql.count("again WHERE input IS NULL AND starts_with(source, '/')") == count,
+                Iterables.transform(
+                        sql.stream(Named.class, "SELECT source AS name FROM again ORDER BY 1"), Named::name));
     }
 }

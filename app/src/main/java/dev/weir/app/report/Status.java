@@ -1,14 +1,16 @@
 package dev.weir.app.report;
 
+import dev.weir.app.operation.Operation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code weir status} says. */
+/** What {@code weir status} says. Its operations are those that have not ended. */
 public record Status(
         Job job,
         List<CollectionStatus> collections,
         List<TierStatus> tiers,
         List<LinkStatus> links,
+        List<Operation> operations,
         List<Alarm> alarms) {
 
     /** {@code alive} is null where the job may run elsewhere, such as on a cluster. */
@@ -18,11 +20,26 @@ public record Status(
             @Nullable String flinkUi,
             long filesPending) {}
 
-    /** A collection's live granules and open rejects. */
+    /**
+     * A collection's live granules, open rejects and pending notices.
+     *
+     * @param rolledOff the granules that are no longer live
+     * @param undated the live ones that lack a date which one of its rules needs
+     */
     public record CollectionStatus(
-            String collection, String version, long granules, long spooled, long sizeBytes, long rejects) {}
+            String collection,
+            String version,
+            long granules,
+            long spooled,
+            long sizeBytes,
+            long rejects,
+            long referenced,
+            long pendingNotices,
+            long held,
+            long rolledOff,
+            long undated) {}
 
-    /** {@code granules} counts those whose primary blobs are here; the bytes are those of all copies. */
+    /** {@code granules} counts the live ones that are stored here; blobs and bytes are those of all revisions. */
     public record TierStatus(String name, String uri, long granules, long blobs, long sizeBytes) {}
 
     /** {@code secondsToDrain} is null where the link is unlimited and has carried nothing to judge it by. */

@@ -3,7 +3,9 @@ package dev.weir.app.report;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.app.home.JobPulse;
-import dev.weir.app.output.Text;
+import dev.weir.app.operation.Operation;
+import dev.weir.app.operation.Operations;
+import dev.weir.app.rolloff.Judge;
 import dev.weir.app.sql.CatalogSql;
 import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.CollectionSpec;
@@ -11,6 +13,8 @@ import dev.weir.model.workflow.LinkSpec;
 import dev.weir.model.workflow.TierSpec;
 import dev.weir.model.workflow.Workflow;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,40 +28,50 @@ public final class StatusReader {
 
     private record Pace(String tier, long sizeBytes, long millis) {}
 
-    private record Count(String name, long count) {}
-
-    private record Failing(
-            long blobs,
-            @Nullable String granuleId,
-            @Nullable String error) {}
-
     private final Workflow workflow;
     private final CatalogSql sql;
+    private final Instant now;
 
-    public StatusReader(Workflow workflow, CatalogSql sql) {
+    public StatusReader(Workflow workflow, CatalogSql sql, Instant now) {
         this.workflow = workflow;
         this.sql = sql;
+        this.now = now;
     }
 
     public Status read(Optional<JobPulse> pulse, boolean mayRunElsewhere) throws SQLException {
         Status.Job job = pulse.map(live -> new Status.Job(true, live.pid(), live.flinkUi(), live.filesPending()))
                 .orElse(new Status.Job(mayRunElsewhere ? null : false, null, null, 0));
-        return new Status(job, collections(), tiers(), links(), alarms(pulse));
+        List<Operation> operations = new Operations(workflow, sql).openOrFailedSince(now.minus(Duration.ofDays(1)));
+        return new Status(
+                job,
+                collections(),
+                tiers(),
+                links(),
+                operations.stream().filter(Operation::open).toList(),
+                new Alarms(sql).read(pulse, operations));
     }
 
     private List<Status.CollectionStatus> collections() throws SQLException {
-        List<Status.CollectionStatus> collections = new ArrayList<>(sql.list(Status.CollectionStatus.class, """
-                SELECT collection, version, coalesce(granules, 0) AS granules, coalesce(spooled, 0) AS spooled,
-                       coalesce(size_bytes, 0) AS size_bytes, coalesce(rejects, 0) AS rejects
-                FROM (SELECT collection, version, count(*) AS granules, count_if(state = 'spooled') AS spooled,
-                             sum(size_bytes) AS size_bytes FROM live_granules GROUP BY ALL)
+        List<Status.CollectionStatus> collections =
+                new ArrayList<>(sql.list(Status.CollectionStatus.class, """
+                SELECT collection, version, coalesce(COLUMNS(* EXCLUDE (collection, version, ever)), 0),
+                       coalesce(ever, 0) - coalesce(granules, 0) AS rolled_off
+                FROM (SELECT collection, version, count(*) AS granules, sum(size_bytes) AS size_bytes,
+                             count_if(state = 'spooled') AS spooled, count_if(state = 'referenced') AS referenced,
+                             count_if(held) AS held, count_if(%s) AS undated
+                      FROM live_granules GROUP BY 1, 2)
+                FULL JOIN (SELECT collection, version, count(DISTINCT granule_id) AS ever FROM granules GROUP BY ALL)
+                  USING (collection, version)
                 FULL JOIN (SELECT collection, version, count(*) AS rejects FROM open_rejects GROUP BY ALL)
-                USING (collection, version) ORDER BY 1, 2
-                """));
+                  USING (collection, version)
+                FULL JOIN (SELECT collection, version, count(*) AS pending_notices FROM pending_notices GROUP BY ALL)
+                  USING (collection, version)
+                ORDER BY 1, 2
+                """.formatted(Judge.undated(workflow))));
         for (CollectionSpec spec : workflow.collections()) {
             if (collections.stream()
                     .noneMatch(row -> spec.id().equals(new CollectionId(row.collection(), row.version())))) {
-                collections.add(new Status.CollectionStatus(spec.name(), spec.version(), 0, 0, 0, 0));
+                collections.add(new Status.CollectionStatus(spec.name(), spec.version(), 0, 0, 0, 0, 0, 0, 0, 0, 0));
             }
         }
         return collections;
@@ -66,9 +80,9 @@ public final class StatusReader {
     private List<Status.TierStatus> tiers() throws SQLException {
         Map<String, Held> held = new TreeMap<>();
         sql.list(Held.class, """
-                        SELECT tier, count(*) AS blobs, sum(size_bytes) AS size_bytes,
-                               count(DISTINCT (collection, version, granule_id)) FILTER (kind = 'primary') AS granules
-                        FROM copies GROUP BY tier
+                        SELECT tier, blobs, size_bytes, coalesce(granules, 0) AS granules
+                        FROM (SELECT tier, count(*) AS blobs, sum(size_bytes) AS size_bytes FROM copies GROUP BY tier)
+                        LEFT JOIN (SELECT tier, count(*) AS granules FROM live_granules GROUP BY tier) USING (tier)
                         """).forEach(row -> held.put(row.tier(), row));
         List<Status.TierStatus> tiers = new ArrayList<>();
         for (TierSpec tier : workflow.tiers()) {
@@ -121,53 +135,5 @@ public final class StatusReader {
         double carried = paces.stream().mapToDouble(Pace::sizeBytes).sum();
         double seconds = paces.stream().mapToDouble(Pace::millis).sum() / 1000;
         return carried == 0 ? null : (long) Math.ceil(bytes / carried * seconds);
-    }
-
-    private List<Status.Alarm> alarms(Optional<JobPulse> pulse) throws SQLException {
-        List<Status.Alarm> alarms = new ArrayList<>();
-        pulse.ifPresent(live -> {
-            if (live.paused()) {
-                alarms.add(new Status.Alarm("spool_full", "the spool has no room, so reading is paused"));
-            }
-            live.troubles().forEach(trouble -> alarms.add(new Status.Alarm("job_trouble", trouble)));
-        });
-        // A running job names its failing transfers itself.
-        if (pulse.isEmpty()) {
-            Failing failing = failingTransfers();
-            if (failing.blobs() > 0) {
-                alarms.add(new Status.Alarm(
-                        "transfer_failing", "the last try for " + failing.granuleId() + " failed: " + failing.error()));
-            }
-        }
-        for (Count lost : sql.list(Count.class, """
-                SELECT collection AS name, count(*) AS count FROM open_rejects
-                WHERE code = 'input_vanished' AND rejected_at > now() - INTERVAL 7 DAY GROUP BY 1 ORDER BY 1
-                """)) {
-            alarms.add(new Status.Alarm(
-                    "input_vanished",
-                    Text.count(lost.count(), "file") + " of " + lost.name() + " vanished unread in the last 7 days"));
-        }
-        for (Count wrong : sql.list(Count.class, """
-                SELECT camera AS name, count(*) AS count FROM granules
-                WHERE clock_suspect AND received_at > now() - INTERVAL 1 DAY GROUP BY 1 ORDER BY 1
-                """)) {
-            alarms.add(new Status.Alarm(
-                    "clock_suspect",
-                    "the clock of camera " + wrong.name() + " was wrong for " + Text.count(wrong.count(), "granule")
-                            + " in the last day"));
-        }
-        return alarms;
-    }
-
-    private Failing failingTransfers() throws SQLException {
-        return sql.list(Failing.class, """
-                        SELECT count(*) AS blobs, arg_max(granule_id, event_time) AS granule_id,
-                               arg_max(reason, event_time) AS error
-                        FROM (FROM ledger WHERE event = 'transfer_failed') AS failed
-                        ANTI JOIN (FROM ledger WHERE event IN ('stored', 'spool_freed')) AS later
-                          ON later.collection = failed.collection AND later.version = failed.version
-                         AND later.granule_id = failed.granule_id AND later.revision = failed.revision
-                         AND later.blob = failed.blob AND later.event_time >= failed.event_time
-                        """).get(0);
     }
 }

@@ -1,5 +1,6 @@
 package dev.weir.app.report;
 
+import dev.weir.app.operation.OperationText;
 import dev.weir.app.output.TablePrinter;
 import dev.weir.app.output.Text;
 import dev.weir.model.units.Durations;
@@ -20,14 +21,30 @@ public final class StatusText {
         out.println();
         TablePrinter.print(
                 out,
-                List.of("collection", "version", "granules", "spooled", "size", "rejects"),
+                List.of(
+                        "collection",
+                        "version",
+                        "granules",
+                        "spooled",
+                        "referenced",
+                        "held",
+                        "undated",
+                        "size",
+                        "pending",
+                        "rolled off",
+                        "rejects"),
                 status.collections(),
                 row -> List.of(
                         row.collection(),
                         row.version(),
                         row.granules(),
                         row.spooled(),
+                        row.referenced(),
+                        row.held(),
+                        row.undated(),
                         Sizes.format(row.sizeBytes()),
+                        row.pendingNotices(),
+                        row.rolledOff(),
                         row.rejects()));
         out.println();
         TablePrinter.print(
@@ -48,6 +65,10 @@ public final class StatusText {
                                 : Durations.format(Duration.ofSeconds(row.secondsToDrain())),
                         describe(row.backlog())));
         out.println();
+        if (!status.operations().isEmpty()) {
+            OperationText.print(status.operations(), out);
+            out.println();
+        }
         out.println(status.alarms().isEmpty() ? "No alarms." : "Alarms:");
         status.alarms().forEach(alarm -> out.println("  " + alarm.kind() + ": " + Text.printable(alarm.message())));
     }

@@ -1,6 +1,7 @@
 package dev.weir.app.sql;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
 import dev.weir.app.CommandFailure;
 import dev.weir.app.output.Json;
 import dev.weir.app.output.RowPrinter;
@@ -13,17 +14,13 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The tables as they were when this was opened, and the views over them. DuckDB reads the Parquet files that Iceberg
+ * The tables as they were when this was opened or last refreshed, and the views over them. DuckDB reads the Parquet files that Iceberg
  * plans, and can touch no other file.
  */
 public final class CatalogSql implements AutoCloseable {
@@ -35,10 +32,12 @@ public final class CatalogSql implements AutoCloseable {
 
     private static final long CACHE_BYTES = 1L << 30;
 
+    private final WeirCatalog catalog;
     private final Connection connection;
     private final TableViews tables;
 
-    private CatalogSql(Connection connection, TableViews tables) {
+    private CatalogSql(WeirCatalog catalog, Connection connection, TableViews tables) {
+        this.catalog = catalog;
         this.connection = connection;
         this.tables = tables;
     }
@@ -47,7 +46,8 @@ public final class CatalogSql implements AutoCloseable {
     public static CatalogSql open(WeirCatalog catalog) throws IOException, SQLException {
         Connection connection = DriverManager.getConnection("jdbc:duckdb:");
         Path temp = Path.of(System.getProperty("java.io.tmpdir"));
-        CatalogSql opened = new CatalogSql(connection, new TableViews(connection, new FileCache(temp, CACHE_BYTES)));
+        CatalogSql opened =
+                new CatalogSql(catalog, connection, new TableViews(connection, new FileCache(temp, CACHE_BYTES)));
         try (Statement sql = connection.createStatement()) {
             sql.execute("SET autoinstall_known_extensions = false; SET autoload_known_extensions = false");
             sql.execute("SET TimeZone = 'UTC'; CREATE SCHEMA weir; USE weir");
@@ -71,7 +71,7 @@ public final class CatalogSql implements AutoCloseable {
         tables.fetchFor(query);
         try (PreparedStatement statement = connection.prepareStatement(query);
                 ResultSet rows = statement.executeQuery()) {
-            RowPrinter printer = printers.open(columnsOf(rows));
+            RowPrinter printer = printers.open(SqlValues.columnsOf(rows));
             while (rows.next()) {
                 printer.row(SqlValues.of(rows));
             }
@@ -81,23 +81,54 @@ public final class CatalogSql implements AutoCloseable {
 
     /** Runs one of Weir's own queries, and makes a record of each row by its column names. */
     public <T> List<T> list(Class<T> type, String query, Object... parameters) throws SQLException {
-        tables.fetchFor(query);
-        try (PreparedStatement statement = connection.prepareStatement(query)) {
-            for (int i = 0; i < parameters.length; i++) {
-                statement.setObject(i + 1, parameters[i]);
+        return Lists.newArrayList(records(type, query, parameters));
+    }
+
+    /** As {@link #list}, for results too large for the heap. Each pass runs the query, so this must still be open. */
+    public <T> Iterable<T> stream(Class<T> type, String query, Object... parameters) {
+        return () -> {
+            try {
+                return records(type, query, parameters);
+            } catch (SQLException e) {
+                throw CommandFailure.failed(String.valueOf(e.getMessage()));
             }
-            try (ResultSet rows = statement.executeQuery()) {
-                List<String> columns = columnsOf(rows);
-                List<T> records = new ArrayList<>();
-                while (rows.next()) {
-                    Iterator<@Nullable Object> values = SqlValues.of(rows).iterator();
-                    Map<String, @Nullable Object> row = new HashMap<>();
-                    columns.forEach(column -> row.put(column, values.next()));
-                    records.add(Json.MAPPER.convertValue(row, type));
-                }
-                return records;
+        };
+    }
+
+    /** The number of rows in what may follow a {@code FROM}. */
+    public long count(String rows, Object... parameters) throws SQLException {
+        return list(Counted.class, "SELECT count(*) AS count FROM " + rows, parameters)
+                .get(0)
+                .count();
+    }
+
+    /** Keeps a query's rows outside the heap, as a table that outlasts {@link #refresh}. */
+    public void keep(String name, String query) throws SQLException {
+        tables.fetchFor(query);
+        try (Statement sql = connection.createStatement()) {
+            sql.execute("CREATE OR REPLACE TEMP TABLE " + name + " AS " + query);
+        }
+    }
+
+    /** From now on, queries see all that was committed before this call. */
+    public void refresh() throws IOException, SQLException {
+        tables.create(catalog);
+    }
+
+    /**
+     * A user's condition in parentheses, which it cannot leave. It must parse without them, so that it closes none
+     * that it did not open, and within them, so that it adds no clause or statement.
+     */
+    public String condition(String text) throws IOException, SQLException {
+        String enclosed = "(" + text + "\n)";
+        for (String form : List.of(text, enclosed)) {
+            JsonNode parsed = parse("SELECT 1 WHERE " + form);
+            if (parsed.path("statements").size() != 1) {
+                throw CommandFailure.usage("--where takes one SQL condition, such as \"begin_time < '2024-07-01'\": "
+                        + parsed.path("error_message").asText("this holds several statements"));
             }
         }
+        return enclosed;
     }
 
     @Override
@@ -113,12 +144,19 @@ public final class CatalogSql implements AutoCloseable {
 
     private record Parsed(String tree) {}
 
-    /** DuckDB serialises nothing but SELECT statements, which makes its own parser the judge. */
+    private record Counted(long count) {}
+
+    private <T> Iterator<T> records(Class<T> type, String query, Object... parameters) throws SQLException {
+        tables.fetchFor(query);
+        PreparedStatement statement = connection.prepareStatement(query);
+        for (int i = 0; i < parameters.length; i++) {
+            statement.setObject(i + 1, parameters[i]);
+        }
+        return new Records<>(type, statement);
+    }
+
     private void requireOneSelect(String query) throws IOException, SQLException {
-        String tree = list(Parsed.class, "SELECT json_serialize_sql(?::VARCHAR)::VARCHAR AS tree", query)
-                .get(0)
-                .tree();
-        JsonNode parsed = Json.MAPPER.readTree(tree);
+        JsonNode parsed = parse(query);
         if (parsed.path("error_type").asText().equals("parser")) {
             throw CommandFailure.usage(
                     "The query does not parse: " + parsed.path("error_message").asText());
@@ -128,11 +166,10 @@ public final class CatalogSql implements AutoCloseable {
         }
     }
 
-    private static List<String> columnsOf(ResultSet rows) throws SQLException {
-        List<String> columns = new ArrayList<>();
-        for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
-            columns.add(rows.getMetaData().getColumnLabel(i));
-        }
-        return columns;
+    /** DuckDB serialises nothing but SELECT statements, which makes its own parser the judge. */
+    private JsonNode parse(String query) throws IOException, SQLException {
+        return Json.MAPPER.readTree(list(Parsed.class, "SELECT json_serialize_sql(?::VARCHAR)::VARCHAR AS tree", query)
+                .get(0)
+                .tree());
     }
 }

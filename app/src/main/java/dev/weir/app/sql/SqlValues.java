@@ -16,6 +16,14 @@ import org.jspecify.annotations.Nullable;
 final class SqlValues {
     private SqlValues() {}
 
+    static List<String> columnsOf(ResultSet rows) throws SQLException {
+        List<String> columns = new ArrayList<>();
+        for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
+            columns.add(rows.getMetaData().getColumnLabel(i));
+        }
+        return columns;
+    }
+
     static List<@Nullable Object> of(ResultSet row) throws SQLException {
         List<@Nullable Object> values = new ArrayList<>();
         for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {

@@ -3,6 +3,7 @@ package dev.weir.app.sql;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.weir.catalog.View;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.file.DataFiles;
@@ -36,6 +37,7 @@ final class TableViews implements AutoCloseable {
     }
 
     /** Fixes the snapshots that all queries will see, and returns the folders that DuckDB must be able to read. */
+    @CanIgnoreReturnValue
     List<Path> create(WeirCatalog catalog) throws IOException, SQLException {
         List<Path> folders = new ArrayList<>();
         // Later rows first: then every event and detection that a query sees has its granule.

@@ -1,6 +1,6 @@
 package dev.weir.catalog.commit;
 
-import com.google.common.collect.Lists;
+import com.google.common.collect.Iterables;
 import dev.weir.catalog.CatalogSettings;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.file.DataFiles;
@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.EnumMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -42,11 +43,15 @@ public final class IcebergWriter implements CatalogWriter {
         this.clock = clock;
     }
 
-    /** Adds a user's requests to the ledger. It needs no token, and no job needs to be running. */
-    public static void request(WeirCatalog catalog, List<LedgerEvent> events, String site, Instant now)
+    /**
+     * Adds a user's requests to the ledger, all or none. It goes through them once, and keeps none in memory. It needs
+     * no token, and no job needs to be running.
+     */
+    public static void request(WeirCatalog catalog, Iterable<LedgerEvent> events, String site, Instant now)
             throws IOException {
-        if (!events.isEmpty()) {
-            appendEvents(catalog.load(WeirTable.LEDGER), events, site, now);
+        Iterator<LedgerEvent> all = events.iterator();
+        if (all.hasNext()) {
+            appendEvents(catalog.load(WeirTable.LEDGER), () -> all, site, now);
         }
     }
 
@@ -104,14 +109,14 @@ public final class IcebergWriter implements CatalogWriter {
         return tables.computeIfAbsent(which, table -> WriterFence.guard(catalog.load(table), token));
     }
 
-    private static void appendEvents(Table ledger, List<LedgerEvent> events, String site, Instant now)
+    private static void appendEvents(Table ledger, Iterable<LedgerEvent> events, String site, Instant now)
             throws IOException {
         append(ledger, write(ledger, events, event -> LedgerRows.write(ledger.schema(), event, site, now), now));
     }
 
-    private static <T> DataFile write(Table table, List<T> rows, Function<T, Record> toRecord, Instant now)
+    private static <T> DataFile write(Table table, Iterable<T> rows, Function<T, Record> toRecord, Instant now)
             throws IOException {
-        return DataFiles.write(table, DataFiles.partitionOf(table, now), Lists.transform(rows, toRecord::apply));
+        return DataFiles.write(table, DataFiles.partitionOf(table, now), Iterables.transform(rows, toRecord::apply));
     }
 
     private static void append(Table table, DataFile file) {

@@ -1,0 +1,110 @@
+package dev.weir.app.cli;
+
+import dev.weir.app.CommandFailure;
+import dev.weir.app.home.Deployment;
+import dev.weir.app.operation.Executions;
+import dev.weir.app.operation.Operation;
+import dev.weir.app.operation.OperationReport;
+import dev.weir.app.operation.OperationText;
+import dev.weir.app.operation.Operations;
+import dev.weir.app.output.Json;
+import dev.weir.app.output.Text;
+import dev.weir.app.sql.CatalogSql;
+import dev.weir.catalog.WeirCatalog;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "operations",
+        customSynopsis = {"weir operations [ID] [OPTIONS]", "       weir operations approve|cancel ID [OPTIONS]"},
+        description = "Lists operations or shows one; approves or cancels a roll-off that waits.")
+final class OperationsCommand extends CatalogCommand {
+    @Parameters(
+            arity = "0..2",
+            paramLabel = "[approve|cancel] ID",
+            hideParamSyntax = true,
+            description = "An operation's id, or the start of one.")
+    private List<String> words = new ArrayList<>();
+
+    @Option(names = "--all", description = "List all that have ended, not only the latest " + Operations.LATEST + ".")
+    private boolean all;
+
+    @Override
+    void run(Deployment deployment, WeirCatalog catalog, CatalogSql sql) throws IOException, SQLException {
+        Operations operations = new Operations(deployment.workflow(), sql);
+        Executions executions = new Executions(deployment.workflow(), sql, requests(deployment, catalog));
+        String action = words.isEmpty() ? "list" : words.get(0).toLowerCase(Locale.ROOT);
+        boolean decides = action.equals("approve") || action.equals("cancel");
+        if (decides != (words.size() == 2)) {
+            throw CommandFailure.usage("Write weir operations [ID], or weir operations approve|cancel ID.");
+        }
+        switch (action) {
+            case "list" -> list(operations.list(all));
+            case "approve" -> {
+                approved(executions.approve(words.get(1)));
+                noteIfNoJob(deployment);
+            }
+            case "cancel" -> cancelled(executions.cancel(words.get(1)));
+            default -> show(operations.report(words.get(0)), deployment);
+        }
+    }
+
+    private void list(List<Operation> operations) throws IOException {
+        if (json) {
+            Json.print(operations, out());
+        } else if (operations.isEmpty()) {
+            out().println("No operations.");
+        } else {
+            OperationText.print(operations, out());
+        }
+        if (!all && operations.stream().filter(each -> !each.open()).count() == Operations.LATEST) {
+            note("Of those that have ended, these are the latest " + Operations.LATEST + ". --all lists them all.");
+        }
+    }
+
+    private void show(OperationReport report, Deployment deployment) throws IOException {
+        if (json) {
+            Json.print(report, out());
+        } else {
+            OperationText.print(report, out());
+        }
+        if (report.operation().open() && jobIsStopped(deployment)) {
+            note("No job is running in this home, so the operation waits for the next weir run.");
+        }
+    }
+
+    private void approved(Executions.Approval approval) throws IOException {
+        if (json) {
+            Json.print(approval, out());
+        } else if (approval.approved()) {
+            out().println("Approved " + approval.operationId() + ".");
+        } else {
+            out().println("Waived the wait of " + approval.operationId() + ".");
+        }
+        if (!approval.approved()) {
+            note("It has yet to identify its granules, so the brake still holds: if that or a doubtful match stops it,"
+                    + " approve it again.");
+        }
+    }
+
+    private void cancelled(Executions.Cancellation cancellation) throws IOException {
+        String id = cancellation.operationId();
+        if (json) {
+            Json.print(cancellation, out());
+        } else {
+            out().println("Cancelled " + id + ", and put a hold on " + Text.count(cancellation.held(), "granule")
+                    + ".");
+        }
+        if (cancellation.mayBeTooLate()) {
+            throw CommandFailure.failed(
+                    "The job has ordered the deletion meanwhile, so the cancel may have come too late."
+                            + " To see which granules stay: weir operations " + id + homeOption());
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package dev.weir.app.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.app.CommandFailure;
+import dev.weir.app.home.Deployment;
+import dev.weir.app.operation.Executions;
+import dev.weir.app.output.Json;
+import dev.weir.app.output.Text;
+import dev.weir.app.rolloff.DryRun;
+import dev.weir.app.rolloff.PlanJson;
+import dev.weir.app.rolloff.PlanText;
+import dev.weir.app.select.CollectionName;
+import dev.weir.app.sql.CatalogSql;
+import dev.weir.catalog.WeirCatalog;
+import dev.weir.job.workflow.Moments;
+import dev.weir.model.units.Durations;
+import dev.weir.model.workflow.CollectionSpec;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "rolloff", description = "Shows what a collection's rules would delete, or asks for one execution.")
+final class RolloffCommand extends CatalogCommand {
+    enum Action {
+        PLAN,
+        RUN
+    }
+
+    @Parameters(index = "0", paramLabel = "plan|run", description = "plan is a dry run, and changes nothing.")
+    private Action action = Action.PLAN;
+
+    @Parameters(index = "1", paramLabel = "COLLECTION", description = "NAME, NAME/VERSION or NAME___VERSION.")
+    private String name = "";
+
+    @Option(
+            names = "--at",
+            paramLabel = "TIME",
+            description = "For plan: a date, a time (UTC unless it has a zone), or a time from now such as +7d.")
+    private @Nullable String at;
+
+    @Override
+    void run(Deployment deployment, WeirCatalog catalog, CatalogSql sql) throws IOException, SQLException {
+        CollectionSpec collection = new CollectionName(name).in(deployment.workflow());
+        switch (action) {
+            case PLAN -> plan(new DryRun(deployment.workflow(), sql, collection, time()));
+            case RUN -> {
+                request(collection, new Executions(deployment.workflow(), sql, requests(deployment, catalog)));
+                noteIfNoJob(deployment);
+            }
+        }
+    }
+
+    private void plan(DryRun run) throws IOException, SQLException {
+        if (json) {
+            PlanJson.print(run, out());
+        } else {
+            PlanText.print(run, out());
+        }
+        if (run.collection().rolloff().rules().isEmpty()) {
+            note(run.collection().id() + " has no granule_invalidations, so nothing of it rolls off.");
+        } else if (!run.collection().rolloff().enabled()) {
+            note("rolloff.state is DISABLED, so only weir rolloff run carries this out.");
+        }
+    }
+
+    private void request(CollectionSpec collection, Executions executions) throws IOException {
+        if (at != null) {
+            throw CommandFailure.usage(
+                    "--at goes only with rolloff plan. An execution deletes what is due when it runs.");
+        }
+        Executions.Requested requested = executions.run(collection);
+        if (json) {
+            Json.print(requested, out());
+        } else {
+            out().println(Text.printable(
+                    "Asked for a roll-off of " + collection.id() + ", as operation " + requested.operationId() + "."));
+        }
+        if (!collection.rolloff().enabled()) {
+            note("rolloff.state is DISABLED, which does not stop an execution that was asked for.");
+        }
+        if (!collection.rolloff().operatorWait().isZero()) {
+            note("It waits " + Durations.format(collection.rolloff().operatorWait())
+                    + " before it deletes. To go on sooner: weir operations approve " + requested.operationId()
+                    + homeOption());
+        }
+    }
+
+    private Instant time() {
+        String text = requireNonNullElse(at, "now").strip();
+        try {
+            if (text.startsWith("+") || text.startsWith("-")) {
+                Duration offset = Durations.parse(text.substring(1));
+                return clock.instant().plus(text.startsWith("+") ? offset : offset.negated());
+            }
+            return text.equalsIgnoreCase("now") ? clock.instant() : Moments.parse(text);
+        } catch (IllegalArgumentException e) {
+            throw CommandFailure.usage("--at: " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package dev.weir.app.cli;
+
+import dev.weir.app.select.CollectionName;
+import dev.weir.app.select.Selection;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The arguments that select granules. */
+final class SelectionOptions {
+    @Parameters(paramLabel = "GRANULE", description = "Granule ids, in full.")
+    private List<String> ids = new ArrayList<>();
+
+    @Option(names = "--collection", paramLabel = "NAME[/VERSION]", description = "Only granules of this collection.")
+    private String collection = "";
+
+    @Option(
+            names = "--where",
+            paramLabel = "CONDITION",
+            description = "In place of ids: an SQL condition on live_granules.")
+    private @Nullable String where;
+
+    Selection selection() {
+        return new Selection(ids, new CollectionName(collection), where);
+    }
+}

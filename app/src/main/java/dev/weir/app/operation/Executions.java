@@ -1,0 +1,90 @@
+package dev.weir.app.operation;
+
+import com.google.common.collect.Iterables;
+import dev.weir.app.CommandFailure;
+import dev.weir.app.output.Text;
+import dev.weir.app.sql.CatalogSql;
+import dev.weir.model.granule.GranuleKey;
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.Workflow;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.UUID;
+
+/** What a user can ask of a roll-off: an execution, its approval, or its end. */
+public final class Executions {
+    /** A one-time execution that the job has yet to take up. */
+    public record Requested(String operationId, String collection, String version) {}
+
+    /** If not {@code approved}, only the wait is waived, and the brake and a doubtful match can still stop it. */
+    public record Approval(String operationId, boolean approved) {}
+
+    /** {@code held} counts the granules that it put a hold on. */
+    public record Cancellation(String operationId, long held, boolean mayBeTooLate) {}
+
+    private final Operations operations;
+    private final CatalogSql sql;
+    private final Requests requests;
+
+    public Executions(Workflow workflow, CatalogSql sql, Requests requests) {
+        this.operations = new Operations(workflow, sql);
+        this.sql = sql;
+        this.requests = requests;
+    }
+
+    public Requested run(CollectionSpec collection) throws IOException {
+        if (collection.rolloff().rules().isEmpty()) {
+            throw CommandFailure.failed(collection.id() + " has no granule_invalidations, so nothing of it rolls off.");
+        }
+        String id = UUID.randomUUID().toString();
+        requests.commit(List.of(requests.step(EventType.ROLLOFF_REQUESTED, id, collection.id(), "one-time")));
+        return new Requested(id, collection.name(), collection.version());
+    }
+
+    /** Nobody can approve granules that they could not yet see, so before that it only waives the wait. */
+    public Approval approve(String id) throws IOException, SQLException {
+        Operation execution = waiting(id, "approved");
+        boolean seen = execution.waitingSince() != null;
+        EventType step = seen ? EventType.APPROVED : EventType.WAIT_WAIVED;
+        requests.commit(List.of(requests.step(step, execution.operationId(), execution.collectionId(), null)));
+        return new Approval(execution.operationId(), seen);
+    }
+
+    /** The holds keep the next execution from taking the same granules. */
+    public Cancellation cancel(String id) throws IOException, SQLException {
+        Operation execution = waiting(id, "cancelled");
+        String operationId = execution.operationId();
+        sql.keep(
+                "undecided",
+                "SELECT collection, version, granule_id, max(revision) AS revision FROM operation_granules"
+                        + " WHERE outcome = 'undecided' AND operation_id = " + CatalogSql.literal(operationId)
+                        + " GROUP BY ALL");
+        long held = sql.count("undecided");
+        String reason = Text.count(held, "granule") + " held by " + requests.actor();
+        requests.commit(Iterables.concat(
+                Iterables.transform(
+                        sql.stream(GranuleKey.class, "FROM undecided"),
+                        granule -> requests.about(granule, EventType.HELD, operationId, "its roll-off was cancelled")),
+                List.of(requests.step(EventType.OPERATION_CANCELLED, operationId, execution.collectionId(), reason))));
+        sql.refresh();
+        boolean ordered = sql.count("ledger WHERE event = 'deletion_ordered' AND operation_id = ?", operationId) > 0;
+        return new Cancellation(operationId, held, ordered);
+    }
+
+    private Operation waiting(String id, String treated) throws SQLException {
+        Operation operation = operations.find(id);
+        String refusal = "The " + operation.title() + " cannot be " + treated + ": ";
+        if (!operation.rollsOff()) {
+            throw CommandFailure.failed(refusal + "only a roll-off can.");
+        }
+        if (!operation.open()) {
+            throw CommandFailure.failed(refusal + "it has ended, as " + operation.status() + ".");
+        }
+        if (!operation.status().equals("waiting")) {
+            throw CommandFailure.failed(refusal + "it is running, and its deletion is ordered already.");
+        }
+        return operation;
+    }
+}

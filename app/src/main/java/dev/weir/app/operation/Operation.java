@@ -1,0 +1,47 @@
+package dev.weir.app.operation;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.model.workflow.CollectionId;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** A row of the view {@code operations}. A redrive has no counts, and no collection if it spans several. */
+public record Operation(
+        String operationId,
+        String kind,
+        @Nullable String collection,
+        @Nullable String version,
+        String status,
+        String actor,
+        Instant createdAt,
+        @Nullable Instant waitingSince,
+        boolean needsApproval,
+        @Nullable Instant endedAt,
+        @Nullable Long identified,
+        @Nullable Long deleted,
+        @Nullable Long spared,
+        @Nullable String reason) {
+
+    public boolean open() {
+        return endedAt == null;
+    }
+
+    /** Such as {@code rolloff 0b1c… of rain/13}. */
+    public String title() {
+        return kind + " " + operationId + (collection == null ? "" : " of " + place());
+    }
+
+    String place() {
+        return collection == null ? "" : collection + (version == null ? "" : "/" + version);
+    }
+
+    boolean rollsOff() {
+        return kind.equals("rolloff");
+    }
+
+    /** Only of a roll-off. */
+    CollectionId collectionId() {
+        return new CollectionId(requireNonNull(collection), requireNonNull(version));
+    }
+}

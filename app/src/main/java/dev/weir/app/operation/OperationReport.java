@@ -1,0 +1,36 @@
+package dev.weir.app.operation;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One operation in full.
+ *
+ * @param waitUntil when it goes on by itself; null unless time is all that it waits for
+ * @param next what happens to it next, in words; null once it has ended
+ * @param granules read from the catalog as they are gone through
+ */
+public record OperationReport(
+        @JsonUnwrapped Operation operation,
+        @Nullable Instant waitUntil,
+        @Nullable String next,
+        List<Step> steps,
+        Iterable<Member> granules) {
+
+    /** Something that happened to the operation as a whole. */
+    public record Step(
+            Instant time,
+            String event,
+            String actor,
+            @Nullable String reason) {}
+
+    /** A row of the view {@code operation_granules}. */
+    public record Member(
+            String granuleId,
+            int revision,
+            String outcome,
+            @Nullable String rule,
+            @Nullable String reason) {}
+}

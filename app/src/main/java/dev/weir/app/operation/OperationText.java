@@ -1,0 +1,87 @@
+package dev.weir.app.operation;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Iterables;
+import dev.weir.app.output.TablePrinter;
+import dev.weir.app.output.Text;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+
+/** Operations, for people. */
+public final class OperationText {
+    private static final int GRANULES_SHOWN = 10;
+
+    private OperationText() {}
+
+    public static void print(List<Operation> operations, PrintWriter out) throws IOException {
+        TablePrinter.print(
+                out,
+                List.of(
+                        "operation",
+                        "kind",
+                        "collection",
+                        "status",
+                        "created_at",
+                        "identified",
+                        "deleted",
+                        "spared",
+                        "reason"),
+                operations,
+                row -> Arrays.asList(
+                        row.operationId(),
+                        row.kind(),
+                        row.place(),
+                        statusOf(row),
+                        Text.time(row.createdAt()),
+                        row.identified(),
+                        row.deleted(),
+                        row.spared(),
+                        row.reason()));
+    }
+
+    public static void print(OperationReport report, PrintWriter out) throws IOException {
+        Operation operation = report.operation();
+        out.println(Text.printable(operation.title() + ": " + statusOf(operation)));
+        if (operation.reason() != null) {
+            out.println("Reason: " + Text.printable(operation.reason()));
+        }
+        long identified = requireNonNullElse(operation.identified(), 0L);
+        if (operation.rollsOff()) {
+            out.printf(
+                    Locale.ROOT,
+                    "Granules: %,d identified, %,d deleted, %,d spared%n",
+                    identified,
+                    operation.deleted(),
+                    operation.spared());
+        }
+        out.println();
+        TablePrinter.print(
+                out,
+                List.of("time", "step", "by", "detail"),
+                report.steps(),
+                step -> Arrays.asList(Text.time(step.time()), step.event(), step.actor(), step.reason()));
+        if (identified > 0) {
+            out.println();
+            TablePrinter.print(
+                    out,
+                    List.of("granule", "revision", "outcome", "reason"),
+                    Iterables.limit(report.granules(), GRANULES_SHOWN),
+                    row -> Arrays.asList(row.granuleId(), row.revision(), row.outcome(), row.reason()));
+        }
+        if (identified > GRANULES_SHOWN) {
+            out.printf(Locale.ROOT, "and %,d more, which --json lists%n", identified - GRANULES_SHOWN);
+        }
+        if (report.next() != null) {
+            out.println();
+            out.println("Next: " + Text.printable(report.next()));
+        }
+    }
+
+    private static String statusOf(Operation operation) {
+        return operation.needsApproval() ? "waiting for approval" : operation.status();
+    }
+}

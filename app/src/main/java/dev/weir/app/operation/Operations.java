@@ -1,0 +1,78 @@
+package dev.weir.app.operation;
+
+import com.google.common.collect.Lists;
+import dev.weir.app.CommandFailure;
+import dev.weir.app.sql.CatalogSql;
+import dev.weir.model.workflow.Workflow;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+
+/** Reads operations from the ledger. */
+public final class Operations {
+    /** How many of those that have ended a list shows by default. */
+    public static final int LATEST = 20;
+
+    private static final String NEWEST_FIRST = " ORDER BY created_at DESC, operation_id";
+
+    private final Workflow workflow;
+    private final CatalogSql sql;
+
+    public Operations(Workflow workflow, CatalogSql sql) {
+        this.workflow = workflow;
+        this.sql = sql;
+    }
+
+    /** Newest first: all that are open, and the latest of those that have ended, or {@code all}. */
+    public List<Operation> list(boolean all) throws SQLException {
+        String latest = " QUALIFY ended_at IS NULL OR row_number() OVER (PARTITION BY ended_at IS NULL" + NEWEST_FIRST
+                + ") <= " + LATEST;
+        return sql.list(Operation.class, "FROM operations" + (all ? "" : latest) + NEWEST_FIRST);
+    }
+
+    public List<Operation> openOrFailedSince(Instant since) throws SQLException {
+        return sql.list(
+                Operation.class,
+                "FROM operations WHERE ended_at IS NULL OR (status = 'failed' AND epoch_ms(ended_at) > ?)"
+                        + NEWEST_FIRST,
+                since.toEpochMilli());
+    }
+
+    /** {@code id} may be the start of an id, if only one has it. */
+    public OperationReport report(String id) throws SQLException {
+        Operation operation = find(id);
+        List<OperationReport.Step> steps = sql.list(OperationReport.Step.class, """
+                SELECT min(event_time) AS time, event, arg_min(actor, event_time) AS actor,
+                       arg_min(reason, event_time) AS reason
+                FROM ledger WHERE operation_id = ? AND granule_id IS NULL
+                GROUP BY event
+                ORDER BY time, event NOT IN ('rolloff_requested', 'rolloff_started', 'redrive_requested'), event
+                """, operation.operationId());
+        Iterable<OperationReport.Member> granules =
+                sql.stream(OperationReport.Member.class, """
+                SELECT granule_id, revision, outcome, rule, reason FROM operation_granules
+                WHERE operation_id = ? ORDER BY granule_id, revision
+                """, operation.operationId());
+        Prospect prospect = Prospect.of(operation, Lists.transform(steps, OperationReport.Step::event), workflow);
+        return new OperationReport(operation, prospect.waitUntil(), prospect.next(), steps, granules);
+    }
+
+    Operation find(String id) throws SQLException {
+        if (id.isBlank()) {
+            throw CommandFailure.usage("The operation's id is empty.");
+        }
+        List<Operation> found = sql.list(Operation.class, """
+                FROM operations WHERE starts_with(operation_id, lower($1))
+                QUALIFY operation_id = $1 OR NOT bool_or(operation_id = $1) OVER ()
+                ORDER BY operation_id LIMIT 4
+                """, id);
+        if (found.isEmpty()) {
+            throw CommandFailure.failed("No operation has the id " + id + ". To list them: weir operations");
+        }
+        if (found.size() > 1) {
+            throw CommandFailure.usage("Several operations match " + id + ", such as "
+                    + String.join(", ", Lists.transform(found, Operation::operationId)) + ". Give more of the id.");
+        }
+        return found.get(0);
+    }
+}

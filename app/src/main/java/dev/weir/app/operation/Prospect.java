@@ -1,0 +1,51 @@
+package dev.weir.app.operation;
+
+import dev.weir.app.output.Text;
+import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.RolloffSpec;
+import dev.weir.model.workflow.Workflow;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the job will do with an operation under the current workflow, as in {@link OperationReport}. */
+record Prospect(@Nullable Instant waitUntil, @Nullable String next) {
+    /** {@code steps} are the events that it has so far. */
+    static Prospect of(Operation operation, List<String> steps, Workflow workflow) {
+        if (!operation.open()) {
+            return new Prospect(null, null);
+        }
+        if (!operation.rollsOff()) {
+            return untimed("the job reads its inputs again.");
+        }
+        if (operation.status().equals("running")) {
+            return untimed("its deletion is ordered, and the job carries it out.");
+        }
+        RolloffSpec spec = workflow.collection(operation.collectionId())
+                .map(CollectionSpec::rolloff)
+                .orElse(RolloffSpec.NONE);
+        if (spec.rules().isEmpty()) {
+            return untimed("it deletes nothing, since the workflow has no rule for its collection now.");
+        }
+        if (!spec.enabled() && !steps.contains("rolloff_requested")) {
+            return untimed("the job cancels it, since rolloff.state is DISABLED.");
+        }
+        if (operation.waitingSince() == null) {
+            return untimed("the job identifies its granules.");
+        }
+        if (operation.needsApproval()) {
+            return untimed("it waits for approval, however long, since " + operation.reason()
+                    + ". To give it: weir operations approve " + operation.operationId());
+        }
+        if (steps.contains("approved") || steps.contains("wait_waived")) {
+            return untimed("it waits no longer, and the job orders its deletion.");
+        }
+        Instant until = operation.waitingSince().plus(spec.operatorWait());
+        return new Prospect(
+                until, "its wait ends at " + Text.time(until) + ". Then it deletes, unless it is cancelled.");
+    }
+
+    private static Prospect untimed(String next) {
+        return new Prospect(null, next);
+    }
+}

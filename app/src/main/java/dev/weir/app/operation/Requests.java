@@ -1,0 +1,27 @@
+package dev.weir.app.operation;
+
+import dev.weir.catalog.WeirCatalog;
+import dev.weir.catalog.commit.IcebergWriter;
+import dev.weir.model.granule.GranuleKey;
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.workflow.CollectionId;
+import java.io.IOException;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** One user's way into the ledger, at one moment. The job reads it there, now or when it next runs. */
+public record Requests(WeirCatalog catalog, String site, String actor, Instant now) {
+    /** All or none. */
+    public void commit(Iterable<LedgerEvent> events) throws IOException {
+        IcebergWriter.request(catalog, events, site, now);
+    }
+
+    LedgerEvent step(EventType type, String operationId, CollectionId collection, @Nullable String reason) {
+        return LedgerEvent.ofOperation(type, operationId, collection, actor, now, reason);
+    }
+
+    LedgerEvent about(GranuleKey granule, EventType type, String operationId, @Nullable String reason) {
+        return LedgerEvent.ofGranule(type, operationId, granule, actor, now, reason);
+    }
+}

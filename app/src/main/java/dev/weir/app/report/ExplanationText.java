@@ -1,0 +1,93 @@
+package dev.weir.app.report;
+
+import dev.weir.app.output.TablePrinter;
+import dev.weir.app.output.Text;
+import dev.weir.model.units.Sizes;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** An explanation, for people. */
+public final class ExplanationText {
+    private ExplanationText() {}
+
+    public static void print(Explanation explanation, PrintWriter out) throws IOException {
+        head(explanation).forEach(line -> out.println(Text.printable(line)));
+        if (explanation.revisions().size() > 1) {
+            table(
+                    out,
+                    List.of("revision", "state", "received_at"),
+                    explanation.revisions().stream()
+                            .map(each -> List.of(each.revision(), each.state(), Text.time(each.receivedAt()))));
+        }
+        table(
+                out,
+                List.of("time", "event", "detail"),
+                explanation.timeline().stream()
+                        .map(step -> List.of(step.time().truncatedTo(ChronoUnit.MILLIS), step.event(), step.detail())));
+        table(
+                out,
+                List.of("blob", "size", "tier", "where"),
+                explanation.blobs().stream()
+                        .map(blob -> List.of(
+                                blob.blob(),
+                                Sizes.format(blob.sizeBytes()),
+                                blob.tier(),
+                                blob.uri() == null ? "in the spool: " + blob.waits() : blob.uri())));
+        table(
+                out,
+                List.of("file", "size", "at the provider"),
+                explanation.files().stream()
+                        .map(file -> List.of(
+                                file.name(),
+                                file.sizeBytes() == null ? "unknown" : Sizes.format(file.sizeBytes()),
+                                String.join(" ", file.uris()))));
+        out.println();
+        out.println("Next: " + Text.printable(explanation.next()));
+    }
+
+    private static List<String> head(Explanation explanation) {
+        Explanation.Subject granule = explanation.granule();
+        List<String> head = new ArrayList<>();
+        head.add(granule.granuleId() + " of " + granule.collection() + "/" + granule.version()
+                + (granule.revision() == null ? "" : ", revision " + granule.revision()) + ": "
+                + granule.state().replace('_', ' ') + (granule.tier() == null ? "" : " in " + granule.tier()));
+        if (granule.frameCount() != null) {
+            head.add(String.format(
+                    Locale.ROOT,
+                    "Camera %s, %s, a person in %.0f%% of them",
+                    granule.camera(),
+                    Text.count(granule.frameCount(), "frame"),
+                    granule.humanPercent()));
+        }
+        if (Boolean.TRUE.equals(granule.clockSuspect())) {
+            head.add("The camera's clock looks wrong");
+        }
+        if (granule.source() != null) {
+            head.add("Announced in " + granule.source());
+        }
+        if (granule.priority() != null) {
+            head.add("Priority " + granule.priority() + ", by " + granule.route());
+        }
+        for (Explanation.Hold hold : explanation.holds()) {
+            head.add("Held by " + hold.actor() + " since " + Text.time(hold.heldAt())
+                    + (hold.reason() == null ? "" : ": " + hold.reason()));
+        }
+        for (Explanation.PendingNotice notice : explanation.pendingNotices()) {
+            head.add("A notice is pending since " + Text.time(notice.notifiedAt()) + ", from " + notice.source());
+        }
+        return head;
+    }
+
+    private static void table(PrintWriter out, List<String> columns, Stream<List<?>> cells) throws IOException {
+        List<List<?>> rows = cells.toList();
+        if (!rows.isEmpty()) {
+            out.println();
+            TablePrinter.print(out, columns, rows, row -> row);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package dev.weir.app.rolloff;
+
+import dev.weir.app.sql.CatalogSql;
+import dev.weir.model.rolloff.Due;
+import dev.weir.model.rolloff.Headcount;
+import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.Workflow;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What a roll-off at some time would delete of today's catalog. It changes nothing. */
+public record DryRun(Workflow workflow, CatalogSql sql, CollectionSpec collection, Instant at) {
+    private record Change(long second, long joined, long gone) {}
+
+    private static final class Totals {
+        private final Map<String, Long> byRule = new LinkedHashMap<>();
+        private long deletions;
+        private long identified;
+        private long doubtful;
+        private long held;
+        private long spooled;
+        private long undated;
+        private long notDue;
+    }
+
+    /** Takes each granule that would go. */
+    @FunctionalInterface
+    public interface Listener {
+        void goes(String granuleId, Due due) throws IOException;
+    }
+
+    public Plan plan(Listener listener) throws SQLException {
+        Totals totals = new Totals();
+        collection.rolloff().rules().forEach(rule -> totals.byRule.put(rule.type(), 0L));
+        new Judge(workflow, sql).all(collection, at, verdict -> count(verdict, totals, listener));
+        long kept = totals.held + totals.spooled + totals.undated + totals.notDue;
+        return new Plan(
+                totals.byRule,
+                new Plan.Kept(kept, totals.held, totals.spooled, totals.undated, totals.notDue),
+                totals.identified,
+                totals.doubtful,
+                headcount()
+                        .brake(totals.deletions, collection.rolloff().maxShrinkPercent(), at)
+                        .orElse(null));
+    }
+
+    private static void count(Verdict verdict, Totals totals, Listener listener) {
+        Verdict.Facts granule = verdict.granule();
+        Due due = verdict.due();
+        if (due == null && granule.undated()) {
+            totals.undated++;
+        } else if (due == null) {
+            totals.notDue++;
+        } else if (granule.held()) {
+            totals.held++;
+        } else if (granule.inSpool()) {
+            totals.spooled++;
+        } else {
+            totals.deletions++;
+            totals.byRule.merge(due.rule(), 1L, Long::sum);
+            totals.identified += granule.execution() == null ? 0 : 1;
+            totals.doubtful += due.doubtful() ? 1 : 0;
+            try {
+                listener.goes(granule.granuleId(), due);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+
+    /** A granule joins with its first revision, and again with one that follows a roll-off. */
+    private Headcount headcount() {
+        Headcount headcount = new Headcount(0, List.of());
+        for (Change change : sql.stream(Change.class, """
+                WITH revisions AS (
+                  SELECT processed_at, rolled_off_at,
+                         lag(rolled_off_at IS NOT NULL, 1, true) OVER (PARTITION BY granule_id ORDER BY revision) AS joins
+                  FROM (FROM granules WHERE %1$s)
+                  LEFT JOIN (SELECT granule_id, revision, min(event_time) AS rolled_off_at FROM ledger
+                             WHERE event = 'rolled_off' AND %1$s GROUP BY ALL) USING (granule_id, revision))
+                SELECT epoch_ms(time) // 1000 AS second, count_if(joins) AS joined, count_if(NOT joins) AS gone
+                FROM (SELECT processed_at AS time, joins FROM revisions WHERE joins
+                      UNION ALL SELECT rolled_off_at, false FROM revisions WHERE rolled_off_at IS NOT NULL)
+                GROUP BY ALL
+                """.formatted(Judge.of(collection.id())))) {
+            headcount.add(Instant.ofEpochSecond(change.second()), change.joined(), change.gone(), at);
+        }
+        return headcount;
+    }
+}

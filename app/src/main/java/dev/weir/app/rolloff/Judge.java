@@ -1,0 +1,119 @@
+package dev.weir.app.rolloff;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.PeekingIterator;
+import dev.weir.app.sql.CatalogSql;
+import dev.weir.model.rolloff.Due;
+import dev.weir.model.rolloff.Scene;
+import dev.weir.model.workflow.CollectionId;
+import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.Invalidation;
+import dev.weir.model.workflow.Workflow;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Applies a collection's rules to its live granules, with the code that the job applies them with. */
+public final class Judge {
+    private static final String SUSPECT = "clock_suspect IS TRUE";
+    private static final String NO_SCENE = "begin_time IS NULL OR end_time IS NULL OR " + SUSPECT;
+
+    private final Workflow workflow;
+    private final CatalogSql sql;
+
+    public Judge(Workflow workflow, CatalogSql sql) {
+        this.workflow = workflow;
+        this.sql = sql;
+    }
+
+    /** An SQL condition on {@code live_granules}: the granule lacks a date that a rule of its collection needs. */
+    public static String undated(Workflow workflow) {
+        List<String> cases = new ArrayList<>(List.of("false"));
+        for (CollectionSpec collection : workflow.collections()) {
+            for (Invalidation rule : collection.rolloff().rules()) {
+                if (rule instanceof Invalidation.ScienceDate) {
+                    cases.add(of(collection.id()) + " AND (produced_at IS NULL OR " + SUSPECT + ")");
+                } else if (rule instanceof Invalidation.CrossCollection) {
+                    cases.add(of(collection.id()) + " AND (" + NO_SCENE + ")");
+                }
+            }
+        }
+        return "(" + String.join(" OR ", cases) + ")";
+    }
+
+    /** An SQL condition on the columns {@code collection} and {@code version}. */
+    static String of(CollectionId id) {
+        return "(collection = " + CatalogSql.literal(id.name()) + " AND version = " + CatalogSql.literal(id.version())
+                + ")";
+    }
+
+    /** Of one granule, which must be live. */
+    public Verdict one(CollectionSpec collection, String granuleId, Instant at) throws SQLException {
+        List<Verdict> verdicts = new ArrayList<>();
+        judge(collection, "granule_id = " + CatalogSql.literal(granuleId), at, verdicts::add);
+        return Iterables.getOnlyElement(verdicts);
+    }
+
+    /** Of every live granule, in the order of their begin and end. */
+    void all(CollectionSpec collection, Instant at, Consumer<Verdict> verdicts) throws SQLException {
+        judge(collection, "true", at, verdicts);
+    }
+
+    /** Two passes run side by side, so that no scene is held in memory, however many granules share it. */
+    private void judge(CollectionSpec collection, String which, Instant at, Consumer<Verdict> verdicts)
+            throws SQLException {
+        List<String> compared = new ArrayList<>(List.of(of(collection.id())));
+        for (Invalidation rule : collection.rolloff().rules()) {
+            if (rule instanceof Invalidation.CrossCollection cross) {
+                compared.add(of(cross.invalidating()));
+            }
+        }
+        keepFacts(String.join(" OR ", compared));
+        String ours = "FROM facts WHERE " + of(collection.id()) + " AND " + which;
+        Iterable<Verdict.Facts> sceneMates = compared.size() == 1
+                ? List.of()
+                : sql.stream(Verdict.Facts.class, "FROM facts SEMI JOIN (" + ours + ") USING (scene) ORDER BY scene");
+        PeekingIterator<Verdict.Facts> mates = Iterators.peekingIterator(sceneMates.iterator());
+        Scene scene = new Scene(workflow);
+        Long current = null;
+        for (Verdict.Facts granule : sql.stream(Verdict.Facts.class, ours + " ORDER BY scene, granule_id")) {
+            if (!Objects.equals(current, granule.scene())) {
+                current = granule.scene();
+                scene.clear();
+            }
+            while (mates.hasNext() && Objects.equals(current, mates.peek().scene())) {
+                Verdict.Facts mate = mates.next();
+                scene.add(mate.key(), mate.stored(), mate.processedAt());
+            }
+            Optional<Due> byAge = collection.rolloff().dueByAge(granule.producedAt(), granule.ingestedAt(), at);
+            Due due = Stream.concat(byAge.stream(), scene.due(granule.key()).stream())
+                    .min(Due.FIRST)
+                    .orElse(null);
+            verdicts.accept(new Verdict(granule, due));
+        }
+    }
+
+    private void keepFacts(String collections) throws SQLException {
+        sql.keep("facts", """
+                SELECT collection, version, granule_id, revision,
+                       if(%s, NULL, dense_rank() OVER (ORDER BY begin_time, end_time)) AS scene,
+                       if(%s, NULL, produced_at) AS produced_at, ingested_at, processed_at,
+                       state <> 'spooled' AS stored, held, in_spool IS TRUE AS in_spool, %s AS undated, execution
+                FROM live_granules
+                LEFT JOIN (SELECT DISTINCT collection, version, granule_id, true AS in_spool FROM blobs
+                           ANTI JOIN (FROM ledger WHERE event = 'spool_freed') AS freed
+                           USING (collection, version, granule_id, revision, blob))
+                  USING (collection, version, granule_id)
+                LEFT JOIN (SELECT collection, version, granule_id, revision, min(operation_id) AS execution
+                           FROM operation_granules WHERE outcome = 'undecided' GROUP BY ALL)
+                  USING (collection, version, granule_id, revision)
+                WHERE %s
+                """.formatted(NO_SCENE, SUSPECT, undated(workflow), collections));
+    }
+}

@@ -1,0 +1,36 @@
+package dev.weir.app.rolloff;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The totals of a dry run.
+ *
+ * @param byRule the granules that would go, by the type of the first rule that they meet, in the rules' order
+ * @param identified how many of those an execution has taken already
+ * @param doubtful how many of those rest on a match that an operator must approve
+ * @param brake why the brake would ask for approval, if it would
+ */
+public record Plan(
+        Map<String, Long> byRule,
+        Kept kept,
+        long identified,
+        long doubtful,
+        @Nullable String brake) {
+    /**
+     * The granules that would stay, each under one cause.
+     *
+     * @param held due, but held
+     * @param spooled due, but with a blob in the spool
+     * @param undated not due, and without a date that a rule needs
+     */
+    public record Kept(long total, long held, long spooled, long undated, long notDue) {}
+
+    public long deletions() {
+        return byRule.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    public boolean needsApproval() {
+        return brake != null || doubtful > 0;
+    }
+}

@@ -1,0 +1,48 @@
+package dev.weir.app.rolloff;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.weir.app.output.Json;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.sql.SQLException;
+import java.util.stream.Collectors;
+
+/** A dry run under the keys of Cumulus's granule invalidator, followed by Weir's own. */
+public final class PlanJson {
+    private PlanJson() {}
+
+    /** Writes each id as it is found. A failure leaves the JSON open, so that no part of a plan passes for the whole. */
+    public static void print(DryRun run, PrintWriter out) throws IOException, SQLException {
+        try (JsonGenerator json = Json.MAPPER.createGenerator(out)) {
+            json.disable(JsonGenerator.Feature.AUTO_CLOSE_JSON_CONTENT).useDefaultPrettyPrinter();
+            json.writeStartObject();
+            json.writeArrayFieldStart("granules");
+            Plan plan = run.plan((granuleId, due) -> json.writeString(granuleId));
+            json.writeEndArray();
+            json.writeBooleanField("forceRemoveFromCmr", true);
+            json.writeNumberField("granules_to_be_deleted_count", plan.deletions());
+            json.writeStringField("aggregated_stats", aggregatedStats(plan));
+            json.writeStringField("collection", run.collection().name());
+            json.writeStringField("version", run.collection().version());
+            json.writeObjectField("at", run.at());
+            json.writeObjectField("by_rule", plan.byRule());
+            json.writeObjectField("kept", plan.kept());
+            json.writeNumberField("already_identified", plan.identified());
+            json.writeBooleanField("needs_approval", plan.needsApproval());
+            json.writeStringField("brake", plan.brake());
+            json.writeNumberField("doubtful", plan.doubtful());
+            json.writeEndObject();
+        }
+        out.println();
+    }
+
+    /** Word for word as Cumulus has it, for the programs that read it. */
+    private static String aggregatedStats(Plan plan) {
+        return "Total number of granules to be removed: " + plan.deletions() + "\n"
+                + "Total number of granules to be retained: " + plan.kept().total() + "\n"
+                + "Granules to be removed by invalidation type:\n"
+                + plan.byRule().entrySet().stream()
+                        .map(rule -> rule.getKey() + " - " + rule.getValue() + " granules\n")
+                        .collect(Collectors.joining());
+    }
+}

@@ -1,0 +1,42 @@
+package dev.weir.app.rolloff;
+
+import dev.weir.model.granule.GranuleKey;
+import dev.weir.model.rolloff.Due;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the rules make of one live granule.
+ *
+ * @param due the rule that it meets, whether or not something keeps it
+ */
+public record Verdict(Facts granule, @Nullable Due due) {
+    /**
+     * A live granule as the rules see it: a camera whose clock was plainly wrong gives it no times of its own.
+     *
+     * @param scene the same for all granules with its begin and end; null if it lacks either
+     * @param stored whether it is safe enough to invalidate another
+     * @param inSpool whether a blob of any of its revisions is
+     * @param undated whether it lacks a date that one of its rules needs
+     * @param execution the one that has identified it and has yet to decide
+     */
+    public record Facts(
+            String collection,
+            String version,
+            String granuleId,
+            int revision,
+            @Nullable Long scene,
+            @Nullable Instant producedAt,
+            Instant ingestedAt,
+            Instant processedAt,
+            boolean stored,
+            boolean held,
+            boolean inSpool,
+            boolean undated,
+            @Nullable String execution) {
+
+        GranuleKey key() {
+            return new GranuleKey(collection, version, granuleId, revision);
+        }
+    }
+}

@@ -1,0 +1,65 @@
+-- One row for each operation. Each kind is a query of its own, and leaves empty the columns that it has no use for.
+WITH steps AS (
+  SELECT operation_id, collection, version, event, event_time, actor, reason,
+         event IN ('rolloff_requested', 'rolloff_started') AS begins,
+         list_position(['operation_succeeded', 'operation_failed', 'operation_cancelled'], event) AS end_rank
+  FROM ledger
+  WHERE operation_id IS NOT NULL AND granule_id IS NULL
+), executions AS (
+  SELECT operation_id, any_value(collection) AS collection, any_value(version) AS version,
+         arg_min(actor, event_time) FILTER (begins) AS actor,
+         min(event_time) FILTER (begins) AS created_at,
+         arg_min(reason, event_time) FILTER (begins) AS start_reason,
+         -- As in the job, a repeat of this step starts the wait again.
+         max(event_time) FILTER (event = 'rolloff_waiting') AS waiting_since,
+         bool_or(event IN ('brake_engaged', 'match_doubtful')) AND NOT bool_or(event = 'approved') AS unapproved,
+         arg_max(reason, (event = 'brake_engaged', event_time))
+           FILTER (event IN ('brake_engaged', 'match_doubtful')) AS approval_reason,
+         bool_or(event = 'deletion_ordered') AS ordered,
+         arg_min({'event': event, 'time': event_time, 'reason': reason}, (end_rank, event_time))
+           FILTER (end_rank IS NOT NULL) AS ending
+  FROM steps
+  GROUP BY operation_id
+  HAVING bool_or(begins)
+), counts AS (
+  SELECT operation_id, count(*) AS identified, count(*) FILTER (outcome = 'deleted') AS deleted,
+         count(*) FILTER (outcome = 'spared') AS spared
+  FROM operation_granules
+  GROUP BY ALL
+), errors AS (
+  SELECT gone.operation_id, arg_max(failed.reason, failed.event_time) AS error
+  FROM (FROM ledger WHERE event = 'transfer_failed') AS failed
+  ANTI JOIN (FROM ledger WHERE event = 'copy_deleted') AS done
+    USING (collection, version, granule_id, revision, blob, tier, order_id)
+  JOIN (FROM ledger WHERE event = 'rolled_off') AS gone USING (collection, version, granule_id)
+  WHERE failed.revision <= gone.revision AND failed.event_time >= gone.event_time
+  GROUP BY ALL
+), redriven AS (
+  SELECT operation_id, collection, version, uri,
+         any_value(actor) FILTER (event = 'redrive_requested') AS actor,
+         min(event_time) FILTER (event = 'redrive_requested') AS requested_at,
+         min(event_time) FILTER (event = 'redrive_started') AS started_at
+  FROM ledger
+  WHERE event IN ('redrive_requested', 'redrive_started')
+  GROUP BY ALL
+)
+SELECT operation_id, 'rolloff' AS kind, collection, version,
+       coalesce(replace(ending.event, 'operation_', ''), if(ordered, 'running', 'waiting')) AS status,
+       actor, created_at, waiting_since, status = 'waiting' AND unapproved AS needs_approval, ending.time AS ended_at,
+       coalesce(identified, 0) AS identified, coalesce(deleted, 0) AS deleted, coalesce(spared, 0) AS spared,
+       CASE WHEN ending IS NOT NULL THEN ending.reason
+            WHEN needs_approval THEN approval_reason
+            ELSE coalesce(error, start_reason) END AS reason
+FROM executions
+LEFT JOIN counts USING (operation_id)
+LEFT JOIN errors USING (operation_id)
+UNION ALL BY NAME
+SELECT operation_id, 'redrive' AS kind,
+       if(min(collection) = max(collection), min(collection), NULL) AS collection,
+       if(count(DISTINCT (collection, version)) = 1, min(version), NULL) AS version,
+       CASE count(started_at) WHEN count(*) THEN 'succeeded' WHEN 0 THEN 'waiting' ELSE 'running' END AS status,
+       any_value(actor) AS actor, min(requested_at) AS created_at, false AS needs_approval,
+       if(count(started_at) = count(*), max(started_at), NULL) AS ended_at,
+       format('{:,} of {:,} started', count(started_at), count(*)) AS reason
+FROM redriven
+GROUP BY operation_id
