@@ -6,7 +6,7 @@ import dev.weir.model.workflow.CollectionId;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** A row of the view {@code operations}. A redrive has no counts, and no collection if it spans several. */
+/** A row of the view of operations. A redrive has no counts, and no collection if it spans several. */
 public record Operation(
         String operationId,
         String kind,

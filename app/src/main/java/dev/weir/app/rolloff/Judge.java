@@ -1,6 +1,7 @@
 package dev.weir.app.rolloff;
 
-import com.google.common.collect.Iterables;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterators;
 import com.google.common.collect.PeekingIterator;
 import dev.weir.app.sql.CatalogSql;
@@ -57,7 +58,7 @@ public final class Judge {
     public Verdict one(CollectionSpec collection, String granuleId, Instant at) throws SQLException {
         List<Verdict> verdicts = new ArrayList<>();
         judge(collection, "granule_id = " + CatalogSql.literal(granuleId), at, verdicts::add);
-        return Iterables.getOnlyElement(verdicts);
+        return verdicts.get(0);
     }
 
     /** Of every live granule, in the order of their begin and end. */
@@ -74,7 +75,8 @@ public final class Judge {
                 compared.add(of(cross.invalidating()));
             }
         }
-        keepFacts(String.join(" OR ", compared));
+        keepFacts("(%1$s) AND (%2$s OR begin_time IN (SELECT begin_time FROM granules WHERE %2$s))"
+                .formatted(String.join(" OR ", compared), which));
         String ours = "FROM facts WHERE " + of(collection.id()) + " AND " + which;
         Iterable<Verdict.Facts> sceneMates = compared.size() == 1
                 ? List.of()
@@ -87,8 +89,9 @@ public final class Judge {
                 current = granule.scene();
                 scene.clear();
             }
-            while (mates.hasNext() && Objects.equals(current, mates.peek().scene())) {
-                Verdict.Facts mate = mates.next();
+            while (mates.hasNext()
+                    && Objects.equals(current, requireNonNull(mates.peek()).scene())) {
+                Verdict.Facts mate = requireNonNull(mates.next());
                 scene.add(mate.key(), mate.stored(), mate.processedAt());
             }
             Optional<Due> byAge = collection.rolloff().dueByAge(granule.producedAt(), granule.ingestedAt(), at);
@@ -99,7 +102,7 @@ public final class Judge {
         }
     }
 
-    private void keepFacts(String collections) throws SQLException {
+    private void keepFacts(String condition) throws SQLException {
         sql.keep("facts", """
                 SELECT collection, version, granule_id, revision,
                        if(%s, NULL, dense_rank() OVER (ORDER BY begin_time, end_time)) AS scene,
@@ -114,6 +117,6 @@ public final class Judge {
                            FROM operation_granules WHERE outcome = 'undecided' GROUP BY ALL)
                   USING (collection, version, granule_id, revision)
                 WHERE %s
-                """.formatted(NO_SCENE, SUSPECT, undated(workflow), collections));
+                """.formatted(NO_SCENE, SUSPECT, undated(workflow), condition));
     }
 }

@@ -84,7 +84,7 @@ final class FileCache implements AutoCloseable {
         String name = Names.hash(file.location()) + ".parquet";
         Path link = folder.resolve(name);
         try {
-            if (!linkWhole(link, shared.resolve(name), file.getLength())) {
+            if (!Files.exists(link) && !linkWhole(link, shared.resolve(name), file.getLength())) {
                 try (InputStream in = file.newStream()) {
                     Files.copy(in, link, StandardCopyOption.REPLACE_EXISTING);
                 }

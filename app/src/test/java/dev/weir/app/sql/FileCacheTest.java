@@ -30,6 +30,17 @@ class FileCacheTest {
     }
 
     @Test
+    void aCommandThatReadsAgainKeepsTheFilesThatItHas() throws IOException {
+        try (FileCache cache = new FileCache(temp, 100)) {
+            List<Path> first = cache.fetch(List.of(file("a", "abc")));
+
+            assertThat(cache.fetch(List.of(file("a", "abc"), file("b", "abc"))))
+                    .hasSize(2)
+                    .containsAll(first);
+        }
+    }
+
+    @Test
     void aQueryMayNeedMoreThanIsKept() throws IOException {
         try (FileCache cache = new FileCache(temp, 5)) {
             assertThat(cache.fetch(List.of(file("a", "abc"), file("b", "abc"))))
