@@ -1,5 +1,8 @@
 package dev.weir.app;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import com.google.common.io.MoreFiles;
@@ -22,13 +25,11 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.apache.kafka.common.serialization.StringSerializer;
-import org.apache.kafka.common.serialization.StringDeserializer;
 
 /** Roll-off in the running job, with its commands, webhooks, broker and CMR. */
 class RollingArchiveIT extends WithSite {
@@ -53,7 +54,8 @@ class RollingArchiveIT extends WithSite {
         server.createContext("/search", exchange -> {
             try (exchange) {
                 exchange.sendResponseHeaders(200, 0);
-                exchange.getResponseBody().write(("{\"hits\": 1, \"items\": [" + String.join(",", cmrRecords) + "]}").getBytes(UTF_8));
+                exchange.getResponseBody()
+                        .write(("{\"hits\": 1, \"items\": [" + String.join(",", cmrRecords) + "]}").getBytes(UTF_8));
             }
         });
         server.start();
@@ -83,11 +85,17 @@ class RollingArchiveIT extends WithSite {
                 """.formatted(url));
         Site.Running job = site.start("run", workflow.toString());
         job.until(() -> site.count("ledger WHERE event = 'spool_freed'") == 121);
-        assertThat(site.weir("rolloff", "plan", "rain", "--json").json().get("granules_to_be_deleted_count").asInt()).isEqualTo(120);
+        assertThat(site.weir("rolloff", "plan", "rain", "--json")
+                        .json()
+                        .get("granules_to_be_deleted_count")
+                        .asInt())
+                .isEqualTo(120);
 
         site.weir("rolloff", "run", "rain", "--json").json();
         job.until(() -> site.count("ledger WHERE event = 'wait_announced'") == 1);
-        String operation = site.column("SELECT operation_id FROM operations WHERE status = 'waiting' AND needs_approval").get(0);
+        String operation = site.column(
+                        "SELECT operation_id FROM operations WHERE status = 'waiting' AND needs_approval")
+                .get(0);
         site.weir("hold", "old7", "--json").json();
         site.weir("operations", "approve", operation, "--json").json();
         job.until(() -> Site.filesIn(site.home.resolve("tiers")).size() < 121);
@@ -96,11 +104,15 @@ class RollingArchiveIT extends WithSite {
         site.runOnce(workflow);
 
         assertThat(site.column("SELECT granule_id FROM live_granules")).containsExactlyInAnyOrder("old7", "young");
-        assertThat(Site.filesIn(site.home.resolve("tiers"))).hasSize(2)
-                .containsExactlyInAnyOrderElementsOf(Lists.transform(site.sql("SELECT uri FROM copies"), Audit::pathOf));
+        assertThat(Site.filesIn(site.home.resolve("tiers")))
+                .hasSize(2)
+                .containsExactlyInAnyOrderElementsOf(
+                        Lists.transform(site.sql("SELECT uri FROM copies"), Audit::pathOf));
         assertThat(site.column("SELECT status FROM operations")).containsExactly("succeeded");
         assertThat(site.count("granules")).as("the folder was read again").isEqualTo(121);
-        assertThat(calls).map(call -> call.get("event").asText()).containsExactly("rolloff_waiting", "before_delete", "rolloff_ended");
+        assertThat(calls)
+                .map(call -> call.get("event").asText())
+                .containsExactly("rolloff_waiting", "before_delete", "rolloff_ended");
         assertThat(calls.get(1).get("granules")).hasSize(119);
         assertThat(calls.get(2).get("deleted").asInt()).isEqualTo(119);
         assertThat(site.home.resolve("logs/weir.log")).content().doesNotContain("secret-path");
@@ -113,8 +125,10 @@ class RollingArchiveIT extends WithSite {
             services.run("start", "kafka");
             Map<String, Object> client = Map.of("bootstrap.servers", services.kafka());
             try (var producer = new KafkaProducer<>(client, new StringSerializer(), new StringSerializer())) {
-                producer.send(new ProducerRecord<>("cnm", provider.notification("final", "F20200101_20200101", 18))).get();
-                producer.send(new ProducerRecord<>("cnm", provider.notification("final", "F20200102_20200102", 5))).get();
+                producer.send(new ProducerRecord<>("cnm", provider.notification("final", "F20200101_20200101", 18)))
+                        .get();
+                producer.send(new ProducerRecord<>("cnm", provider.notification("final", "F20200102_20200102", 5)))
+                        .get();
                 producer.send(new ProducerRecord<>("answers", "first")).get();
             }
             cmrRecords.add(provider.record("quick", "Q1", LONG_AGO));
@@ -137,16 +151,19 @@ class RollingArchiveIT extends WithSite {
             job.until(() -> site.count("granules") == 3 && site.count("ledger WHERE event = 'responded'") == 2);
             assertThat(job.ctrlC().exit()).isZero();
 
-            assertThat(site.column("SELECT granule_id || ' ' || state FROM live_granules")).containsExactlyInAnyOrder("F20200101_20200101 stored", "Q2 referenced");
+            assertThat(site.column("SELECT granule_id || ' ' || state FROM live_granules"))
+                    .containsExactlyInAnyOrder("F20200101_20200101 stored", "Q2 referenced");
             assertThat(provider.folder.resolve("Q1.nc")).hasContent("Q1");
-            assertThat(responses(client)).containsExactlyInAnyOrder("for F20200101_20200101 SUCCESS", "for F20200102_20200102 FAILURE");
+            assertThat(responses(client))
+                    .containsExactlyInAnyOrder("for F20200101_20200101 SUCCESS", "for F20200102_20200102 FAILURE");
         }
     }
 
     private static List<String> responses(Map<String, Object> client) throws IOException {
         List<String> responses = new ArrayList<>();
         try (var consumer = new KafkaConsumer<>(client, new StringDeserializer(), new StringDeserializer())) {
-            List<TopicPartition> partitions = Lists.transform(consumer.partitionsFor("answers"), each -> new TopicPartition("answers", each.partition()));
+            List<TopicPartition> partitions = Lists.transform(
+                    consumer.partitionsFor("answers"), each -> new TopicPartition("answers", each.partition()));
             consumer.assign(partitions);
             consumer.seekToBeginning(partitions);
             Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
@@ -154,7 +171,8 @@ class RollingArchiveIT extends WithSite {
                 for (var record : consumer.poll(Duration.ofSeconds(1))) {
                     if (!record.value().equals("first")) {
                         JsonNode response = Json.MAPPER.readTree(record.value());
-                        responses.add(response.get("identifier").asText() + " " + response.at("/response/status").asText());
+                        responses.add(response.get("identifier").asText() + " "
+                                + response.at("/response/status").asText());
                     }
                 }
             }

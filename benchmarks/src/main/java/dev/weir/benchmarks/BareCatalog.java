@@ -1,5 +1,8 @@
 package dev.weir.benchmarks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.catalog.CatalogSettings;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.commit.IcebergWriter;
@@ -24,8 +27,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 /** Weir's own reading and committing of notices in a plain loop: no Flink, no state, no read-back and no timers. */
 final class BareCatalog {
@@ -38,13 +39,17 @@ final class BareCatalog {
         CatalogSettings settings = CatalogSettings.of(Map.of(), S3Spec.SDK_DEFAULTS, Files.createDirectories(home));
         NoticeReader reader = new NoticeReader(workflow.collections());
         Routing routing = new Routing(1, "hot", "route 1: every granule");
-        try (WeirCatalog catalog = WeirCatalog.open(settings); Stream<String> lines = Files.lines(notices)) {
+        try (WeirCatalog catalog = WeirCatalog.open(settings);
+                Stream<String> lines = Files.lines(notices)) {
             catalog.createTables();
-            try (CatalogWriter writer = new IcebergWriter(settings, "local", WriterFence.takeOver(catalog), Clock.systemUTC())) {
+            try (CatalogWriter writer =
+                    new IcebergWriter(settings, "local", WriterFence.takeOver(catalog), Clock.systemUTC())) {
                 long start = System.nanoTime();
                 long read = 0;
                 long timed = 0;
-                for (var batches = com.google.common.collect.Iterators.partition(lines.limit(count).iterator(), BATCH); batches.hasNext(); ) {
+                for (var batches = com.google.common.collect.Iterators.partition(
+                                lines.limit(count).iterator(), BATCH);
+                        batches.hasNext(); ) {
                     if (read <= count / 3) {
                         start = System.nanoTime();
                         timed = 0;
@@ -52,11 +57,17 @@ final class BareCatalog {
                     List<CatalogRow> rows = new ArrayList<>();
                     for (String line : batches.next()) {
                         Instant now = Instant.now();
-                        reader.read(notices + ":" + ++read, new ByteArrayInputStream(line.getBytes(UTF_8)), 1, now, event -> {
-                            Notice notice = requireNonNull(event.notice());
-                            Granule granule = new Admitted(notice, 1, now, null, false).referenced("local", notice.times(), now);
-                            rows.add(CatalogRow.of(new RoutedGranule(granule, routing), List.of()));
-                        });
+                        reader.read(
+                                notices + ":" + ++read,
+                                new ByteArrayInputStream(line.getBytes(UTF_8)),
+                                1,
+                                now,
+                                event -> {
+                                    Notice notice = requireNonNull(event.notice());
+                                    Granule granule = new Admitted(notice, 1, now, null, false)
+                                            .referenced("local", notice.times(), now);
+                                    rows.add(CatalogRow.of(new RoutedGranule(granule, routing), List.of()));
+                                });
                     }
                     writer.commit(rows);
                     timed += rows.size();

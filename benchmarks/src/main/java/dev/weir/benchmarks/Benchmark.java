@@ -1,8 +1,12 @@
 package dev.weir.benchmarks;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Strings;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import com.google.errorprone.annotations.FormatMethod;
+import com.google.errorprone.annotations.FormatString;
 import dev.weir.app.home.Home;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,9 +14,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
-import com.google.errorprone.annotations.FormatMethod;
-import com.google.errorprone.annotations.FormatString;
 
 /** One measurement, in a folder that is removed afterwards. */
 abstract class Benchmark implements Callable<Integer> {
@@ -31,8 +32,12 @@ abstract class Benchmark implements Callable<Integer> {
 
     /** The command line that runs {@code weir} on a home. */
     static List<String> weir(Home home, Object... args) {
-        return Stream.of(Stream.of(requireNonNull(System.getProperty("weir.program"))), Stream.of(args), Stream.of("--home", home.root()))
-                .flatMap(words -> words.map(String::valueOf)).toList();
+        return Stream.of(
+                        Stream.of(requireNonNull(System.getProperty("weir.program"))),
+                        Stream.of(args),
+                        Stream.of("--home", home.root()))
+                .flatMap(words -> words.map(String::valueOf))
+                .toList();
     }
 
     @FormatMethod

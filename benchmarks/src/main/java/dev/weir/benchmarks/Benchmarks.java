@@ -1,10 +1,13 @@
 package dev.weir.benchmarks;
 
-import picocli.CommandLine.Command;
 import picocli.CommandLine;
+import picocli.CommandLine.Command;
 
 /** The entry point of {@code benchmarks/run}. */
-@Command(name = "benchmarks/run", mixinStandardHelpOptions = true, scope = CommandLine.ScopeType.INHERIT,
+@Command(
+        name = "benchmarks/run",
+        mixinStandardHelpOptions = true,
+        scope = CommandLine.ScopeType.INHERIT,
         subcommands = {FolderToTier.class, RollingArchive.class})
 public final class Benchmarks {
     private Benchmarks() {}

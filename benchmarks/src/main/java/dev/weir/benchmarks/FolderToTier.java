@@ -4,9 +4,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Strings;
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.home.Home;
 import dev.weir.app.sql.CatalogSql;
@@ -27,12 +24,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.util.SnapshotUtil;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -55,7 +50,7 @@ final class FolderToTier extends Benchmark {
     record Arrival(long millis, long frames) {}
 
     @Override
-void measure(Path work) throws Exception {
+    void measure(Path work) throws Exception {
         List<Path> frames;
         try (Stream<Path> files = Files.walk(sample)) {
             frames = files.filter(file -> file.toString().endsWith(".jpg"))
@@ -125,6 +120,4 @@ void measure(Path work) throws Exception {
         }
         return input;
     }
-
-    
 }

@@ -23,9 +23,8 @@ record MeasuredRun(Instant startedAt, Duration elapsed, long peakBytes) {
     static MeasuredRun of(List<String> command) throws IOException, InterruptedException {
         Instant start = Instant.now();
         ProcessBuilder builder = new ProcessBuilder(command);
-builder.environment().merge("WEIR_JAVA_OPTS", "-Dweir.checkpoint-log=INFO", (own, ours) -> own + " " + ours);
-Process process = builder
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+        builder.environment().merge("WEIR_JAVA_OPTS", "-Dweir.checkpoint-log=INFO", (own, ours) -> own + " " + ours);
+        Process process = builder.redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
         long peak = 0;

@@ -1,7 +1,10 @@
 package dev.weir.benchmarks;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import com.google.common.base.Strings;
 import com.google.common.primitives.Longs;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.home.Home;
 import dev.weir.app.sql.CatalogSql;
@@ -23,8 +26,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import static com.google.common.base.Preconditions.checkState;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 
 /** Catalogs referenced granules, restarts with their timers, and rolls them all off when those fire. */
 @Command(name = "archive", description = "Catalogs a million referenced granules, restarts, and rolls them off.")
@@ -45,7 +46,8 @@ final class RollingArchive extends Benchmark {
             "SizeInBytes":1036053,"Checksum":{"Value":"%5$s","Algorithm":"MD5"}}]},\
             "RelatedUrls":[{"URL":"s3://provider/rain/%2$s.nc","Type":"GET DATA VIA DIRECT ACCESS"}]}}
             """;
-    private static final Pattern CHECKPOINT = Pattern.compile("Completed checkpoint|Failed to trigger or complete checkpoint|Decline checkpoint|expired before completing");
+    private static final Pattern CHECKPOINT = Pattern.compile(
+            "Completed checkpoint|Failed to trigger or complete checkpoint|Decline checkpoint|expired before completing");
 
     @Option(names = "--granules", description = "Default: 1000000.")
     private int granules = 1_000_000;
@@ -62,40 +64,67 @@ final class RollingArchive extends Benchmark {
         // Late enough that none is due before the restart has been measured.
         Instant due = Instant.now().plusSeconds(70 + granules / 6000);
         Path notices = write(Files.createDirectory(work.resolve("notices")).resolve("all.jsonl"), 0, granules, due);
-        double bare = BareCatalog.granulesPerSecond(deployment.workflow(), notices, Math.min(granules, 300_000), work.resolve("bare"));
+        double bare = BareCatalog.granulesPerSecond(
+                deployment.workflow(), notices, Math.min(granules, 300_000), work.resolve("bare"));
 
         MeasuredRun ingest = MeasuredRun.of(once);
-        Span cataloged = span(deployment, "SELECT count(*) AS count, epoch_ms(min(received_at)) AS first, epoch_ms(max(written_at)) AS last FROM live_granules");
+        Span cataloged = span(
+                deployment,
+                "SELECT count(*) AS count, epoch_ms(min(received_at)) AS first, epoch_ms(max(written_at)) AS last FROM live_granules");
         checkState(cataloged.count() == granules, "%s granules are live", cataloged.count());
         double rate = granules * 1000.0 / (cataloged.last() - cataloged.first());
         print("granules, cores", "%,d, %d", granules, Runtime.getRuntime().availableProcessors());
         print("bare loop, one core", "%,.0f granules/s", bare);
         print("first read to last commit", "%,.0f granules/s, %.2f of bare", rate, rate / bare);
-        print("start to exit", "%,.0f granules/s", granules * 1000.0 / ingest.elapsed().toMillis());
+        print(
+                "start to exit",
+                "%,.0f granules/s",
+                granules * 1000.0 / ingest.elapsed().toMillis());
 
         write(notices.resolveSibling("one more.jsonl"), granules, 1, due);
         MeasuredRun restart = MeasuredRun.of(once);
-        Span more = span(deployment, "SELECT count(*) AS count, 0 AS first, epoch_ms(max(written_at)) AS last FROM live_granules");
+        Span more = span(
+                deployment,
+                "SELECT count(*) AS count, 0 AS first, epoch_ms(max(written_at)) AS last FROM live_granules");
         checkState(more.count() == granules + 1, "%s granules are live; did they come due too early?", more.count());
-        print("restart to a new commit", "%.1f s (%.1f s to exit)", (more.last() - restart.startedAt().toEpochMilli()) / 1000.0, restart.elapsed().toMillis() / 1000.0);
+        print(
+                "restart to a new commit",
+                "%.1f s (%.1f s to exit)",
+                (more.last() - restart.startedAt().toEpochMilli()) / 1000.0,
+                restart.elapsed().toMillis() / 1000.0);
         print("timers held", "%,d", StateCensus.of(home, work).timers());
 
         Thread.sleep(Math.max(0, Duration.between(Instant.now(), due).toMillis()));
         MeasuredRun rollOff = MeasuredRun.of(once);
         StateCensus left = StateCensus.of(home, work);
-        long live = span(deployment, "SELECT count(*) AS count, 0 AS first, 0 AS last FROM live_granules").count();
-        print("roll-off, start to exit", "%d s, leaving %d live", rollOff.elapsed().toSeconds(), live);
-        print("state left", "%d timers, %,d tombstones, and %s", left.timers(), left.tombstones(),
+        long live = span(deployment, "SELECT count(*) AS count, 0 AS first, 0 AS last FROM live_granules")
+                .count();
+        print(
+                "roll-off, start to exit",
+                "%d s, leaving %d live",
+                rollOff.elapsed().toSeconds(),
+                live);
+        print(
+                "state left",
+                "%d timers, %,d tombstones, and %s",
+                left.timers(),
+                left.tombstones(),
                 left.entriesByState().isEmpty() ? "nothing else" : left.entriesByState());
         printCheckpoints(home);
-        print("peak resident memory", "%s", Sizes.format(Longs.max(ingest.peakBytes(), restart.peakBytes(), rollOff.peakBytes())));
+        print(
+                "peak resident memory",
+                "%s",
+                Sizes.format(Longs.max(ingest.peakBytes(), restart.peakBytes(), rollOff.peakBytes())));
     }
 
     private static void printCheckpoints(Home home) throws IOException {
-        Map<Boolean, Long> byCompleted = CHECKPOINT.matcher(Files.readString(home.log())).results()
-                .collect(Collectors.partitioningBy(line -> line.group().startsWith("Completed"), Collectors.counting()));
+        Map<Boolean, Long> byCompleted = CHECKPOINT
+                .matcher(Files.readString(home.log()))
+                .results()
+                .collect(
+                        Collectors.partitioningBy(line -> line.group().startsWith("Completed"), Collectors.counting()));
         checkState(byCompleted.getOrDefault(true, 0L) > 0, "the log does not show checkpoints");
-        print("checkpoints", "%d completed, %d failed", byCompleted.get(true), byCompleted.get(false));
+        print("checkpoints", "%d completed, %d failed", byCompleted.getOrDefault(true, 0L), byCompleted.getOrDefault(false, 0L));
     }
 
     /** Their timers are spread over the ten seconds before {@code due}. */
@@ -103,7 +132,8 @@ final class RollingArchive extends Benchmark {
     private static Path write(Path file, int first, int count, Instant due) throws IOException {
         try (BufferedWriter out = Files.newBufferedWriter(file)) {
             for (int n = first; n < first + count; n++) {
-                Instant produced = due.minus(Duration.ofDays(1)).minusMillis(n % 10_000).truncatedTo(ChronoUnit.MILLIS);
+                Instant produced =
+                        due.minus(Duration.ofDays(1)).minusMillis(n % 10_000).truncatedTo(ChronoUnit.MILLIS);
                 String id = "RAIN_L2_" + Strings.padStart(Integer.toString(n), 9, '0') + "_v01";
                 out.write(RECORD.formatted(n, id, Instant.ofEpochSecond(1_700_000_000L + n), produced, Names.hash(n)));
             }
@@ -112,7 +142,8 @@ final class RollingArchive extends Benchmark {
     }
 
     private static Span span(Deployment deployment, String query) throws IOException, SQLException {
-        try (WeirCatalog catalog = deployment.openCatalog(); CatalogSql sql = CatalogSql.open(catalog)) {
+        try (WeirCatalog catalog = deployment.openCatalog();
+                CatalogSql sql = CatalogSql.open(catalog)) {
             return sql.list(Span.class, query).get(0);
         }
     }

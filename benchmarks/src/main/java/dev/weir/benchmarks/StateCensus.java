@@ -1,5 +1,8 @@
 package dev.weir.benchmarks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.weir.app.home.Home;
@@ -17,26 +20,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apache.flink.api.common.serialization.SerializerConfigImpl;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.core.memory.DataInputDeserializer;
+import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
+import org.apache.flink.runtime.state.IncrementalRemoteKeyedStateHandle;
+import org.rocksdb.ColumnFamilyDescriptor;
+import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
-import org.rocksdb.ColumnFamilyHandle;
-import org.rocksdb.ColumnFamilyDescriptor;
-import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
-import org.apache.flink.runtime.state.IncrementalRemoteKeyedStateHandle;
-import org.apache.flink.api.common.typeutils.TypeSerializer;
-import org.apache.flink.api.common.serialization.SerializerConfigImpl;
-import org.apache.flink.core.memory.DataInputDeserializer;
 
 /** Counts the entries of a checkpoint's keyed state, by opening its RocksDB files. */
 record StateCensus(Map<String, Long> entriesByState, long timers, long tombstones) {
     static StateCensus of(Home home, Path scratch) throws IOException, RocksDBException {
         Path metadata;
         try (Stream<Path> found = Files.find(home.checkpoints(), 3, (path, attributes) -> path.endsWith("_metadata"))) {
-            metadata = found.max(Comparator.comparingLong(path -> path.toFile().lastModified())).orElseThrow();
+            metadata = found.max(Comparator.comparingLong(path -> path.toFile().lastModified()))
+                    .orElseThrow();
         }
         CheckpointMetadata checkpoint;
         try (DataInputStream in = new DataInputStream(Files.newInputStream(metadata))) {
@@ -68,20 +70,30 @@ record StateCensus(Map<String, Long> entriesByState, long timers, long tombstone
 
     private static void count(Path folder, Map<String, Long> entries) throws RocksDBException, IOException {
         RocksDB.loadLibrary();
-        TypeSerializer<Tracked> tracked = TypeInformation.of(Tracked.class).createSerializer(new SerializerConfigImpl());
-        TypeSerializer<Lineage> lineage = TypeInformation.of(Lineage.class).createSerializer(new SerializerConfigImpl());
+        TypeSerializer<Tracked> tracked =
+                TypeInformation.of(Tracked.class).createSerializer(new SerializerConfigImpl());
+        TypeSerializer<Lineage> lineage =
+                TypeInformation.of(Lineage.class).createSerializer(new SerializerConfigImpl());
         List<ColumnFamilyHandle> states = new ArrayList<>();
         try (org.rocksdb.Options options = new org.rocksdb.Options();
-                RocksDB db = RocksDB.openReadOnly(folder.toString(),
-                        Lists.transform(RocksDB.listColumnFamilies(options, folder.toString()), ColumnFamilyDescriptor::new), states)) {
+                RocksDB db = RocksDB.openReadOnly(
+                        folder.toString(),
+                        Lists.transform(
+                                RocksDB.listColumnFamilies(options, folder.toString()), ColumnFamilyDescriptor::new),
+                        states)) {
             for (ColumnFamilyHandle state : states) {
                 String name = new String(state.getName(), UTF_8);
-                try (state; RocksIterator entry = db.newIterator(state)) {
+                try (state;
+                        RocksIterator entry = db.newIterator(state)) {
                     for (entry.seekToFirst(); entry.isValid(); entry.next()) {
                         DataInputDeserializer value = new DataInputDeserializer(entry.value());
                         boolean tombstone = (name.equals("granule") && isTombstone(tracked.deserialize(value)))
-                                || (name.equals("lineage") && lineage.deserialize(value).isGone());
-                        entries.merge(tombstone ? "tombstones" : name.startsWith("_timer_state") ? "timers" : name, 1L, Long::sum);
+                                || (name.equals("lineage")
+                                        && lineage.deserialize(value).isGone());
+                        entries.merge(
+                                tombstone ? "tombstones" : name.startsWith("_timer_state") ? "timers" : name,
+                                1L,
+                                Long::sum);
                     }
                 }
             }
@@ -89,6 +101,8 @@ record StateCensus(Map<String, Long> entriesByState, long timers, long tombstone
     }
 
     private static boolean isTombstone(Tracked granule) {
-        return granule.history().revisions().stream().allMatch(GranuleState::buried) && granule.reported().isEmpty() && granule.issued().isEmpty();
+        return granule.history().revisions().stream().allMatch(GranuleState::buried)
+                && granule.reported().isEmpty()
+                && granule.issued().isEmpty();
     }
 }

@@ -1,5 +1,6 @@
 package dev.weir.job;
 
+import com.google.common.base.CaseFormat;
 import dev.weir.catalog.file.ParquetDetections;
 import dev.weir.model.camera.CameraEvent;
 import dev.weir.model.camera.Chunk;
@@ -17,15 +18,14 @@ import dev.weir.operators.ingest.FrameStep;
 import dev.weir.operators.ingest.HumanDetector;
 import dev.weir.operators.ingest.ObjectDetector;
 import dev.weir.operators.ingest.Packer;
+import dev.weir.operators.ingest.Partitioner;
 import dev.weir.operators.ingest.PriorityRouter;
 import dev.weir.operators.ingest.Settled;
 import java.util.Optional;
-import com.google.common.base.CaseFormat;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import dev.weir.operators.ingest.Partitioner;
 
 /**
  * The ingest half for cameras. Only the sources are a collection's own. Were Admission too, its state would be dropped
@@ -34,18 +34,21 @@ import dev.weir.operators.ingest.Partitioner;
 final class CameraGraph {
     private CameraGraph() {}
 
-    static DataStream<CatalogRow> build(StreamExecutionEnvironment env, JobParts parts, int detectors, DataStream<ReadBack> readBack) {
+    static DataStream<CatalogRow> build(
+            StreamExecutionEnvironment env, JobParts parts, int detectors, DataStream<ReadBack> readBack) {
         Workflow workflow = parts.workflow();
         Optional<DataStream<CameraEvent>> frames = workflow.collections().stream()
                 .filter(CollectionSpec::takesFrames)
                 .map(collection -> source(env, parts, collection))
                 .reduce(DataStream::union);
-        SingleOutputStreamOperator<CameraEvent> admitted = frames
-                .orElseGet(() -> WeirJob.pick(readBack, (row, out) -> {}, CameraEvent.class, "no-cameras", "No cameras"))
+        SingleOutputStreamOperator<CameraEvent> admitted = frames.orElseGet(
+                        () -> WeirJob.pick(readBack, (row, out) -> {}, CameraEvent.class, "no-cameras", "No cameras"))
                 .keyBy(Admission::keyOf)
-                .connect(WeirJob.pick(readBack, Settled::from, Settled.class, "settled", "Settled inputs").keyBy(Settled::key))
+                .connect(WeirJob.pick(readBack, Settled::from, Settled.class, "settled", "Settled inputs")
+                        .keyBy(Settled::key))
                 .process(new Admission(parts.stores()))
-                .name("Admission").uid("admission");
+                .name("Admission")
+                .uid("admission");
         DataStream<CatalogRow> refused = admitted.getSideOutput(Admission.REJECTS);
         return frames.isEmpty() ? refused : detect(admitted, parts, detectors).union(refused);
     }
@@ -70,10 +73,7 @@ final class CameraGraph {
                 new Packer(workflow.site(), parts.stores(), parts.vision(), new ParquetDetections(), parts.clock());
         var packed = step(assessed.map(packer), "Packer", detectors);
         return step(packed.map(new PriorityRouter(workflow)), "PriorityRouter", detectors)
-                .union(
-                        
-                        read.getSideOutput(FrameStep.REJECTS),
-                        detected.getSideOutput(FrameStep.REJECTS));
+                .union(read.getSideOutput(FrameStep.REJECTS), detected.getSideOutput(FrameStep.REJECTS));
     }
 
     private static DataStream<CameraEvent> source(
@@ -95,4 +95,3 @@ final class CameraGraph {
         return step.name(name).uid(uid).setParallelism(parallelism);
     }
 }
-

@@ -1,8 +1,5 @@
 package dev.weir.job;
 
-import dev.weir.connectors.webhook.HttpWebhook;
-import dev.weir.model.workflow.NoticeSource;
-
 import dev.weir.catalog.CatalogSettings;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.commit.IcebergWriter;
@@ -11,6 +8,7 @@ import dev.weir.catalog.readback.ReadBackFeed;
 import dev.weir.connectors.folder.FolderFeed;
 import dev.weir.connectors.kafka.KafkaFeed;
 import dev.weir.connectors.spool.PackingRecovery;
+import dev.weir.connectors.webhook.HttpWebhook;
 import dev.weir.model.camera.CameraEvent;
 import dev.weir.model.catalog.CatalogWriter;
 import dev.weir.model.catalog.ReadBack;
@@ -23,6 +21,7 @@ import dev.weir.model.vision.Vision;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.FolderSpec;
 import dev.weir.model.workflow.KafkaSpec;
+import dev.weir.model.workflow.NoticeSource;
 import dev.weir.model.workflow.Workflow;
 import java.io.IOException;
 import java.io.Serializable;
@@ -47,21 +46,18 @@ public record JobParts(
     public static JobParts of(Workflow workflow, CatalogSettings catalog, boolean once) {
         Clock clock = Clock.systemUTC();
         Stores stores = new WorkflowStores(workflow, catalog, clock.instant());
-        return new JobParts(
-                workflow,
-                catalog,
-                stores,
-                new BuiltInVision(),
-                new HttpWebhook(), clock,
-                once);
+        return new JobParts(workflow, catalog, stores, new BuiltInVision(), new HttpWebhook(), clock, once);
     }
 
     /** How many feeds report that they are ready. */
-public int sources() {
- return NoticeSource.of(workflow).size() + (int) workflow.collections().stream().filter(CollectionSpec::takesFrames).count();
-}
+    public int sources() {
+        return NoticeSource.of(workflow).size()
+                + (int) workflow.collections().stream()
+                        .filter(CollectionSpec::takesFrames)
+                        .count();
+    }
 
-Feed<CameraEvent> openSource(CollectionSpec collection, byte @Nullable [] position) {
+    Feed<CameraEvent> openSource(CollectionSpec collection, byte @Nullable [] position) {
         if (collection.source() instanceof KafkaSpec kafka) {
             return new KafkaFeed(workflow, collection, kafka, stores.spool(), once, position, clock);
         }

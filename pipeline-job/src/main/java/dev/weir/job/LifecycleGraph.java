@@ -1,16 +1,15 @@
 package dev.weir.job;
 
 import dev.weir.connectors.response.KafkaResponses;
-import dev.weir.model.workflow.Workflow;
-import dev.weir.operators.response.Responder;
-import dev.weir.operators.response.ResponseNews;
-
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.workflow.Workflow;
 import dev.weir.operators.lifecycle.GranuleNews;
 import dev.weir.operators.lifecycle.Lifecycle;
 import dev.weir.operators.lifecycle.Redrives;
+import dev.weir.operators.response.Responder;
+import dev.weir.operators.response.ResponseNews;
 import dev.weir.operators.rolloff.CrossCollection;
 import dev.weir.operators.rolloff.Operations;
 import dev.weir.operators.rolloff.RolloffNews;
@@ -46,7 +45,10 @@ final class LifecycleGraph {
                 .uid("redrives")
                 .setParallelism(1);
         return transferred.union(
-                lifecycle.getSideOutput(Lifecycle.EVENTS), rollOff(readBack, lifecycle, parts), respond(readBack, parts), redriven);
+                lifecycle.getSideOutput(Lifecycle.EVENTS),
+                rollOff(readBack, lifecycle, parts),
+                respond(readBack, parts),
+                redriven);
     }
 
     private static DataStream<CatalogRow> rollOff(
@@ -70,11 +72,19 @@ final class LifecycleGraph {
                 .setParallelism(1);
     }
 
-private static DataStream<CatalogRow> respond(DataStream<ReadBack> readBack, JobParts parts) {
- Workflow workflow = parts.workflow();
- return WeirJob.pick(readBack, (row, out) -> ResponseNews.from(workflow, row, out), ResponseNews.class, "response-news", "Response news")
-   .keyBy(ResponseNews::key)
-   .transform("CNM responses", TypeInformation.of(CatalogRow.class), new Responder(workflow, KafkaResponses::new, parts.clock()))
-   .uid("responses");
-}
+    private static DataStream<CatalogRow> respond(DataStream<ReadBack> readBack, JobParts parts) {
+        Workflow workflow = parts.workflow();
+        return WeirJob.pick(
+                        readBack,
+                        (row, out) -> ResponseNews.from(workflow, row, out),
+                        ResponseNews.class,
+                        "response-news",
+                        "Response news")
+                .keyBy(ResponseNews::key)
+                .transform(
+                        "CNM responses",
+                        TypeInformation.of(CatalogRow.class),
+                        new Responder(workflow, KafkaResponses::new, parts.clock()))
+                .uid("responses");
+    }
 }

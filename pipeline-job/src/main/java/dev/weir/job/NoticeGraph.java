@@ -28,35 +28,56 @@ final class NoticeGraph {
 
     static DataStream<CatalogRow> build(StreamExecutionEnvironment env, JobParts parts, DataStream<ReadBack> readBack) {
         Workflow workflow = parts.workflow();
-        DataStream<NoticeEvent> redriven = WeirJob.pick(readBack, new RedrivenNotices(workflow, parts.clock()), NoticeEvent.class, "redriven-notices", "Redriven notices");
-        DataStream<LineageNews> cataloged = WeirJob.pick(readBack, LineageNews::from, LineageNews.class, "lineage-news", "Known revisions");
+        DataStream<NoticeEvent> redriven = WeirJob.pick(
+                readBack,
+                new RedrivenNotices(workflow, parts.clock()),
+                NoticeEvent.class,
+                "redriven-notices",
+                "Redriven notices");
+        DataStream<LineageNews> cataloged =
+                WeirJob.pick(readBack, LineageNews::from, LineageNews.class, "lineage-news", "Known revisions");
         SingleOutputStreamOperator<Granule> admitted = NoticeSource.of(workflow).stream()
                 .map(source -> source(env, parts, source))
                 .reduce(redriven, DataStream::union)
                 .keyBy(LineageNews::keyOf)
                 .connect(cataloged.keyBy(LineageNews::key))
                 .process(new GranuleAdmission(workflow, parts.clock()))
-                .name("Admission (granules)").uid("granule-admission");
+                .name("Admission (granules)")
+                .uid("granule-admission");
         SingleOutputStreamOperator<Granule> fetched = admitted.getSideOutput(GranuleAdmission.FETCHES)
                 .keyBy(GranuleReader::keyOf)
-                .transform("DataReader (granules)", TypeInformation.of(Granule.class),
+                .transform(
+                        "DataReader (granules)",
+                        TypeInformation.of(Granule.class),
                         new GranuleReader(workflow, SpoolingFetcher.factory(workflow, parts.stores(), parts.clock())))
-                .uid("granule-reader");
+                .uid("granule-reader")
+                // Its fetches share the room in the spool.
+                .setParallelism(1);
         // One router after each, so that both are chained and a granule crosses the network once.
         return route(admitted, workflow, "referenced")
-                .union(route(fetched, workflow, "fetched"), admitted.getSideOutput(GranuleAdmission.ROWS), fetched.getSideOutput(GranuleReader.REJECTS));
+                .union(
+                        route(fetched, workflow, "fetched"),
+                        admitted.getSideOutput(GranuleAdmission.ROWS),
+                        fetched.getSideOutput(GranuleReader.REJECTS));
     }
 
-    private static DataStream<CatalogRow> route(DataStream<Granule> granules, Workflow workflow, String kind) {
-        return granules.map(new GranuleRouter(workflow)).name("PriorityRouter (" + kind + ")").uid("route-" + kind);
+    private static DataStream<CatalogRow> route(
+            SingleOutputStreamOperator<Granule> granules, Workflow workflow, String kind) {
+        return granules.map(new GranuleRouter(workflow))
+                .name("PriorityRouter (" + kind + ")")
+                .uid("route-" + kind)
+                .setParallelism(granules.getParallelism());
     }
 
     private static DataStream<NoticeEvent> source(StreamExecutionEnvironment env, JobParts parts, NoticeSource source) {
         String names = source.collections().stream().map(CollectionSpec::name).collect(Collectors.joining(", "));
         return env.fromSource(
-                        FeedSource.withoutMarkers(NoticeEvent.class, position -> NoticeFeeds.open(source, parts.once(), position, parts.clock())),
+                        FeedSource.withoutMarkers(
+                                NoticeEvent.class,
+                                position -> NoticeFeeds.open(source, parts.once(), position, parts.clock())),
                         WatermarkStrategy.noWatermarks(),
                         (source.source() instanceof CmrSpec ? "CMR poller (" : "Notices (") + names + ")")
-                .uid("notices-" + source.id()).setParallelism(1);
+                .uid("notices-" + source.id())
+                .setParallelism(1);
     }
 }

@@ -1,5 +1,7 @@
 package dev.weir.job;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.connectors.notice.NoticeReader;
 import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.ledger.EventType;
@@ -15,9 +17,8 @@ import java.time.Clock;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.flink.api.common.functions.OpenContext;
-import org.apache.flink.util.Collector;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import org.apache.flink.api.common.functions.RichFlatMapFunction;
+import org.apache.flink.util.Collector;
 
 /** Reads a rejected message again, from the ledger's request. Admission drops an attempt that has had its answer. */
 final class RedrivenNotices extends RichFlatMapFunction<ReadBack, NoticeEvent> {
@@ -47,7 +48,12 @@ final class RedrivenNotices extends RichFlatMapFunction<ReadBack, NoticeEvent> {
         Redrive redrive = event == null || event.type() != EventType.REDRIVE_REQUESTED ? null : event.redrive();
         NoticeReader reader = redrive == null ? null : readers.get(redrive.collection());
         if (redrive != null && redrive.input() != null && reader != null) {
-            reader.read(redrive.source(), new ByteArrayInputStream(redrive.input().getBytes(UTF_8)), redrive.attempt(), clock.instant(), out::collect);
+            reader.read(
+                    redrive.source(),
+                    new ByteArrayInputStream(redrive.input().getBytes(UTF_8)),
+                    redrive.attempt(),
+                    clock.instant(),
+                    out::collect);
         }
     }
 }

@@ -1,4 +1,6 @@
 package dev.weir.job;
+import org.apache.flink.state.rocksdb.RocksDBOptions;
+import org.apache.flink.state.rocksdb.RocksDBConfigurableOptions;
 
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.catalog.ReadBack;
@@ -7,7 +9,6 @@ import dev.weir.operators.MarkerFilter;
 import dev.weir.operators.commit.Committer;
 import dev.weir.operators.commit.Maintenance;
 import dev.weir.operators.feed.FeedSource;
-import dev.weir.operators.ingest.Settled;
 import java.time.Duration;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -60,6 +61,10 @@ public final class WeirJob {
         return new Configuration()
                 .set(StateBackendOptions.STATE_BACKEND, "rocksdb")
                 .set(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true)
+// Whole index blocks outgrow a small cache, and every look-up would then read one from disk.
+.set(RocksDBOptions.USE_PARTITIONED_INDEX_FILTERS, true)
+// Most look-ups are for granules that are new.
+.set(RocksDBConfigurableOptions.USE_BLOOM_FILTER, true)
                 // Commits do not wait for checkpoints, which only shorten the next start.
                 .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofSeconds(30))
                 .set(CheckpointingOptions.MIN_PAUSE_BETWEEN_CHECKPOINTS, Duration.ZERO)
@@ -99,7 +104,8 @@ public final class WeirJob {
                 .uid("markers")
                 .setParallelism(1);
         DataStream<String> token = pick(readBack, WeirJob::tokenOf, String.class, "writer-token", "Writer token");
-        DataStream<CatalogRow> ingested = CameraGraph.build(env, parts, detectors, readBack).union(NoticeGraph.build(env, parts, readBack));
+        DataStream<CatalogRow> ingested =
+                CameraGraph.build(env, parts, detectors, readBack).union(NoticeGraph.build(env, parts, readBack));
         // Apart, so that the ledger never waits for a barrier that is queued behind the detectors.
         commit(ingested, token, "commit-ingest", "Commit granules, detections and rejects");
         commit(LifecycleGraph.build(readBack, parts), token, "commit-ledger", "Commit ledger");

@@ -1,15 +1,12 @@
 package dev.weir.app.check;
 
-import dev.weir.connectors.source.NoticeFeeds;
-import dev.weir.model.workflow.KafkaSpec;
-import dev.weir.model.workflow.NoticeSource;
-
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.app.home.Deployment;
 import dev.weir.catalog.CatalogStoreRegistry;
 import dev.weir.catalog.WeirCatalog;
+import dev.weir.connectors.source.NoticeFeeds;
 import dev.weir.job.BuiltInVision;
 import dev.weir.job.WorkflowStores;
 import dev.weir.model.reject.BadInputException;
@@ -24,6 +21,8 @@ import dev.weir.model.vision.Detector;
 import dev.weir.model.vision.Picture;
 import dev.weir.model.vision.Vision;
 import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.KafkaSpec;
+import dev.weir.model.workflow.NoticeSource;
 import dev.weir.model.workflow.S3Spec;
 import dev.weir.model.workflow.TierSpec;
 import dev.weir.model.workflow.Workflow;
@@ -80,21 +79,23 @@ public final class WorkflowCheck {
         }
         for (CollectionSpec collection : workflow.collections()) {
             if (collection.takesFrames()) {
- SourceCheck source = new SourceCheck(collection, check.samples);
- check.attempt(source.part(), source::run);
-}
-KafkaSpec responses = collection.granules().responses();
-if (responses != null) {
- check.attempt("responses of " + collection.name(), () -> SourceCheck.topic(responses));
-}
-}
-for (NoticeSource source : NoticeSource.of(workflow)) {
- source.collections().stream().filter(collection -> !collection.takesFrames()).findFirst()
-   .ifPresent(first -> check.attempt("notices of " + first.name(), () -> NoticeFeeds.check(source)));
-}
+                SourceCheck source = new SourceCheck(collection, check.samples);
+                check.attempt(source.part(), source::run);
+            }
+            KafkaSpec responses = collection.granules().responses();
+            if (responses != null) {
+                check.attempt("responses of " + collection.name(), () -> SourceCheck.topic(responses));
+            }
+        }
+        for (NoticeSource source : NoticeSource.of(workflow)) {
+            source.collections().stream()
+                    .filter(collection -> !collection.takesFrames())
+                    .findFirst()
+                    .ifPresent(first -> check.attempt("notices of " + first.name(), () -> NoticeFeeds.check(source)));
+        }
         if (workflow.collections().stream().anyMatch(CollectionSpec::takesFrames)) {
-check.attempt("model", WorkflowCheck::model);
-}
+            check.attempt("model", WorkflowCheck::model);
+        }
         return new Report(check.findings.stream().allMatch(Finding::ok), check.findings, check.samples);
     }
 

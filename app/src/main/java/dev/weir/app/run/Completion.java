@@ -1,12 +1,10 @@
 package dev.weir.app.run;
 
 import dev.weir.job.JobParts;
-import dev.weir.model.workflow.CollectionSpec;
-
 import dev.weir.model.feed.Reading;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.SpoolLayout;
-import dev.weir.model.workflow.Workflow;
+import dev.weir.model.workflow.CollectionSpec;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -33,7 +31,8 @@ final class Completion {
         this.readings = readings;
         this.sources = parts.sources();
         this.spool = spool;
-        this.redriveFolders = parts.workflow().collections().stream().filter(CollectionSpec::takesFrames)
+        this.redriveFolders = parts.workflow().collections().stream()
+                .filter(CollectionSpec::takesFrames)
                 .map(collection -> SpoolLayout.redrives(collection.id()))
                 .toList();
     }
@@ -71,7 +70,9 @@ final class Completion {
                 && readings.now(Reading.FILES_PENDING) == 0
                 && readings.now(Reading.FRAMES_IN_INBOX) == 0
                 && readings.now(Reading.ORDERS_OPEN) == 0
-                && readings.now(Reading.FETCHES_OPEN) == 0 && readings.now(Reading.TASKS_OPEN) == 0 && noRedriveWaits();
+                && readings.now(Reading.FETCHES_OPEN) == 0
+                && readings.now(Reading.TASKS_OPEN) == 0
+                && noRedriveWaits();
     }
 
     private boolean noRedriveWaits() {

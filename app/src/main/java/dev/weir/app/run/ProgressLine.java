@@ -74,29 +74,33 @@ final class ProgressLine {
         long left = readings.now(Reading.FILES_PENDING) + Math.min(underWay, readings.now(Reading.FRAMES_IN_INBOX));
         double rate = rate(new Sample(now, done));
         long notices = readings.total(Reading.NOTICES_READ);
-StringBuilder line = new StringBuilder(done + underWay > 0 ? String.format(Locale.ROOT, "%,d of %,d frames", done, done + left) : Text.count(readings.total(Reading.GRANULES_CATALOGED), "granule") + " cataloged");
+        StringBuilder line = new StringBuilder(
+                done + underWay > 0
+                        ? String.format(Locale.ROOT, "%,d of %,d frames", done, done + left)
+                        : Text.count(readings.total(Reading.GRANULES_CATALOGED), "granule") + " cataloged");
         if (left > 0 && rate > 0) {
             line.append(String.format(Locale.ROOT, ", %.0f/s, ", rate))
                     .append(Durations.format(Duration.ofSeconds((long) Math.ceil(left / rate))))
                     .append(" left");
         }
         if (notices > 0) {
- line.append("; ").append(Text.count(notices, "notice")).append(" read");
-}
-long fetches = readings.now(Reading.FETCHES_OPEN);
-if (fetches > 0) {
- line.append(String.format(Locale.ROOT, ", %,d to fetch", fetches));
-}
-line.append("; ")
+            line.append("; ").append(Text.count(notices, "notice")).append(" read");
+        }
+        long fetches = readings.now(Reading.FETCHES_OPEN);
+        if (fetches > 0) {
+            line.append(String.format(Locale.ROOT, ", %,d to fetch", fetches));
+        }
+        line.append("; ")
                 .append(Text.count(readings.total(Reading.BLOBS_STORED), "blob"))
                 .append(" stored");
         long open = readings.now(Reading.ORDERS_OPEN);
         if (open > 0) {
-            line.append(String.format(Locale.ROOT, ", %,d to move or delete", open)); }
-long rolledOff = readings.total(Reading.GRANULES_ROLLED_OFF);
-if (rolledOff > 0) {
- line.append(String.format(Locale.ROOT, "; %,d rolled off", rolledOff));
-}
+            line.append(String.format(Locale.ROOT, ", %,d to move or delete", open));
+        }
+        long rolledOff = readings.total(Reading.GRANULES_ROLLED_OFF);
+        if (rolledOff > 0) {
+            line.append(String.format(Locale.ROOT, "; %,d rolled off", rolledOff));
+        }
         return line.toString();
     }
 

@@ -23,12 +23,16 @@ public record RunSummary(
         double seconds,
         long frames,
         long alreadyCataloged,
-        long notices, long noticesKnown, long granules,
+        long notices,
+        long noticesKnown,
+        long granules,
         long rejected,
         Map<String, Long> passedOver,
         long blobsStored,
         long bytesStored,
-        long rolledOff, long operationsWaiting, long filesPending,
+        long rolledOff,
+        long operationsWaiting,
+        long filesPending,
         long blobsInSpool) {
 
     static RunSummary of(JobReadings readings, Duration elapsed) {
@@ -36,34 +40,43 @@ public record RunSummary(
                 elapsed.toMillis() / 1000.0,
                 readings.total(Reading.FRAMES_DETECTED),
                 readings.total(Reading.FRAMES_KNOWN),
-                readings.total(Reading.NOTICES_READ), readings.total(Reading.NOTICES_KNOWN), readings.total(Reading.GRANULES_CATALOGED),
+                readings.total(Reading.NOTICES_READ),
+                readings.total(Reading.NOTICES_KNOWN),
+                readings.total(Reading.GRANULES_CATALOGED),
                 readings.total(Reading.INPUTS_REJECTED),
                 PassedOver.byKind(readings::now),
                 readings.total(Reading.BLOBS_STORED),
                 readings.total(Reading.BYTES_STORED),
-                readings.total(Reading.GRANULES_ROLLED_OFF), readings.now(Reading.OPERATIONS_WAITING), readings.now(Reading.FILES_PENDING) + readings.now(Reading.FRAMES_IN_INBOX) + readings.now(Reading.FETCHES_OPEN),
+                readings.total(Reading.GRANULES_ROLLED_OFF),
+                readings.now(Reading.OPERATIONS_WAITING),
+                readings.now(Reading.FILES_PENDING)
+                        + readings.now(Reading.FRAMES_IN_INBOX)
+                        + readings.now(Reading.FETCHES_OPEN),
                 readings.now(Reading.ORDERS_OPEN));
     }
 
     /** {@code homeOption} completes the commands that it suggests. */
     public void print(PrintWriter out, String homeOption) {
-        String read = (frames > 0 ? Text.count(frames, "new frame") + ", " : "") + (notices > 0 ? Text.count(notices, "notice") + " read, " : "");
-out.println("In " + Durations.format(Duration.ofSeconds(Math.round(seconds))) + ": " + read + Text.count(granules, "granule") + " cataloged, "
+        String read = (frames > 0 ? Text.count(frames, "new frame") + ", " : "")
+                + (notices > 0 ? Text.count(notices, "notice") + " read, " : "");
+        out.println("In " + Durations.format(Duration.ofSeconds(Math.round(seconds))) + ": " + read
+                + Text.count(granules, "granule") + " cataloged, "
                 + Text.count(blobsStored, "blob") + " stored (" + Sizes.format(bytesStored) + "), " + rejected
                 + " rejected.");
         if (alreadyCataloged > 0) {
             out.println("Known already: " + Text.count(alreadyCataloged, "frame") + ".");
         }
         if (noticesKnown > 0) {
- out.println("Known already: " + Text.count(noticesKnown, "notice") + ".");
-}
-if (rolledOff > 0) {
- out.println("Rolled off: " + Text.count(rolledOff, "granule") + ".");
-}
-if (operationsWaiting > 0) {
- out.println("Left waiting: " + Text.count(operationsWaiting, "roll-off") + ". See: weir operations" + homeOption);
-}
-long total = passedOver.values().stream().mapToLong(Long::longValue).sum();
+            out.println("Known already: " + Text.count(noticesKnown, "notice") + ".");
+        }
+        if (rolledOff > 0) {
+            out.println("Rolled off: " + Text.count(rolledOff, "granule") + ".");
+        }
+        if (operationsWaiting > 0) {
+            out.println("Left waiting: " + Text.count(operationsWaiting, "roll-off") + ". See: weir operations"
+                    + homeOption);
+        }
+        long total = passedOver.values().stream().mapToLong(Long::longValue).sum();
         if (total > 0) {
             String kinds = PassedOver.describe(passedOver);
             out.println("Passed over: " + Text.count(total, "file") + " (" + kinds + ").");

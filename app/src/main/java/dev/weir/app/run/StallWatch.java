@@ -21,14 +21,22 @@ final class StallWatch {
 
     /** {@code failing} says whether the job has failed lately. */
     boolean isStalled(boolean failing) {
-        List<Long> nowLasting = Stream.of(Reading.GRANULES_CATALOGED, Reading.INPUTS_REJECTED, Reading.BLOBS_STORED, Reading.GRANULES_ROLLED_OFF)
+        List<Long> nowLasting = Stream.of(
+                        Reading.GRANULES_CATALOGED,
+                        Reading.INPUTS_REJECTED,
+                        Reading.BLOBS_STORED,
+                        Reading.GRANULES_ROLLED_OFF)
                 .map(readings::total)
                 .toList();
         boolean catchingUp = readings.now(Reading.READ_BACK_ROUNDS) == 0;
         List<Long> nowFleeting = List.of(
                 readings.now(Reading.FRAMES_DETECTED),
                 readings.now(Reading.FRAMES_KNOWN),
-                readings.now(Reading.FILES_FOUND), readings.now(Reading.NOTICES_READ), readings.now(Reading.NOTICES_KNOWN), readings.now(Reading.FETCHES_OPEN), readings.now(Reading.STANDINGS_CHANGED),
+                readings.now(Reading.FILES_FOUND),
+                readings.now(Reading.NOTICES_READ),
+                readings.now(Reading.NOTICES_KNOWN),
+                readings.now(Reading.FETCHES_OPEN),
+                readings.now(Reading.STANDINGS_CHANGED),
                 readings.now(Reading.FILES_PENDING),
                 readings.now(Reading.ORDERS_OPEN),
                 catchingUp ? readings.now(Reading.ROWS_READ_BACK) : 0);

@@ -155,9 +155,7 @@ final class Supervisor {
         long pending = readings.now(Reading.FILES_PENDING);
         if (readings.now(Reading.SOURCES_PAUSED) > 0) {
             causes.add(PAUSED);
-        } else if (causes.isEmpty()
-                && readings.now(Reading.SOURCES_READY)
-                        < parts.sources()) {
+        } else if (causes.isEmpty() && readings.now(Reading.SOURCES_READY) < parts.sources()) {
             causes.add("a source does not answer");
         } else if (causes.isEmpty() && pending > 0) {
             causes.add(Text.count(pending, "file") + " still being written");

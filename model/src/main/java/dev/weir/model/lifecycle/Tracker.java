@@ -2,7 +2,6 @@ package dev.weir.model.lifecycle;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.naming.Names;
 import dev.weir.model.rolloff.Standing;
@@ -94,12 +93,10 @@ public final class Tracker implements Serializable {
     private static boolean count(Tracked before, GranuleHistory history, Instant now, Output out) {
         GranuleState live = history.live().orElse(null);
         if (live != null && !before.counted()) {
-            out.count(new Tally(
-                    live.key().collectionId(),
-                    requireNonNull(live.facts()).dates().cataloged(),
-                    true));
+            GranuleFacts facts = requireNonNull(live.facts());
+            out.count(new Tally(facts.key().collectionId(), facts.dates().cataloged(), true));
         } else if (live == null && before.counted()) {
-            GranuleState last = Iterables.getLast(history.revisions());
+            GranuleState last = history.revisions().get(history.revisions().size() - 1);
             Fate.RollOff rollOff = last.fate().rollOff();
             out.count(new Tally(last.key().collectionId(), rollOff == null ? now : rollOff.time(), false));
         }

@@ -1,10 +1,7 @@
 package dev.weir.operators.rolloff;
 
-import dev.weir.operators.Background;
-
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.feed.Reading;
 import dev.weir.model.rolloff.Calls;
@@ -16,6 +13,7 @@ import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.RolloffSpec;
 import dev.weir.model.workflow.Workflow;
+import dev.weir.operators.Background;
 import dev.weir.operators.Readings;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -23,7 +21,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
@@ -58,17 +55,12 @@ public final class Operations extends AbstractStreamOperator<CatalogRow>
     private transient Calls calls;
     private transient AtomicLong tasksOpen;
     private transient AtomicLong waiting;
-private transient AtomicLong changes;
+    private transient AtomicLong changes;
     private transient AtomicLong rolledOff;
     private transient AtomicReference<String> trouble;
 
     public Operations(Workflow workflow, Webhook webhook, Clock clock, boolean once) {
-        this(
-                workflow,
-                webhook,
-                clock,
-                once,
-                () -> Background.workers("Webhook"));
+        this(workflow, webhook, clock, once, () -> Background.workers("Webhook"));
     }
 
     Operations(
@@ -101,9 +93,9 @@ private transient AtomicLong changes;
         tasksOpen = Readings.number(getMetricGroup(), Reading.TASKS_OPEN);
         waiting = Readings.number(getMetricGroup(), Reading.OPERATIONS_WAITING);
         changes = Readings.number(getMetricGroup(), Reading.STANDINGS_CHANGED);
-rolledOff = Readings.number(getMetricGroup(), Reading.GRANULES_ROLLED_OFF);
+        rolledOff = Readings.number(getMetricGroup(), Reading.GRANULES_ROLLED_OFF);
         trouble = new AtomicReference<>("");
-        getMetricGroup().gauge(Reading.TROUBLE.metricName(), (Gauge<String>) trouble::get);
+        getMetricGroup().gauge(Reading.TROUBLE.metricName(), (Gauge<String>) () -> requireNonNull(trouble.get()));
     }
 
     @Override
@@ -112,7 +104,7 @@ rolledOff = Readings.number(getMetricGroup(), Reading.GRANULES_ROLLED_OFF);
         Desk desk = desks.computeIfAbsent(news.collection(), id -> new Desk(Desk.Saved.empty(id), once));
         if (news.change() != null) {
             desk.change(news.change(), shelves, clock.instant());
-changes.incrementAndGet();
+            changes.incrementAndGet();
         } else if (news.tally() != null) {
             desk.count(news.tally(), clock.instant());
         } else {

@@ -1,11 +1,8 @@
 package dev.weir.operators.transfer;
 
-import dev.weir.operators.Background;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.feed.Reading;
 import dev.weir.model.ledger.EventType;
@@ -16,6 +13,7 @@ import dev.weir.model.store.Stores;
 import dev.weir.model.workflow.LinkSpec;
 import dev.weir.model.workflow.TierSpec;
 import dev.weir.model.workflow.Workflow;
+import dev.weir.operators.Background;
 import dev.weir.operators.Markers;
 import dev.weir.operators.Readings;
 import java.time.Duration;
@@ -24,7 +22,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
@@ -62,10 +59,7 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
     private transient AtomicReference<String> trouble;
 
     public Transfers(Workflow workflow, Stores stores) {
-        this(
-                workflow,
-                stores,
-                () -> Background.workers("Transfer"));
+        this(workflow, stores, () -> Background.workers("Transfer"));
     }
 
     Transfers(Workflow workflow, Stores stores, SerializableSupplier<ExecutorService> workerFactory) {
