@@ -124,7 +124,11 @@ final class RollingArchive extends Benchmark {
                 .collect(
                         Collectors.partitioningBy(line -> line.group().startsWith("Completed"), Collectors.counting()));
         checkState(byCompleted.getOrDefault(true, 0L) > 0, "the log does not show checkpoints");
-        print("checkpoints", "%d completed, %d failed", byCompleted.getOrDefault(true, 0L), byCompleted.getOrDefault(false, 0L));
+        print(
+                "checkpoints",
+                "%d completed, %d failed",
+                byCompleted.getOrDefault(true, 0L),
+                byCompleted.getOrDefault(false, 0L));
     }
 
     /** Their timers are spread over the ten seconds before {@code due}. */

@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -38,6 +40,9 @@ public final class MemoryStore implements BlobStore {
 
     /** Puts under these keys seem to succeed, but keep a wrong byte. */
     public volatile Predicate<String> corrupts = key -> false;
+
+    /** These must be restored before they can be read, which the test does by taking them out. */
+    public final Set<String> archived = ConcurrentHashMap.newKeySet();
 
     private final String name;
 
@@ -77,7 +82,15 @@ public final class MemoryStore implements BlobStore {
 
     @Override
     public InputStream open(String key) throws IOException {
+        if (archived.contains(key)) {
+            throw new IOException(key + " is archived");
+        }
         return new ByteArrayInputStream(read(key));
+    }
+
+    @Override
+    public boolean prepareToRead(String key) {
+        return !archived.contains(key);
     }
 
     @Override

@@ -66,7 +66,8 @@ public final class Samples {
                 camera,
                 routes,
                 Scenes.spec(false),
-                RolloffSpec.NONE);
+                RolloffSpec.NONE,
+                Map.of());
     }
 
     /** The tiers hot and cold behind the link uplink, and one collection, all below {@code root}. */
@@ -135,7 +136,7 @@ public final class Samples {
         return event(types.get(random.nextInt(types.size())), granule, copy, time);
     }
 
-    private static Blob blob(String granuleId, String name, BlobKind kind) {
+    public static Blob blob(String granuleId, String name, BlobKind kind) {
         byte[] content = content(granuleId, name);
         return new Blob(name, kind, content.length, Names.sha256(content));
     }

@@ -15,12 +15,15 @@ import dev.weir.model.workflow.RolloffSpec;
 import dev.weir.model.workflow.Route;
 import dev.weir.model.workflow.Schedule;
 import dev.weir.model.workflow.SourceSpec;
+import dev.weir.model.workflow.TierSpec;
+import dev.weir.model.workflow.Tiering;
 import dev.weir.model.workflow.Workflow;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 
 /** Small, valid satellite collections and notices. */
 public final class Scenes {
@@ -52,7 +55,8 @@ public final class Scenes {
                 Samples.camera(),
                 granules.routes(),
                 granules,
-                rolloff);
+                rolloff,
+                Map.of());
     }
 
     /** Continuous, with the default brake. */
@@ -62,9 +66,17 @@ public final class Scenes {
 
     /** As {@link Samples#workflow}, with these collections. */
     public static Workflow workflow(CollectionSpec... collections) {
+        return workflow(Samples.workflow(Path.of("site"), null, null).tiers(), collections);
+    }
+
+    public static TierSpec tier(String name, Long capacity, Tiering tiering) {
+        return TierSpec.inFolder(name, URI.create("file:///" + name), "uplink").with(capacity, tiering);
+    }
+
+    public static Workflow workflow(List<TierSpec> tiers, CollectionSpec... collections) {
         Workflow site = Samples.workflow(Path.of("site"), null, null);
         return new Workflow(
-                site.site(), site.catalog(), site.s3(), site.spool(), site.links(), site.tiers(), List.of(collections));
+                site.site(), site.catalog(), site.s3(), site.spool(), site.links(), tiers, List.of(collections));
     }
 
     /** A notice of one file, whose {@code content} tells its revisions apart. */

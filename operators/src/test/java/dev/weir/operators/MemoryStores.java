@@ -14,13 +14,14 @@ import dev.weir.testing.MemoryStore;
 import java.time.Instant;
 import java.util.Map;
 
-/** A spool and the tiers hot and cold. The harnesses do not serialize operators, so a test shares them with its own. */
+/** A spool and the tiers hot, cold and deep. The harnesses do not serialize operators, so a test shares them with its own. */
 public final class MemoryStores implements Stores {
     private static final long serialVersionUID = 1L;
 
     public final transient MemoryStore spool = new MemoryStore("spool");
     public final transient MemoryStore hot = new MemoryStore("hot");
     public final transient MemoryStore cold = new MemoryStore("cold");
+    public final transient MemoryStore deep = new MemoryStore("deep");
 
     @Override
     public BlobStore spool() {
@@ -29,7 +30,7 @@ public final class MemoryStores implements Stores {
 
     @Override
     public MemoryStore tier(String name) {
-        return Map.of("hot", hot, "cold", cold).get(name);
+        return Map.of("hot", hot, "cold", cold, "deep", deep).get(name);
     }
 
     /** Puts a frame in the inbox, as a source does. */

@@ -2,9 +2,11 @@ package dev.weir.job;
 
 import dev.weir.model.vision.Decoder;
 import dev.weir.model.vision.Detector;
+import dev.weir.model.vision.Transform;
 import dev.weir.model.vision.Vision;
 import dev.weir.vision.decode.FfmpegDecoder;
 import dev.weir.vision.detect.NanoDetDetector;
+import dev.weir.vision.transform.FrameReducer;
 
 /** FFmpeg, and the built-in model on ONNX Runtime. */
 public record BuiltInVision() implements Vision {
@@ -16,5 +18,10 @@ public record BuiltInVision() implements Vision {
     @Override
     public Detector detector() {
         return NanoDetDetector.builtIn();
+    }
+
+    @Override
+    public Transform transform() {
+        return new FrameReducer();
     }
 }

@@ -1,10 +1,12 @@
 package dev.weir.job;
 
 import dev.weir.connectors.response.KafkaResponses;
+import dev.weir.model.capacity.Occupancy;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.workflow.Workflow;
+import dev.weir.operators.capacity.Capacity;
 import dev.weir.operators.lifecycle.GranuleNews;
 import dev.weir.operators.lifecycle.Lifecycle;
 import dev.weir.operators.lifecycle.Redrives;
@@ -13,6 +15,7 @@ import dev.weir.operators.response.ResponseNews;
 import dev.weir.operators.rolloff.CrossCollection;
 import dev.weir.operators.rolloff.Operations;
 import dev.weir.operators.rolloff.RolloffNews;
+import dev.weir.operators.rolloff.Steps;
 import dev.weir.operators.transfer.OrderChange;
 import dev.weir.operators.transfer.Transfers;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -35,8 +38,15 @@ final class LifecycleGraph {
                 .transform(
                         "Transfers",
                         TypeInformation.of(CatalogRow.class),
-                        new Transfers(parts.workflow(), parts.stores()))
-                .uid("transfers");
+                        new Transfers(parts.workflow(), parts.stores(), parts.vision()))
+                .uid("transfers")
+                .setParallelism(1);
+        DataStream<CatalogRow> evicted = lifecycle
+                .getSideOutput(Lifecycle.OCCUPANCIES)
+                .keyBy(Occupancy::tier)
+                .process(new Capacity(parts.workflow(), parts.clock()))
+                .name("Capacity")
+                .uid("capacity");
         DataStream<CatalogRow> redriven = WeirJob.pick(
                         readBack, Redrives::eventsOf, LedgerEvent.class, "redrive-news", "Redrive requests")
                 .keyBy(Redrives::keyOf)
@@ -48,6 +58,7 @@ final class LifecycleGraph {
                 lifecycle.getSideOutput(Lifecycle.EVENTS),
                 rollOff(readBack, lifecycle, parts),
                 respond(readBack, parts),
+                evicted,
                 redriven);
     }
 
@@ -59,8 +70,10 @@ final class LifecycleGraph {
                 .process(new CrossCollection(parts.workflow()))
                 .name("CrossCollection")
                 .uid("cross-collection");
-        DataStream<RolloffNews> steps =
-                WeirJob.pick(readBack, RolloffNews::from, RolloffNews.class, "operation-news", "Operation news");
+        DataStream<RolloffNews> steps = readBack.process(new Steps())
+                .name("Operation news")
+                .uid("operation-news")
+                .setParallelism(1);
         return standings
                 .union(lifecycle.getSideOutput(Lifecycle.TALLIES), steps)
                 .keyBy(RolloffNews::key)

@@ -1,6 +1,4 @@
 package dev.weir.job;
-import org.apache.flink.state.rocksdb.RocksDBOptions;
-import org.apache.flink.state.rocksdb.RocksDBConfigurableOptions;
 
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.catalog.ReadBack;
@@ -22,6 +20,8 @@ import org.apache.flink.configuration.ExternalizedCheckpointRetention;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.StateBackendOptions;
+import org.apache.flink.state.rocksdb.RocksDBConfigurableOptions;
+import org.apache.flink.state.rocksdb.RocksDBOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.Collector;
@@ -61,10 +61,10 @@ public final class WeirJob {
         return new Configuration()
                 .set(StateBackendOptions.STATE_BACKEND, "rocksdb")
                 .set(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true)
-// Whole index blocks outgrow a small cache, and every look-up would then read one from disk.
-.set(RocksDBOptions.USE_PARTITIONED_INDEX_FILTERS, true)
-// Most look-ups are for granules that are new.
-.set(RocksDBConfigurableOptions.USE_BLOOM_FILTER, true)
+                // Whole index blocks outgrow a small cache, and every look-up would then read one from disk.
+                .set(RocksDBOptions.USE_PARTITIONED_INDEX_FILTERS, true)
+                // Most look-ups are for granules that are new.
+                .set(RocksDBConfigurableOptions.USE_BLOOM_FILTER, true)
                 // Commits do not wait for checkpoints, which only shorten the next start.
                 .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofSeconds(30))
                 .set(CheckpointingOptions.MIN_PAUSE_BETWEEN_CHECKPOINTS, Duration.ZERO)

@@ -6,6 +6,7 @@ import dev.weir.model.vision.Decoder;
 import dev.weir.model.vision.DetectedObject;
 import dev.weir.model.vision.Detector;
 import dev.weir.model.vision.Picture;
+import dev.weir.model.vision.Transform;
 import dev.weir.model.vision.Vision;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -51,5 +52,10 @@ record TextVision() implements Vision {
             @Override
             public void close() {}
         };
+    }
+
+    @Override
+    public Transform transform() {
+        throw new UnsupportedOperationException("no workflow of these tests has a transform");
     }
 }

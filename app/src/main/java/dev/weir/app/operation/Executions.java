@@ -1,11 +1,14 @@
 package dev.weir.app.operation;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Iterables;
 import dev.weir.app.CommandFailure;
 import dev.weir.app.output.Text;
 import dev.weir.app.sql.CatalogSql;
 import dev.weir.model.granule.GranuleKey;
 import dev.weir.model.ledger.EventType;
+import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.Workflow;
 import java.io.IOException;
@@ -56,6 +59,11 @@ public final class Executions {
     public Cancellation cancel(String id) throws IOException, SQLException {
         Operation execution = waiting(id, "cancelled");
         String operationId = execution.operationId();
+        boolean begun = execution.actor().equals(LedgerEvent.JOB) || requireNonNullElse(execution.identified(), 0L) > 0;
+        if (begun && execution.waitingSince() == null) {
+            throw CommandFailure.failed("The " + execution.title()
+                    + " is still identifying its granules, so not all could be held. Cancel it once it waits.");
+        }
         sql.keep(
                 "undecided",
                 "SELECT collection, version, granule_id, max(revision) AS revision FROM operation_granules"

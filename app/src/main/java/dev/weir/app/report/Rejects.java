@@ -84,20 +84,23 @@ public final class Rejects {
 
     /**
      * One request for each selected source that still stands rejected. Each collection reads a frame for itself. A
-     * message finds its own collection, so it is asked for once, with its latest text and after all its attempts.
+     * message finds its own collection, so it is asked for once for each granule that its place has held, with its latest text and after all its attempts.
      */
     public Requested redrive(Selection selection, Requests requests) throws SQLException, IOException {
         sql.keep("again", """
                 WITH tries AS (
-                  SELECT *, if(bool_or(input IS NOT NULL) OVER (PARTITION BY collection, version, source),
+                  SELECT *, coalesce(granule_id, '') AS subject,
+                            if(bool_or(input IS NOT NULL) OVER (PARTITION BY collection, version, source),
                                [], [collection, version]) AS reader
                   FROM rejects)
                 SELECT collection, version, source, max(attempt) OVER place AS attempt, input
                 FROM tries
-                SEMI JOIN (FROM tries SEMI JOIN (FROM open_rejects WHERE %s) USING (collection, version, source))
-                  USING (source, reader)
+                SEMI JOIN (FROM tries SEMI JOIN (SELECT *, coalesce(granule_id, '') AS subject FROM open_rejects WHERE %s)
+                           USING (collection, version, source, subject))
+                  USING (source, reader, subject)
                 WINDOW place AS (PARTITION BY source, reader)
-                QUALIFY row_number() OVER (PARTITION BY source, reader ORDER BY rejected_at DESC, tries.attempt DESC) = 1
+                QUALIFY row_number() OVER (PARTITION BY source, reader, subject
+                                           ORDER BY rejected_at DESC, tries.attempt DESC) = 1
                 """.formatted(selection.condition()));
         String id = UUID.randomUUID().toString();
         requests.commit(Iterables.transform(

@@ -1,5 +1,4 @@
 package dev.weir.app.run;
-import org.apache.flink.state.rocksdb.RocksDBOptions;
 
 import dev.weir.app.home.Home;
 import dev.weir.job.JobParts;
@@ -29,6 +28,7 @@ import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.state.rocksdb.RocksDBOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -50,9 +50,9 @@ final class EmbeddedFlink {
                 .set(CoreOptions.TMP_DIRS, home.scratch().toString())
                 .set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, "file:" + home.checkpoints())
                 .set(TaskManagerOptions.MANAGED_MEMORY_SIZE, MemorySize.ofMebiBytes(128))
-// All keyed state lies in one slot, which would otherwise get only its share. It is taken as needed.
-.set(RocksDBOptions.USE_MANAGED_MEMORY, false)
-.set(RocksDBOptions.FIX_PER_TM_MEMORY_SIZE, MemorySize.ofMebiBytes(256))
+                // All keyed state lies in one slot, which would otherwise get only its share. It is taken as needed.
+                .set(RocksDBOptions.USE_MANAGED_MEMORY, false)
+                .set(RocksDBOptions.FIX_PER_TM_MEMORY_SIZE, MemorySize.ofMebiBytes(256))
                 .set(TaskManagerOptions.NETWORK_MEMORY_MIN, MemorySize.ofMebiBytes(32))
                 .set(TaskManagerOptions.NETWORK_MEMORY_MAX, MemorySize.ofMebiBytes(32))
                 // Nothing can be lost between parts of one process, but a laptop can sleep.

@@ -36,6 +36,7 @@ final class StallWatch {
                 readings.now(Reading.NOTICES_READ),
                 readings.now(Reading.NOTICES_KNOWN),
                 readings.now(Reading.FETCHES_OPEN),
+                readings.now(Reading.TASKS_OPEN),
                 readings.now(Reading.STANDINGS_CHANGED),
                 readings.now(Reading.FILES_PENDING),
                 readings.now(Reading.ORDERS_OPEN),

@@ -12,7 +12,7 @@ import dev.weir.model.lifecycle.Effect;
 import dev.weir.model.lifecycle.GranuleFacts;
 import dev.weir.model.lifecycle.GranuleHistory;
 import dev.weir.model.lifecycle.GranuleState;
-import dev.weir.model.lifecycle.Planner;
+import dev.weir.model.lifecycle.Tracker;
 import dev.weir.testing.Samples;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -55,8 +55,8 @@ class ViewsTest extends WithSite {
                         .of(blob)
                         .forEach(copy -> copies.add(id + " " + blob.name() + " file:///" + copy.objectKey()));
             }
-            new Planner(Samples.workflow(site.root, null, null))
-                    .plan(history).stream()
+            new Tracker(Samples.workflow(site.root, null, null))
+                    .orders(history, Samples.NOON).stream()
                             .filter(order -> order.effect() == Effect.STORE)
                             .forEach(
                                     order -> backlog.add(id + " " + order.blob().name()));

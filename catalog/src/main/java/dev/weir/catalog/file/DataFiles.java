@@ -40,8 +40,9 @@ public final class DataFiles {
         String location = table.locationProvider().newDataLocation(table.spec(), partition, name);
         DataWriter<Record> writer = Parquet.writeData(table.io().newOutputFile(location))
                 .forTable(table)
-// Ids and hashes never repeat, and zstd does as well on the rest; dictionaries take half the time to write.
-.set("parquet.enable.dictionary", "false")
+                // Ids and hashes never repeat, and zstd does as well on the rest; dictionaries take half the time to
+                // write.
+                .set("parquet.enable.dictionary", "false")
                 .withPartition(partition)
                 .createWriterFunc(GenericParquetWriter::create)
                 .build();

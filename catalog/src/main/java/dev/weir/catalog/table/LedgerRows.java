@@ -1,8 +1,12 @@
 package dev.weir.catalog.table;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weir.model.ledger.Copy;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.ledger.Reduced;
+import dev.weir.model.ledger.Terms;
 import dev.weir.model.notice.Notice;
 import dev.weir.model.reject.Redrive;
 import java.time.Instant;
@@ -44,6 +48,18 @@ public final class LedgerRows {
                     .set("order_id", copy.orderId())
                     .set("object_key", copy.objectKey());
         }
+        Terms terms = event.terms();
+        if (terms != null) {
+            row.set("tier", terms.tier())
+                    .set("lease_millis", terms.leaseMillis() == 0 ? null : terms.leaseMillis())
+                    .set("transform", terms.rendition());
+        }
+        Reduced reduced = event.reduced();
+        if (reduced != null) {
+            row.set("transform", reduced.rendition())
+                    .set("size_bytes", reduced.sizeBytes())
+                    .set("sha256", reduced.sha256());
+        }
         Redrive redrive = event.redrive();
         if (redrive != null) {
             row.set(redrive.collection())
@@ -82,6 +98,15 @@ public final class LedgerRows {
                         : null,
                 notice == null ? null : NoticeJson.read(notice),
                 row.optionalText("rule"),
-                row.optionalText("reason"));
+                row.optionalText("reason"),
+                row.optionalText("tier") == null || row.optionalText("object_key") != null
+                        ? null
+                        : new Terms(
+                                row.text("tier"),
+                                requireNonNullElse(row.optional("lease_millis", Long.class), 0L),
+                                row.optionalText("transform")),
+                row.optionalText("sha256") == null
+                        ? null
+                        : new Reduced(row.text("transform"), row.get("size_bytes", Long.class), row.text("sha256")));
     }
 }

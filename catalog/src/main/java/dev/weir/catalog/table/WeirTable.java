@@ -112,7 +112,11 @@ public enum WeirTable {
             required(19, "written_at", time()),
             optional(20, "rule", text()),
             optional(21, "notice", text()),
-            optional(22, "input", text()))),
+            optional(22, "input", text()),
+            optional(23, "lease_millis", Types.LongType.get()),
+            optional(24, "transform", text()),
+            optional(25, "size_bytes", Types.LongType.get()),
+            optional(26, "sha256", text()))),
 
     REJECTS(new Schema(
             required(1, "collection", text()),

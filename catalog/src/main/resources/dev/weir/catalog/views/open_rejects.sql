@@ -5,7 +5,7 @@ FROM rejects AS r
 WHERE NOT EXISTS (
         FROM rejects AS later
         WHERE (later.collection, later.version, later.source) = (r.collection, r.version, r.source)
-          AND later.attempt > r.attempt
+          AND r.input IS NULL AND later.attempt > r.attempt
           AND later.rejected_at >= r.rejected_at)
   AND NOT EXISTS (
         FROM frames AS f
@@ -18,16 +18,20 @@ WHERE NOT EXISTS (
         WHERE r.code = 'input_vanished' AND starts_with(r.source, 'kafka://')
           AND f.collection = r.collection AND f.version = r.version
           AND f.camera = r.camera AND f.frame_time = r.input_time)
-  -- A notice is made good by itself, or by a later one for its granule or from its place. A rejected revision is
+  -- A notice is made good by itself, by a later one for its granule or, if it named none, by a later one from its place.
+  -- A rejected revision is
   -- not made good by the revision that it lost to, which came earlier.
   AND NOT EXISTS (
     FROM granules AS g
     WHERE g.collection = r.collection AND g.version = r.version AND g.granule_id = r.granule_id
       AND (g.input_id = r.input_id OR g.received_at >= r.rejected_at))
-  AND NOT EXISTS (FROM granules AS g WHERE g.source = r.source AND g.received_at >= r.rejected_at)
+  AND NOT EXISTS (
+    FROM granules AS g
+    WHERE r.granule_id IS NULL AND g.source = r.source AND g.received_at >= r.rejected_at)
   AND NOT EXISTS (
     FROM ledger AS l
-    WHERE l.event = 'notice_absorbed' AND l.uri = r.source AND l.event_time > r.rejected_at)
+    WHERE l.event = 'notice_absorbed' AND l.uri = r.source AND l.event_time > r.rejected_at
+      AND l.granule_id = coalesce(r.granule_id, l.granule_id))
   -- A message that is refused again, from another place or under another collection, counts once.
   AND NOT EXISTS (
     FROM rejects AS again
@@ -36,4 +40,5 @@ WHERE NOT EXISTS (
   AND NOT EXISTS (
     FROM rejects AS again
     WHERE r.input IS NOT NULL AND again.input IS NOT NULL AND again.source = r.source
+      AND coalesce(r.granule_id, again.granule_id, '') = coalesce(again.granule_id, '')
       AND again.attempt > r.attempt AND again.rejected_at >= r.rejected_at)

@@ -35,8 +35,7 @@ WITH steps AS (
   WHERE failed.revision <= gone.revision AND failed.event_time >= gone.event_time
   GROUP BY ALL
 ), redriven AS (
-  SELECT operation_id, collection, version, uri,
-         any_value(actor) FILTER (event = 'redrive_requested') AS actor,
+  SELECT operation_id, collection, version, uri, input, any_value(actor) FILTER (event = 'redrive_requested') AS actor,
          min(event_time) FILTER (event = 'redrive_requested') AS requested_at,
          min(event_time) FILTER (event = 'redrive_started') AS started_at
   FROM ledger

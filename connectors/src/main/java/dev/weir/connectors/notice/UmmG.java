@@ -30,7 +30,7 @@ final class UmmG {
         }
         String id = umm.at("GranuleUR").required();
         Long revision = meta.at("revision-id").count();
-        if (revision != null && revision > Integer.MAX_VALUE) {
+        if (revision != null && revision > 1_000_000_000) {
             throw meta.at("revision-id").fault("is too large");
         }
         Instant revised = meta.at("revision-date").time();

@@ -20,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -183,7 +184,8 @@ class FolderNoticeFilesTest extends MessageFolder {
                 rain.camera(),
                 rain.routes(),
                 rain.granules(),
-                rain.rolloff());
+                rain.rolloff(),
+                Map.of());
         source = new NoticeSource(rain.source(), List.of(either));
         write("north/1.jpg", "", HOUR);
         write("north/1.json", "{\"exposure\": 3}", HOUR);

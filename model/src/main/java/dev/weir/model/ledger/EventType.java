@@ -21,6 +21,8 @@ public enum EventType {
     NOTICE_ABSORBED,
     /** A CNM response was sent. */
     RESPONDED,
+    /** A newer revision is stored. A hold that is committed after this may come too late for the old one. */
+    REPLACEMENT_PROPOSED,
     /** Orders the deletion of a revision's copies, since a newer revision is stored. */
     REPLACED,
 
@@ -54,6 +56,32 @@ public enum EventType {
     WAIT_ANNOUNCED,
     /** The webhook was told that an execution has ended. */
     END_ANNOUNCED,
+
+    /** A user wants a granule in the first tier, under a lease. */
+    POPULATE_REQUESTED,
+    /** Gives a lease its new length in all, counted from its granule's arrival. */
+    LEASE_EXTENDED,
+    LEASE_RELEASED,
+    /** A user wants a granule in a tier, and that it stays there. */
+    MOVE_REQUESTED,
+    /** Policies apply to it again, from where it is. */
+    MOVE_RELEASED,
+    /** The job has taken up a granule's part in a populate or a move. */
+    REQUEST_STARTED,
+    REQUEST_FULFILLED,
+    REQUEST_FAILED,
+    /** A user takes back a granule's part, which then counts for nothing. */
+    REQUEST_CANCELLED,
+    /** A granule belongs in a later tier, by its age or to make room. */
+    DEMOTION_ORDERED,
+    /** A copy is surplus. A hold that is committed after this may come too late for it. */
+    REMOVAL_PROPOSED,
+    /** Orders a copy deleted, once another is verified. Nothing undoes it. */
+    REMOVAL_ORDERED,
+    /** A copy lies in an archive class, and cannot be read until its store has restored it. */
+    RESTORE_REQUESTED,
+    /** A missing or damaged copy was written again, from a good one. */
+    REPAIRED,
 
     OPERATION_SUCCEEDED,
     OPERATION_FAILED,

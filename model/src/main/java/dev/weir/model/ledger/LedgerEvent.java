@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param uri where the copy lies
  * @param startedAt when the effect that this event reports began
  * @param rule the type of the rule behind it
+ * @param reduced what a new copy holds, unless that is the original
  */
 public record LedgerEvent(
         String eventId,
@@ -33,23 +34,34 @@ public record LedgerEvent(
         @Nullable Redrive redrive,
         @Nullable Notice notice,
         @Nullable String rule,
-        @Nullable String reason) {
+        @Nullable String reason,
+        @Nullable Terms terms,
+        @Nullable Reduced reduced) {
 
     /** The actor of what the job does by itself. */
     public static final String JOB = "weir";
 
     public static LedgerEvent ofCopy(
-            EventType type, GranuleKey granule, Copy copy, String uri, Instant startedAt, Instant now, String reason) {
-        // Each failure is an event of its own; the others happen to a copy once.
-        String id = Names.hash(type, granule.flat(), copy.id(), type == EventType.TRANSFER_FAILED ? now : "");
-        return new LedgerEvent(id, now, type, JOB, null, null, granule, copy, uri, startedAt, null, null, null, reason);
+            EventType type,
+            GranuleKey granule,
+            Copy copy,
+            @Nullable String uri,
+            @Nullable Instant startedAt,
+            Instant now,
+            String reason) {
+        // Each failure, restore and repair is an event of its own; the others happen to a copy once.
+        boolean recurs =
+                type == EventType.TRANSFER_FAILED || type == EventType.RESTORE_REQUESTED || type == EventType.REPAIRED;
+        String id = Names.hash(type, granule.flat(), copy.id(), recurs ? now : "");
+        return new LedgerEvent(
+                id, now, type, JOB, null, null, granule, copy, uri, startedAt, null, null, null, reason, null, null);
     }
 
     public static LedgerEvent ofRedrive(
             EventType type, String operationId, Redrive redrive, String actor, Instant now) {
         String id = Names.hash(type, operationId, redrive.id());
         return new LedgerEvent(
-                id, now, type, actor, operationId, null, null, null, null, null, redrive, null, null, null);
+                id, now, type, actor, operationId, null, null, null, null, null, redrive, null, null, null, null, null);
     }
 
     /** {@code revision} is null while the notice has none. */
@@ -59,7 +71,22 @@ public record LedgerEvent(
         String id = Names.hash(type, notice.collection().flat(), delivery.id(), delivery.attempt());
         CollectionId collection = revision == null ? notice.collection() : null;
         return new LedgerEvent(
-                id, now, type, JOB, null, collection, revision, null, null, null, null, notice, null, reason);
+                id,
+                now,
+                type,
+                JOB,
+                null,
+                collection,
+                revision,
+                null,
+                null,
+                null,
+                null,
+                notice,
+                null,
+                reason,
+                null,
+                null);
     }
 
     /** A step of an operation as a whole. */
@@ -84,7 +111,9 @@ public record LedgerEvent(
                 null,
                 null,
                 null,
-                reason);
+                reason,
+                null,
+                null);
     }
 
     public static LedgerEvent ofGranule(
@@ -94,9 +123,25 @@ public record LedgerEvent(
             String actor,
             Instant now,
             @Nullable String reason) {
-        String id = Names.hash(type, requireNonNullElse(operationId, ""), granule.flat());
+        boolean recurs = type == EventType.DEMOTION_ORDERED || type == EventType.LEASE_EXTENDED;
+        String id = Names.hash(type, requireNonNullElse(operationId, ""), granule.flat(), recurs ? now : "");
         return new LedgerEvent(
-                id, now, type, actor, operationId, null, granule, null, null, null, null, null, null, reason);
+                id,
+                now,
+                type,
+                actor,
+                operationId,
+                null,
+                granule,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                reason,
+                null,
+                null);
     }
 
     public LedgerEvent byRule(String ruleType) {
@@ -114,6 +159,68 @@ public record LedgerEvent(
                 redrive,
                 notice,
                 ruleType,
-                reason);
+                reason,
+                terms,
+                reduced);
+    }
+
+    public LedgerEvent on(Terms asked) {
+        return new LedgerEvent(
+                eventId,
+                eventTime,
+                type,
+                actor,
+                operationId,
+                collection,
+                granule,
+                copy,
+                uri,
+                startedAt,
+                redrive,
+                notice,
+                rule,
+                reason,
+                asked,
+                reduced);
+    }
+
+    public LedgerEvent holding(@Nullable Reduced content) {
+        return new LedgerEvent(
+                eventId,
+                eventTime,
+                type,
+                actor,
+                operationId,
+                collection,
+                granule,
+                copy,
+                uri,
+                startedAt,
+                redrive,
+                notice,
+                rule,
+                reason,
+                terms,
+                content);
+    }
+
+    public LedgerEvent by(String user) {
+        return new LedgerEvent(
+                eventId,
+                eventTime,
+                type,
+                user,
+                operationId,
+                collection,
+                granule,
+                copy,
+                uri,
+                startedAt,
+                redrive,
+                notice,
+                rule,
+                reason,
+                terms,
+                reduced);
     }
 }

@@ -16,15 +16,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param made every copy ever stored
  * @param gone the ids of the copies that no longer exist
+ * @param proposed the ids of those whose removal was proposed
+ * @param condemned the ids of those whose removal was ordered
  * @param freed the blobs that have left the spool
  * @param failure the latest failed try
  */
 public record Copies(
-        List<Copy> made,
+        List<Stored> made,
         List<String> gone,
+        List<String> proposed,
+        List<String> condemned,
         List<String> freed,
         @Nullable Failure failure) {
-    static final Copies NONE = new Copies(List.of(), List.of(), List.of(), null);
+    static final Copies NONE = new Copies(List.of(), List.of(), List.of(), List.of(), List.of(), null);
 
     /** A failed try at a copy. */
     public record Failure(Instant time, String cause) {
@@ -34,29 +38,54 @@ public record Copies(
 
     Copies with(LedgerEvent event, Copy copy) {
         return switch (event.type()) {
-            case STORED -> new Copies(Sorted.with(made, copy, Copy::id), gone, freed, failure);
-            case COPY_LOST, COPY_DELETED -> new Copies(made, Sorted.with(gone, copy.id()), freed, failure);
-            case SPOOL_FREED -> new Copies(made, gone, Sorted.with(freed, copy.blob()), failure);
+            case STORED -> stored(new Stored(copy, event.eventTime(), event.reduced()));
+            case COPY_LOST, COPY_DELETED ->
+                new Copies(made, Sorted.with(gone, copy.id()), proposed, condemned, freed, failure);
+            case REMOVAL_PROPOSED ->
+                new Copies(made, gone, Sorted.with(proposed, copy.id()), condemned, freed, failure);
+            case REMOVAL_ORDERED -> new Copies(made, gone, proposed, Sorted.with(condemned, copy.id()), freed, failure);
+            case SPOOL_FREED -> new Copies(made, gone, proposed, condemned, Sorted.with(freed, copy.blob()), failure);
             case TRANSFER_FAILED -> failed(new Failure(event.eventTime(), requireNonNullElse(event.reason(), "")));
             default -> this;
         };
     }
 
     /** Those that exist now. */
-    public List<Copy> existing() {
-        return made.stream()
-                .filter(copy -> gone.isEmpty() || !gone.contains(copy.id()))
+    public List<Stored> existing() {
+        return gone.isEmpty()
+                ? made
+                : made.stream()
+                        .filter(stored -> !gone.contains(stored.copy().id()))
+                        .toList();
+    }
+
+    public List<Stored> of(Blob blob) {
+        return existing().stream()
+                .filter(stored -> stored.copy().blob().equals(blob.name()))
                 .toList();
     }
 
-    public List<Copy> of(Blob blob) {
-        return existing().stream()
-                .filter(copy -> copy.blob().equals(blob.name()))
-                .toList();
+    boolean isCondemned(Stored stored) {
+        return !condemned.isEmpty() && condemned.contains(stored.copy().id());
+    }
+
+    /** The first report of a copy counts. */
+    private Copies stored(Stored stored) {
+        List<Stored> all = Sorted.with(
+                made,
+                stored,
+                each -> each.copy().id(),
+                (one, other) -> Comparators.min(one, other, Comparator.comparing(Stored::time)));
+        return new Copies(all, gone, proposed, condemned, freed, failure);
     }
 
     private Copies failed(Failure other) {
         return new Copies(
-                made, gone, freed, failure == null ? other : Comparators.max(failure, other, Failure.OLDEST_FIRST));
+                made,
+                gone,
+                proposed,
+                condemned,
+                freed,
+                failure == null ? other : Comparators.max(failure, other, Failure.OLDEST_FIRST));
     }
 }

@@ -14,13 +14,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param identifiedBy the executions that found it due
  * @param sparedBy those that let go of it again
+ * @param replaceable whether its replacement was proposed
  */
 public record Fate(
         List<String> identifiedBy,
         List<String> sparedBy,
         @Nullable RollOff rollOff,
+        boolean replaceable,
         boolean replaced) {
-    static final Fate OPEN = new Fate(List.of(), List.of(), null, false);
+    static final Fate OPEN = new Fate(List.of(), List.of(), null, false, false);
 
     /** The order that nothing undoes. */
     public record RollOff(String operationId, Instant time) {
@@ -31,10 +33,11 @@ public record Fate(
     Fate with(LedgerEvent event) {
         String operation = requireNonNullElse(event.operationId(), "");
         return switch (event.type()) {
-            case IDENTIFIED -> new Fate(Sorted.with(identifiedBy, operation), sparedBy, rollOff, replaced);
-            case SPARED -> new Fate(identifiedBy, Sorted.with(sparedBy, operation), rollOff, replaced);
+            case IDENTIFIED -> new Fate(Sorted.with(identifiedBy, operation), sparedBy, rollOff, replaceable, replaced);
+            case SPARED -> new Fate(identifiedBy, Sorted.with(sparedBy, operation), rollOff, replaceable, replaced);
             case ROLLED_OFF -> rolledOff(new RollOff(operation, event.eventTime()));
-            case REPLACED -> new Fate(identifiedBy, sparedBy, rollOff, true);
+            case REPLACEMENT_PROPOSED -> new Fate(identifiedBy, sparedBy, rollOff, true, replaced);
+            case REPLACED -> new Fate(identifiedBy, sparedBy, rollOff, replaceable, true);
             default -> this;
         };
     }
@@ -55,6 +58,7 @@ public record Fate(
                 identifiedBy,
                 sparedBy,
                 rollOff == null ? other : Comparators.min(rollOff, other, RollOff.OLDEST_FIRST),
+                replaceable,
                 replaced);
     }
 }

@@ -25,6 +25,7 @@ public record GranuleFacts(
         String tier,
         String spoolKey,
         List<Blob> blobs,
+        boolean footage,
         Dates dates,
         @Nullable Integer replacesFrom) {
 
@@ -54,6 +55,7 @@ public record GranuleFacts(
                 row.routing().tier(),
                 granule.spoolKey(),
                 granule.blobs(),
+                granule.footage() != null,
                 dates,
                 granule.origin() == null ? null : granule.origin().replacesFrom());
     }

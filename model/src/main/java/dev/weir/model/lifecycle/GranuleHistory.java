@@ -1,13 +1,16 @@
 package dev.weir.model.lifecycle;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.weir.model.granule.GranuleKey;
 import dev.weir.model.ledger.LedgerEvent;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -17,23 +20,35 @@ import java.util.function.UnaryOperator;
  * the order of events and to repeats.
  *
  * @param revisions oldest first
+ * @param rolledOffThrough the newest revision that has rolled off, which takes the earlier ones with it
+ * @param buriedThrough the revisions up to this one are gone, and need no tombstone each
  * @param holds the ids of all holds ever put on it
  * @param unholds those that have ended
  */
-public record GranuleHistory(List<GranuleState> revisions, List<String> holds, List<String> unholds) {
-    public static final GranuleHistory EMPTY = new GranuleHistory(List.of(), List.of(), List.of());
+public record GranuleHistory(
+        List<GranuleState> revisions,
+        int rolledOffThrough,
+        int buriedThrough,
+        List<String> holds,
+        List<String> unholds) {
+    public static final GranuleHistory EMPTY = new GranuleHistory(List.of(), 0, 0, List.of(), List.of());
 
     public GranuleHistory with(GranuleFacts row) {
-        return update(row.key(), state -> state.with(row));
+        return row.key().revision() <= buriedThrough
+                ? this
+                : update(row.key(), rolledOffThrough, state -> state.with(row));
     }
 
     public GranuleHistory with(LedgerEvent event) {
+        GranuleKey key = requireNonNull(event.granule());
+        String operation = requireNonNullElse(event.operationId(), "");
         return switch (event.type()) {
             case HELD ->
-                new GranuleHistory(revisions, Sorted.with(holds, requireNonNull(event.operationId())), unholds);
+                new GranuleHistory(revisions, rolledOffThrough, buriedThrough, Sorted.with(holds, operation), unholds);
             case UNHELD ->
-                new GranuleHistory(revisions, holds, Sorted.with(unholds, requireNonNull(event.operationId())));
-            default -> update(requireNonNull(event.granule()), state -> state.with(event));
+                new GranuleHistory(revisions, rolledOffThrough, buriedThrough, holds, Sorted.with(unholds, operation));
+            case ROLLED_OFF -> update(key, Math.max(rolledOffThrough, key.revision()), state -> state.with(event));
+            default -> update(key, rolledOffThrough, state -> state.with(event));
         };
     }
 
@@ -43,40 +58,49 @@ public record GranuleHistory(List<GranuleState> revisions, List<String> holds, L
 
     /** The newest revision, unless that has rolled off. */
     public Optional<GranuleState> live() {
-        return Lists.reverse(revisions).stream()
-                .filter(state -> state.facts() != null || state.buried())
-                .findFirst()
-                .filter(state -> !isDoomed(state));
+        for (GranuleState state : Lists.reverse(revisions)) {
+            if (state.facts() != null || state.buried()) {
+                return isDoomed(state) ? Optional.empty() : Optional.of(state);
+            }
+        }
+        return Optional.empty();
     }
 
-    /** Whether the ledger has ordered all its copies deleted. A roll-off takes the earlier revisions with it. */
+    /** Whether the ledger has ordered all its copies deleted. */
     public boolean isDoomed(GranuleState state) {
-        return state.buried()
-                || state.fate().replaced()
-                || revisions.stream()
-                        .anyMatch(other -> other.fate().rollOff() != null
-                                && other.key().revision() >= state.key().revision());
+        return state.buried() || state.fate().replaced() || state.key().revision() <= rolledOffThrough;
     }
 
     /** Shrinks what is deleted to tombstones, once all that is doomed is. The ledger must be complete. */
     GranuleHistory buried() {
-        if (revisions.stream().noneMatch(this::isDoomed)
-                || revisions.stream().anyMatch(state -> isDoomed(state) && state.hasBytes())) {
+        boolean any = false;
+        for (GranuleState state : revisions) {
+            if (isDoomed(state) && state.hasBytes()) {
+                return this;
+            }
+            any |= isDoomed(state);
+        }
+        if (!any) {
             return this;
         }
-        return new GranuleHistory(
-                revisions.stream()
-                        .map(state -> isDoomed(state) ? state.tombstone() : state)
-                        .toList(),
-                holds,
-                unholds);
+        Deque<GranuleState> left =
+                new ArrayDeque<>(Lists.transform(revisions, state -> isDoomed(state) ? state.tombstone() : state));
+        int through = buriedThrough;
+        while (left.size() > 1
+                && left.getFirst().buried()
+                && left.getFirst().wishes().requests().isEmpty()) {
+            through = Math.max(through, left.removeFirst().key().revision());
+        }
+        return new GranuleHistory(List.copyOf(left), rolledOffThrough, through, holds, unholds);
     }
 
-    private GranuleHistory update(GranuleKey key, UnaryOperator<GranuleState> change) {
+    private GranuleHistory update(GranuleKey key, int rolledOff, UnaryOperator<GranuleState> change) {
         List<GranuleState> all = new ArrayList<>(revisions);
         int place = Iterables.indexOf(all, state -> state.key().revision() == key.revision());
-        all.add(change.apply(place < 0 ? GranuleState.empty(key) : all.remove(place)));
+        GranuleState unseen =
+                key.revision() <= buriedThrough ? GranuleState.empty(key).tombstone() : GranuleState.empty(key);
+        all.add(change.apply(place < 0 ? unseen : all.remove(place)));
         all.sort(Comparator.comparingInt(state -> state.key().revision()));
-        return new GranuleHistory(List.copyOf(all), holds, unholds);
+        return new GranuleHistory(List.copyOf(all), rolledOff, buriedThrough, holds, unholds);
     }
 }

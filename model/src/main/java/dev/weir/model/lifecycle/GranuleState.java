@@ -15,21 +15,22 @@ import org.jspecify.annotations.Nullable;
  * @param facts null until the granule's own row has been read, and in a tombstone
  * @param buried whether it is a tombstone, which its own row does not bring back
  */
-public record GranuleState(GranuleKey key, @Nullable GranuleFacts facts, Copies copies, Fate fate, boolean buried) {
+public record GranuleState(
+        GranuleKey key, @Nullable GranuleFacts facts, Copies copies, Fate fate, Wishes wishes, boolean buried) {
 
     public static GranuleState empty(GranuleKey key) {
-        return new GranuleState(key, null, Copies.NONE, Fate.OPEN, false);
+        return new GranuleState(key, null, Copies.NONE, Fate.OPEN, Wishes.NONE, false);
     }
 
     public GranuleState with(GranuleFacts row) {
-        return buried ? this : new GranuleState(key, row, copies, fate, false);
+        return buried ? this : new GranuleState(key, row, copies, fate, wishes, false);
     }
 
     public GranuleState with(LedgerEvent event) {
         Copy copy = event.copy();
         return copy == null
-                ? new GranuleState(key, facts, copies, fate.with(event), buried)
-                : new GranuleState(key, facts, copies.with(event, copy), fate, buried);
+                ? new GranuleState(key, facts, copies, fate.with(event), wishes.with(event), buried)
+                : new GranuleState(key, facts, copies.with(event, copy), fate, wishes, buried);
     }
 
     /** Whether every primary blob is in a tier. A referenced granule has none to wait for. */
@@ -55,7 +56,14 @@ public record GranuleState(GranuleKey key, @Nullable GranuleFacts facts, Copies 
     }
 
     GranuleState tombstone() {
+        Wishes unanswered =
+                new Wishes(wishes.requests().stream().filter(Request::isOpen).toList(), null);
         return new GranuleState(
-                key, null, Copies.NONE, new Fate(List.of(), List.of(), fate.rollOff(), fate.replaced()), true);
+                key,
+                null,
+                Copies.NONE,
+                new Fate(List.of(), List.of(), fate.rollOff(), false, fate.replaced()),
+                unanswered,
+                true);
     }
 }

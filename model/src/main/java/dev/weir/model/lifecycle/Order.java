@@ -1,17 +1,21 @@
 package dev.weir.model.lifecycle;
 
 import dev.weir.model.granule.Blob;
-import dev.weir.model.granule.BlobKind;
 import dev.weir.model.granule.GranuleKey;
 import dev.weir.model.ledger.Copy;
 import dev.weir.model.naming.Names;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One effect on one blob, to be carried out over a link.
  *
+ * @param blob the original
+ * @param spoolObject empty once the blob has left the spool
  * @param copy the copy to make or to delete, or the one that must exist before the spool is freed
  * @param priority a lower number goes first, and within it the lower {@code age}
+ * @param basis the copy to read where the spool has none, or the one that must be whole before a delete
+ * @param rendition of the copy to make; empty for the original
  */
 public record Order(
         Effect effect,
@@ -21,27 +25,36 @@ public record Order(
         Copy copy,
         String link,
         int priority,
-        Instant age) {
+        Instant age,
+        @Nullable Stored basis,
+        String rendition) {
 
     /** Freeing the spool and deleting move no bytes and make room, so they wait for nothing. */
     public static final int HOUSEKEEPING = -1;
 
-    private static final Instant LAST = Instant.ofEpochMilli(Long.MAX_VALUE);
+    public static final int POPULATE = 0;
 
-    /** A delete needs only the copy, which a tombstone may have. Among housekeeping it goes last. */
-    static Order delete(GranuleKey granule, Copy copy, String link) {
-        return new Order(
-                Effect.DELETE,
-                granule,
-                new Blob(copy.blob(), BlobKind.PRIMARY, 0, ""),
-                "",
-                copy,
-                link,
-                HOUSEKEEPING,
-                LAST);
-    }
+    /** After every route's. */
+    public static final int BACKGROUND = 2_000_000;
 
+    /** It stays the same when the order becomes more urgent, or gets another source. */
     public String id() {
         return Names.hash(effect, granule.flat(), copy.id());
+    }
+
+    /** The tiers that it needs, in words. One tier that is down holds up only the lanes that name it. */
+    public String lane() {
+        return basis == null ? copy.tier() : lane(basis.copy().tier(), copy.tier());
+    }
+
+    public static String lane(String basis, String tier) {
+        return tier + " (with " + basis + ")";
+    }
+
+    /** What it adds to its tier, at most. */
+    public long sizeBytes() {
+        return effect != Effect.STORE
+                ? 0
+                : basis == null ? blob.sizeBytes() : basis.contentOf(blob).sizeBytes();
     }
 }

@@ -1,87 +1,152 @@
 package dev.weir.model.lifecycle;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.BlobKind;
 import dev.weir.model.granule.GranuleKey;
 import dev.weir.model.ledger.Copy;
 import dev.weir.model.naming.Names;
 import dev.weir.model.store.SpoolLayout;
-import dev.weir.model.workflow.TierSpec;
+import dev.weir.model.workflow.LinkSpec;
 import dev.weir.model.workflow.Workflow;
-import java.io.Serializable;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** Decides what a granule's blobs need now, from its history and the current workflow alone. */
-public final class Planner implements Serializable {
-    private static final long serialVersionUID = 1L;
+/** Turns the difference between where blobs are and where they should be into orders. */
+final class Planner {
     private static final DateTimeFormatter HOUR =
             DateTimeFormatter.ofPattern("uuuu/MM/dd/HH", Locale.ROOT).withZone(ZoneOffset.UTC);
 
-    private final Workflow workflow;
+    /** Among housekeeping, deletes go after what frees the spool. */
+    private static final Instant LAST = Instant.ofEpochMilli(Long.MAX_VALUE);
 
-    public Planner(Workflow workflow) {
+    private final Workflow workflow;
+    private final List<Order> orders = new ArrayList<>();
+
+    private Planner(Workflow workflow) {
         this.workflow = workflow;
     }
 
-    /** Changes whenever a granule's orders might, so that all granules can be looked at again. */
-    public String policyId() {
-        return Names.hash(workflow.tiers().stream()
-                .map(tier -> Names.hash(tier.name(), tier.link()))
-                .toArray());
-    }
-
-    public List<Order> plan(GranuleHistory history) {
-        List<Order> orders = new ArrayList<>();
+    static List<Order> plan(Workflow workflow, GranuleHistory history, List<Whereabouts> revisions) {
+        Planner planner = new Planner(workflow);
+        for (Whereabouts revision : revisions) {
+            revision.blobs.stream()
+                    .filter(placed -> !revision.doomed || placed.spooled())
+                    .forEach(placed -> planner.place(revision, placed));
+        }
         for (GranuleState state : history.revisions()) {
-            state.spooled().forEach(blob -> orders.add(orderFor(blob, requireNonNull(state.facts()), state)));
             if (history.isDoomed(state) && state.spooled().isEmpty()) {
-                for (Copy copy : state.copies().existing()) {
-                    workflow.tier(copy.tier())
-                            .ifPresent(tier -> orders.add(Order.delete(state.key(), copy, tier.link())));
-                }
+                // A tombstone has no facts, and these deletes need none.
+                state.copies()
+                        .existing()
+                        .forEach(stored -> planner.delete(
+                                state.key(), new Blob(stored.copy().blob(), BlobKind.PRIMARY, 0, ""), stored, null));
             }
         }
-        return orders;
+        return planner.orders;
     }
 
-    /** Derived blobs go to the first tier, as do primary blobs whose own tier has left the workflow. */
-    public TierSpec tierFor(BlobKind kind, String routedTier) {
-        return kind == BlobKind.DERIVED
-                ? workflow.firstTier()
-                : workflow.tier(routedTier).orElse(workflow.firstTier());
-    }
-
-    private Order orderFor(Blob blob, GranuleFacts facts, GranuleState state) {
-        String spooled = SpoolLayout.blob(facts.spoolKey(), blob.name());
-        for (Copy copy : state.copies().of(blob)) {
-            Optional<TierSpec> tier = workflow.tier(copy.tier());
-            if (tier.isPresent()) {
-                String link = tier.get().link();
-                return new Order(
-                        Effect.FREE_SPOOL, facts.key(), blob, spooled, copy, link, Order.HOUSEKEEPING, facts.age());
-            }
+    private void place(Whereabouts revision, Placement placed) {
+        GranuleFacts facts = revision.facts;
+        String spoolObject = placed.spooled()
+                ? SpoolLayout.blob(facts.spoolKey(), placed.blob().name())
+                : "";
+        for (Placement.Need need : placed.missing()) {
+            String link = placed.spooled() || need.source() == null
+                    ? linkOf(need.tier())
+                    : slowerLink(need.source().copy().tier(), need.tier());
+            orders.add(new Order(
+                    Effect.STORE,
+                    facts.key(),
+                    placed.blob(),
+                    spoolObject,
+                    nextCopy(revision, placed.blob(), need),
+                    link,
+                    need.priority(),
+                    facts.age(),
+                    need.source(),
+                    need.rendition()));
         }
-        TierSpec tier = tierFor(blob.kind(), facts.tier());
-        long earlier = state.copies().made().stream()
-                .filter(copy -> copy.blob().equals(blob.name()))
+        Stored home = placed.homeCopy();
+        if (home == null) {
+            return;
+        }
+        if (placed.spooled() && placed.missing().isEmpty()) {
+            orders.add(new Order(
+                    Effect.FREE_SPOOL,
+                    facts.key(),
+                    placed.blob(),
+                    spoolObject,
+                    home.copy(),
+                    linkOf(home.copy().tier()),
+                    Order.HOUSEKEEPING,
+                    facts.age(),
+                    null,
+                    ""));
+        }
+        placed.usable().stream()
+                .filter(revision.state.copies()::isCondemned)
+                .filter(stored -> placed.missing().stream().noneMatch(need -> stored.equals(need.source())))
+                .forEach(stored -> delete(facts.key(), placed.blob(), stored, home));
+    }
+
+    private void delete(GranuleKey granule, Blob blob, Stored stored, @Nullable Stored survivor) {
+        workflow.tier(stored.copy().tier())
+                .ifPresent(tier -> orders.add(new Order(
+                        Effect.DELETE,
+                        granule,
+                        blob,
+                        "",
+                        stored.copy(),
+                        tier.link(),
+                        Order.HOUSEKEEPING,
+                        LAST,
+                        survivor,
+                        "")));
+    }
+
+    /** Its id follows from the copies before it in its tier, so all who want it share it, and no key is used twice. */
+    private static Copy nextCopy(Whereabouts revision, Blob blob, Placement.Need need) {
+        long earlier = revision.state.copies().made().stream()
+                .filter(stored -> stored.copy().blob().equals(blob.name())
+                        && stored.copy().tier().equals(need.tier()))
                 .count();
-        String orderId = "ingest" + (earlier + 1);
-        Copy copy = new Copy(blob.name(), tier.name(), orderId, objectKey(facts, orderId, blob));
-        return new Order(Effect.STORE, facts.key(), blob, spooled, copy, tier.link(), facts.priority(), facts.age());
-    }
-
-    private static String objectKey(GranuleFacts facts, String orderId, Blob blob) {
-        GranuleKey key = facts.key();
+        String kind = need.rendition().isEmpty()
+                ? "copy"
+                : "reduced-" + Names.hash(need.rendition()).substring(0, 6) + "-";
+        String orderId = kind + (earlier + 1);
+        GranuleKey key = revision.facts.key();
         String name = String.join(
                 ".", Names.segment(key.granuleId()), "r" + key.revision(), orderId, Names.segment(blob.name()));
-        return String.join(
-                "/", Names.segment(key.collection()), Names.segment(key.version()), HOUR.format(facts.age()), name);
+        String objectKey = String.join(
+                "/",
+                Names.segment(key.collection()),
+                Names.segment(key.version()),
+                HOUR.format(revision.facts.age()),
+                name);
+        return new Copy(blob.name(), need.tier(), orderId, objectKey);
+    }
+
+    /** A blob that goes from tier to tier crosses both their links, and waits its turn on the slower. */
+    private String slowerLink(String from, String to) {
+        return rateOf(linkOf(from)) < rateOf(linkOf(to)) ? linkOf(from) : linkOf(to);
+    }
+
+    private String linkOf(String tier) {
+        return workflow.tier(tier).orElseThrow().link();
+    }
+
+    private long rateOf(String link) {
+        return workflow.links().stream()
+                .filter(spec -> spec.name().equals(link))
+                .map(LinkSpec::bytesPerSecond)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(Long.MAX_VALUE);
     }
 }

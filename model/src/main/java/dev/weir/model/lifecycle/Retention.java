@@ -2,11 +2,13 @@ package dev.weir.model.lifecycle;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.naming.Names;
 import dev.weir.model.rolloff.Due;
 import dev.weir.model.rolloff.Standing;
+import dev.weir.model.units.Durations;
 import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.Invalidation;
@@ -15,7 +17,6 @@ import dev.weir.model.workflow.Workflow;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides, from a granule's history and the current rules alone, which of its revisions may go, and when. */
 final class Retention implements Serializable {
+    /** The rule of what a tier's policy orders. */
+    static final String TIERING = "tiering";
+
     private static final long serialVersionUID = 1L;
 
     private final Workflow workflow;
@@ -52,7 +56,7 @@ final class Retention implements Serializable {
     }
 
     /** Only of the revisions that concern an execution or a {@code cross_collection} rule. */
-    List<Standing> standings(GranuleHistory history, Instant now) {
+    List<Standing> standings(GranuleHistory history, List<Whereabouts> revisions, Instant now) {
         List<Standing> standings = new ArrayList<>();
         GranuleState live = history.live().orElse(null);
         for (GranuleState state : history.revisions()) {
@@ -66,6 +70,7 @@ final class Retention implements Serializable {
             Due due = isLive
                     ? rolloffOf(state)
                             .dueByAge(dates.produced(), dates.ingested(), now)
+                            .or(() -> dueByTiering(state, revisions, now))
                             .orElse(null)
                     : null;
             Standing.Pairable pairable = isLive
@@ -76,67 +81,79 @@ final class Retention implements Serializable {
                     : null;
             Standing.Membership membership = membership(history, state);
             if (due != null || pairable != null || membership != null) {
-                standings.add(new Standing(state.key(), dates, obstacle(history, isLive), due, pairable, membership));
+                standings.add(
+                        new Standing(state.key(), dates, obstacle(history, isLive, now), due, pairable, membership));
             }
         }
         return standings;
     }
 
-    /** When the live revision will next meet a rule of age. */
-    Optional<Instant> nextDue(GranuleHistory history, Instant now) {
-        return history.live().flatMap(state -> {
-            GranuleFacts.Dates dates = requireNonNull(state.facts()).dates();
-            return rolloffOf(state).ageLimits(dates.produced(), dates.ingested()).stream()
-                    .map(Due::since)
-                    .filter(now::isBefore)
-                    .min(Comparator.naturalOrder());
-        });
+    /** When the live revision meets each rule of age. */
+    List<Instant> ageLimits(GranuleHistory history) {
+        return history.live()
+                .map(state -> {
+                    GranuleFacts.Dates dates = requireNonNull(state.facts()).dates();
+                    return Lists.transform(rolloffOf(state).ageLimits(dates.produced(), dates.ingested()), Due::since);
+                })
+                .orElse(List.of());
     }
 
-    /** Orders away the revisions that a newer one replaces. Copies give way only to copies, and only to stored ones. */
+    /** Its copy at home is its last, so a tier's policy deletes it as a rule would, and after them in their order. */
+    private Optional<Due> dueByTiering(GranuleState state, List<Whereabouts> revisions, Instant now) {
+        return revisions.stream()
+                .filter(revision -> revision.state.key().equals(state.key())
+                        && revision.tiering().delete())
+                .findFirst()
+                .flatMap(revision -> revision.tieringAt()
+                        .filter(time -> !time.isAfter(now))
+                        .map(time -> {
+                            String reason = TIERING + ": "
+                                    + Durations.format(revision.tiering().after()) + " in "
+                                    + revision.settled().orElseThrow().copy().tier();
+                            return new Due(rolloffOf(state).rules().size(), TIERING, reason, time, false);
+                        }));
+    }
+
+    /**
+     * Proposes, and once that is read back orders, the end of the revisions that a newer one replaces. Copies give way only to
+     * copies, and only to stored ones.
+     */
     List<LedgerEvent> replacements(GranuleHistory history, Instant now) {
         if (history.revisions().size() < 2 || history.held()) {
             return List.of();
         }
-        List<LedgerEvent> orders = new ArrayList<>();
-        for (GranuleState old : history.revisions()) {
-            if (old.facts() != null
-                    && !history.isDoomed(old)
-                    && old.spooled().isEmpty()
-                    && old.fate().undecidedIn() == null) {
-                history.revisions().stream()
-                        .filter(newer -> replaces(newer, old))
-                        .findFirst()
-                        .ifPresent(newer -> orders.add(LedgerEvent.ofGranule(
-                                EventType.REPLACED,
-                                null,
-                                old.key(),
-                                LedgerEvent.JOB,
-                                now,
-                                "by revision " + newer.key().revision())));
+        List<LedgerEvent> events = new ArrayList<>();
+        int copiedFrom = Integer.MAX_VALUE;
+        int catalogedFrom = Integer.MAX_VALUE;
+        for (GranuleState state : Lists.reverse(history.revisions())) {
+            GranuleFacts facts = state.facts();
+            if (facts == null || history.isDoomed(state) || !state.spooled().isEmpty()) {
+                continue;
+            }
+            if (state.key().revision() >= (state.hasBytes() ? copiedFrom : catalogedFrom)
+                    && state.fate().undecidedIn() == null
+                    && !state.wishes().leased(now)) {
+                EventType step = state.fate().replaceable() ? EventType.REPLACED : EventType.REPLACEMENT_PROPOSED;
+                events.add(LedgerEvent.ofGranule(step, null, state.key(), LedgerEvent.JOB, now, "by a newer revision"));
+            }
+            if (facts.replacesFrom() != null && state.stored()) {
+                catalogedFrom = Math.min(catalogedFrom, facts.replacesFrom());
+                copiedFrom = facts.blobs().isEmpty() ? copiedFrom : Math.min(copiedFrom, facts.replacesFrom());
             }
         }
-        return orders;
+        return events;
     }
 
-    private static boolean replaces(GranuleState newer, GranuleState old) {
-        GranuleFacts facts = newer.facts();
-        int revision = old.key().revision();
-        return facts != null
-                && facts.replacesFrom() != null
-                && facts.replacesFrom() <= revision
-                && revision < newer.key().revision()
-                && newer.stored()
-                && newer.spooled().isEmpty()
-                && (!facts.blobs().isEmpty() || !old.hasBytes());
-    }
-
-    private static @Nullable String obstacle(GranuleHistory history, boolean live) {
+    private static @Nullable String obstacle(GranuleHistory history, boolean live, Instant now) {
         if (!live) {
             return "a newer revision came";
         }
         if (history.held()) {
             return "it is held";
+        }
+        if (history.revisions().stream()
+                .anyMatch(state -> !history.isDoomed(state) && state.wishes().leased(now))) {
+            return "it is leased";
         }
         return history.revisions().stream().allMatch(state -> state.spooled().isEmpty())
                 ? null
@@ -161,6 +178,7 @@ final class Retention implements Serializable {
 
     private Optional<String> errorOf(GranuleState state, Fate.RollOff rollOff) {
         return state.copies().existing().stream()
+                .map(Stored::copy)
                 .filter(copy -> workflow.tier(copy.tier()).isEmpty())
                 .map(copy -> "the tier " + copy.tier() + " is not in the workflow")
                 .findFirst()

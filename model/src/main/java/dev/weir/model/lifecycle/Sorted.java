@@ -1,8 +1,8 @@
 package dev.weir.model.lifecycle;
 
-import java.util.Comparator;
 import java.util.List;
-import java.util.TreeSet;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 
 /** Sets as sorted lists, which Flink can store and which are equal whatever order their items came in. */
@@ -10,14 +10,14 @@ final class Sorted {
     private Sorted() {}
 
     static List<String> with(List<String> items, String item) {
-        return with(items, item, Function.identity());
+        return with(items, item, Function.identity(), (one, other) -> one);
     }
 
-    /** Of two items with one id, the earlier stays. */
-    static <T> List<T> with(List<T> items, T item, Function<T, String> id) {
-        TreeSet<T> all = new TreeSet<>(Comparator.comparing(id));
-        all.addAll(items);
-        all.add(item);
-        return List.copyOf(all);
+    /** Two items with one id are merged. */
+    static <T> List<T> with(List<T> items, T item, Function<T, String> id, java.util.function.BinaryOperator<T> merge) {
+        Map<String, T> all = new TreeMap<>();
+        items.forEach(each -> all.put(id.apply(each), each));
+        all.merge(id.apply(item), item, merge);
+        return List.copyOf(all.values());
     }
 }

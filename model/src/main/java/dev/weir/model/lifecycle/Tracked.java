@@ -1,5 +1,7 @@
 package dev.weir.model.lifecycle;
 
+import dev.weir.model.capacity.Occupancy;
+import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.rolloff.Standing;
 import java.time.Instant;
 import java.util.List;
@@ -16,14 +18,25 @@ public record Tracked(
         GranuleHistory history,
         List<Order> issued,
         List<Standing> reported,
+        List<Occupancy> occupied,
         List<String> recorded,
         boolean counted,
         @Nullable Instant nextLook) {
     public static final Tracked UNKNOWN =
-            new Tracked(GranuleHistory.EMPTY, List.of(), List.of(), List.of(), false, null);
+            new Tracked(GranuleHistory.EMPTY, List.of(), List.of(), List.of(), List.of(), false, null);
     public static final Instant AT_NEXT_MARKER = Instant.EPOCH;
 
+    public Tracked with(GranuleFacts row) {
+        return new Tracked(history.with(row), issued, reported, occupied, recorded, counted, nextLook);
+    }
+
+    public Tracked with(LedgerEvent event) {
+        List<String> left =
+                recorded.stream().filter(id -> !id.equals(event.eventId())).toList();
+        return new Tracked(history.with(event), issued, reported, occupied, left, counted, nextLook);
+    }
+
     public Tracked lookingAt(Instant time) {
-        return new Tracked(history, issued, reported, recorded, counted, time);
+        return new Tracked(history, issued, reported, occupied, recorded, counted, time);
     }
 }

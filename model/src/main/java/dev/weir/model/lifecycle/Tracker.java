@@ -2,27 +2,37 @@ package dev.weir.model.lifecycle;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.model.capacity.Occupancy;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.naming.Names;
 import dev.weir.model.rolloff.Standing;
 import dev.weir.model.rolloff.StandingChange;
 import dev.weir.model.rolloff.Tally;
+import dev.weir.model.workflow.LinkSpec;
 import dev.weir.model.workflow.Workflow;
 import java.io.Serializable;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the links' queues, the executions and the ledger true to what a granule needs. Orders and events wait until
- * the ledger is complete. Standings and counts do not, since whoever takes them acts only at a marker.
+ * Keeps the links' queues, the executions, the tiers' loads and the ledger true to what a granule needs. Orders and
+ * events wait until the ledger is complete, and holds all that was recorded of the granule before. The rest does not,
+ * since whoever takes it acts only at a marker.
  */
 public final class Tracker implements Serializable {
     private static final long serialVersionUID = 1L;
 
     /** Where changes go. */
     public interface Output {
+        /** It takes the place of an order with the same id. */
         void issue(Order order);
 
         void withdraw(Order order);
@@ -31,74 +41,138 @@ public final class Tracker implements Serializable {
 
         void count(Tally tally);
 
+        /** {@code grownBy} is negative if it takes up less than before. */
+        void occupy(Occupancy occupancy, long grownBy);
+
         void record(LedgerEvent event);
     }
 
-    private final Planner planner;
+    private final Workflow workflow;
     private final Retention retention;
 
     public Tracker(Workflow workflow) {
-        planner = new Planner(workflow);
+        this.workflow = workflow;
         retention = new Retention(workflow);
     }
 
     /** Changes whenever a granule's needs might, so that all granules can be looked at again. */
     public String policyId() {
-        return Names.hash(planner.policyId(), retention.policyId());
+        Stream<Object> tiers = workflow.tiers().stream()
+                .map(tier -> Arrays.asList(tier.name(), tier.link(), tier.capacityBytes(), tier.tiering()));
+        Stream<Object> overrides =
+                workflow.collections().stream().map(collection -> new TreeMap<>(collection.tiering()));
+        List<String> slowestFirst = workflow.links().stream()
+                .sorted(Comparator.comparing(LinkSpec::bytesPerSecond, Comparator.nullsLast(Comparator.naturalOrder())))
+                .map(LinkSpec::name)
+                .toList();
+        return Names.hash(Stream.concat(tiers, overrides).toList(), slowestFirst, retention.policyId());
     }
 
-    /** After a row, while more may follow. */
-    public Tracked read(Tracked before, GranuleHistory history, Instant now, Output out) {
-        List<Standing> standings = report(before, history, now, out);
-        boolean settled = planner.plan(history).equals(before.issued())
-                && idsOf(retention.replacements(history, now)).equals(before.recorded())
-                && history.buried().equals(history);
-        Instant nextLook = settled ? retention.nextDue(history, now).orElse(null) : Tracked.AT_NEXT_MARKER;
-        return new Tracked(
-                history, before.issued(), standings, before.recorded(), count(before, history, now, out), nextLook);
+    /** What its blobs need now. */
+    public List<Order> orders(GranuleHistory history, Instant now) {
+        return Planner.plan(workflow, history, Whereabouts.of(workflow, history, now));
+    }
+
+    /** After a row has been folded in, while more may follow. */
+    public Tracked read(Tracked granule, Instant now, Output out) {
+        GranuleHistory history = granule.history();
+        List<Whereabouts> revisions = Whereabouts.of(workflow, history, now);
+        boolean settled = !granule.recorded().isEmpty()
+                || (!Tracked.AT_NEXT_MARKER.equals(granule.nextLook())
+                        && Planner.plan(workflow, history, revisions).equals(granule.issued())
+                        && decide(history, revisions, now).isEmpty()
+                        && history.buried().equals(history));
+        Tracked reported = report(granule, revisions, now, out);
+        return settled ? reported : reported.lookingAt(Tracked.AT_NEXT_MARKER);
     }
 
     /** At a marker. A timer is only a reason to look again: the current workflow says what to do. */
-    public Tracked look(Tracked before, Instant now, Output out) {
-        GranuleHistory history = before.history().buried();
-        List<Order> orders = planner.plan(history);
-        before.issued().stream().filter(order -> !orders.contains(order)).forEach(out::withdraw);
-        orders.stream().filter(order -> !before.issued().contains(order)).forEach(out::issue);
-        List<LedgerEvent> events = retention.replacements(history, now);
-        events.stream()
-                .filter(event -> !before.recorded().contains(event.eventId()))
-                .forEach(out::record);
-        return new Tracked(
-                history,
-                orders,
-                report(before, history, now, out),
-                idsOf(events),
-                before.counted(),
-                retention.nextDue(history, now).orElse(null));
+    public Tracked look(Tracked granule, Instant now, Output out) {
+        if (!granule.recorded().isEmpty()) {
+            return report(granule, Whereabouts.of(workflow, granule.history(), now), now, out);
+        }
+        GranuleHistory history = granule.history().buried();
+        List<Whereabouts> revisions = Whereabouts.of(workflow, history, now);
+        List<Order> orders = Planner.plan(workflow, history, revisions);
+        granule.issued().stream()
+                .filter(old -> orders.stream()
+                        .noneMatch(order ->
+                                order.link().equals(old.link()) && order.id().equals(old.id())))
+                .forEach(out::withdraw);
+        orders.stream().filter(order -> !granule.issued().contains(order)).forEach(out::issue);
+        List<LedgerEvent> events = decide(history, revisions, now);
+        events.forEach(out::record);
+        List<String> recorded = events.stream().map(LedgerEvent::eventId).toList();
+        return report(
+                new Tracked(history, orders, granule.reported(), granule.occupied(), recorded, granule.counted(), null),
+                revisions,
+                now,
+                out);
     }
 
-    private List<Standing> report(Tracked before, GranuleHistory history, Instant now, Output out) {
-        List<Standing> standings = retention.standings(history, now);
+    private List<LedgerEvent> decide(GranuleHistory history, List<Whereabouts> revisions, Instant now) {
+        List<LedgerEvent> replacements = retention.replacements(history, now);
+        return replacements.isEmpty() ? Decisions.of(workflow, history, revisions, now) : replacements;
+    }
+
+    private Tracked report(Tracked granule, List<Whereabouts> revisions, Instant now, Output out) {
+        GranuleHistory history = granule.history();
+        List<Standing> standings = retention.standings(history, revisions, now);
         for (GranuleState state : history.revisions()) {
-            Standing was = of(state, before.reported());
+            Standing was = of(state, granule.reported());
             Standing is = of(state, standings);
             if (!Objects.equals(was, is)) {
                 out.report(new StandingChange(was, is, state.fate().rollOff() != null));
             }
         }
-        return standings;
+        List<Occupancy> occupied = Occupancies.of(workflow, revisions);
+        for (Occupancy was : granule.occupied()) {
+            if (like(was, occupied).isEmpty()) {
+                out.occupy(Occupancy.none(was.tier(), was.key()), -was.used());
+            }
+        }
+        occupied.stream()
+                .filter(is -> !granule.occupied().contains(is))
+                .forEach(is ->
+                        out.occupy(is, is.used() - like(is, granule.occupied()).used()));
+        return new Tracked(
+                history,
+                granule.issued(),
+                standings,
+                occupied,
+                granule.recorded(),
+                count(granule, now, out),
+                nextLook(history, revisions, now));
+    }
+
+    private @Nullable Instant nextLook(GranuleHistory history, List<Whereabouts> revisions, Instant now) {
+        List<Instant> times = new ArrayList<>(retention.ageLimits(history));
+        for (Whereabouts revision : revisions) {
+            revision.tieringAt().ifPresent(times::add);
+            revision.state
+                    .wishes()
+                    .requests()
+                    .forEach(request ->
+                            request.leaseEnd().filter(end -> !revision.doomed).ifPresent(times::add));
+        }
+        times.removeIf(time -> !time.isAfter(now));
+        return times.isEmpty() ? null : Collections.min(times);
     }
 
     /** Dated by the catalog, so that a rebuild gives the brake the same last day. */
-    private static boolean count(Tracked before, GranuleHistory history, Instant now, Output out) {
-        GranuleState live = history.live().orElse(null);
-        if (live != null && !before.counted()) {
+    private static boolean count(Tracked granule, Instant now, Output out) {
+        List<GranuleState> revisions = granule.history().revisions();
+        GranuleState live = granule.history().live().orElse(null);
+        if (live != null && !granule.counted()) {
             GranuleFacts facts = requireNonNull(live.facts());
-            out.count(new Tally(facts.key().collectionId(), facts.dates().cataloged(), true));
-        } else if (live == null && before.counted()) {
-            GranuleState last = history.revisions().get(history.revisions().size() - 1);
+            out.count(new Tally(facts.key().collectionId(), facts.dates().cataloged(), null));
+        } else if (live == null && granule.counted()) {
+            GranuleState last = revisions.get(revisions.size() - 1);
             Fate.RollOff rollOff = last.fate().rollOff();
-            out.count(new Tally(last.key().collectionId(), rollOff == null ? now : rollOff.time(), false));
+            out.count(new Tally(
+                    last.key().collectionId(),
+                    rollOff == null ? now : rollOff.time(),
+                    rollOff == null ? "" : rollOff.operationId()));
         }
         return live != null;
     }
@@ -110,7 +184,10 @@ public final class Tracker implements Serializable {
                 .orElse(null);
     }
 
-    private static List<String> idsOf(List<LedgerEvent> events) {
-        return events.stream().map(LedgerEvent::eventId).toList();
+    private static Occupancy like(Occupancy one, List<Occupancy> among) {
+        return among.stream()
+                .filter(other -> other.tier().equals(one.tier()) && other.key().equals(one.key()))
+                .findFirst()
+                .orElse(Occupancy.none(one.tier(), one.key()));
     }
 }

@@ -19,13 +19,24 @@ import org.jspecify.annotations.Nullable;
  * @param ingestedAt when the granule's first revision was received
  * @param replacesFrom the oldest revision whose copies go once this one is stored, if any do
  * @param afterRollOff whether the revision before it has rolled off
+ * @param overtaken whether a notice that would replace it waits behind it, so that it is given up if it keeps failing
  */
 public record Admitted(
         Notice notice,
         int revision,
         Instant ingestedAt,
         @Nullable Integer replacesFrom,
-        boolean afterRollOff) {
+        boolean afterRollOff,
+        boolean overtaken) {
+
+    public Admitted(
+            Notice notice, int revision, Instant ingestedAt, @Nullable Integer replacesFrom, boolean afterRollOff) {
+        this(notice, revision, ingestedAt, replacesFrom, afterRollOff, false);
+    }
+
+    public Admitted asOvertaken() {
+        return new Admitted(notice, revision, ingestedAt, replacesFrom, afterRollOff, true);
+    }
 
     public GranuleKey key() {
         return new GranuleKey(notice.collection().name(), notice.collection().version(), notice.granuleId(), revision);

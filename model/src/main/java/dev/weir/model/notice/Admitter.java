@@ -10,6 +10,7 @@ import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.reject.Reject;
 import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.GranuleSpec;
 import dev.weir.model.workflow.Workflow;
 import java.io.Serializable;
 import java.time.Instant;
@@ -82,7 +83,7 @@ public final class Admitter implements Serializable {
             if (underWay != null
                     && underWay.notice().equals(notice)
                     && (lineage.newest() == null || lineage.newest().revision() < underWay.revision())) {
-                return lineage;
+                return noteIfOvertaken(lineage, underWay, out);
             }
             CollectionSpec collection = workflow.collection(notice.collection()).orElse(null);
             if (collection == null) {
@@ -101,7 +102,25 @@ public final class Admitter implements Serializable {
         if (wanted != null) {
             out.fetch(FetchChange.issue(wanted));
         }
-        return lineage.fetching(wanted);
+        return wanted == null ? lineage.fetching(null) : noteIfOvertaken(lineage.fetching(wanted), wanted, out);
+    }
+
+    /** Or a file that can never be fetched would hold up its own correction. Where all versions are kept, it does. */
+    private Lineage noteIfOvertaken(Lineage lineage, Admitted underWay, Output out) {
+        Notice notice = underWay.notice();
+        boolean replaces = workflow.collection(notice.collection())
+                .filter(spec -> spec.granules().duplicateHandling() == GranuleSpec.DuplicateHandling.REPLACE)
+                .isPresent();
+        if (underWay.overtaken()
+                || !replaces
+                || lineage.queue().stream()
+                        .skip(1)
+                        .noneMatch(later -> later.logged()
+                                && !Revisions.isOlder(later.notice(), notice.edition(), notice.times()))) {
+            return lineage;
+        }
+        out.fetch(FetchChange.issue(underWay.asOvertaken()));
+        return lineage.fetching(underWay.asOvertaken());
     }
 
     private Lineage carryOut(Lineage lineage, Notice notice, Revisions.Verdict verdict, Instant now, Output out) {

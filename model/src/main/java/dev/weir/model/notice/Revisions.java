@@ -9,8 +9,10 @@ import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.GranuleSpec;
 import dev.weir.model.workflow.Invalidation;
 import dev.weir.model.workflow.RolloffSpec;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what a notice is to its granule: the same again, a new revision, or one that must not be. */
@@ -40,7 +42,7 @@ final class Revisions {
         if (handling == GranuleSpec.DuplicateHandling.SKIP && !lineage.isGone()) {
             return new Absorb(newest.revision(), "duplicate_handling is skip");
         }
-        if (isOlder(notice, newest)) {
+        if (isOlder(notice, newest.edition(), newest.times())) {
             return new Refuse(notice.rejected(RejectCode.SUPERSEDED, known + " came first, and is newer", now));
         }
         int revision = Math.max(stated, newest.revision() + 1);
@@ -84,16 +86,14 @@ final class Revisions {
                 .orElse(new Admit(admitted));
     }
 
-    /** By the first thing that tells them apart: CMR's revision id, the time of publication, that of production. */
-    private static boolean isOlder(Notice notice, Lineage.Newest newest) {
-        Edition ours = newest.edition();
+    /** By the first thing that tells them apart: CMR's revision id, the time of publication, that of production. A time far in the future is a wrong clock, which must not outrank all later revisions. */
+    static boolean isOlder(Notice notice, Edition ours, SceneTimes ourTimes) {
+        Instant horizon = notice.delivery().receivedAt().plus(Duration.ofDays(1));
+        UnaryOperator<@Nullable Instant> believed = time -> time == null || time.isAfter(horizon) ? null : time;
         Edition theirs = notice.edition();
         int order = Objects.equals(theirs.series(), ours.series()) ? compare(theirs.number(), ours.number()) : 0;
-        order = order != 0 ? order : compare(theirs.publishedAt(), ours.publishedAt());
-        return (order != 0
-                        ? order
-                        : compare(notice.times().produced(), newest.times().produced()))
-                < 0;
+        order = order != 0 ? order : compare(theirs.publishedAt(), believed.apply(ours.publishedAt()));
+        return (order != 0 ? order : compare(notice.times().produced(), believed.apply(ourTimes.produced()))) < 0;
     }
 
     private static <T extends Comparable<T>> int compare(@Nullable T one, @Nullable T other) {

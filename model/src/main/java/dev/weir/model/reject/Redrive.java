@@ -19,6 +19,7 @@ public record Redrive(
     }
 
     public String id() {
-        return Names.hash(collection.name(), collection.version(), source, attempt);
+        return Names.hash(
+                collection.name(), collection.version(), source, attempt + (input == null ? "" : " " + input));
     }
 }

@@ -37,6 +37,7 @@ public final class Desk {
             long undecided,
             long deleting,
             long deleted,
+            long uncounted,
             @Nullable String error) {}
 
     /** A desk in a checkpoint. */
@@ -76,7 +77,11 @@ public final class Desk {
     }
 
     public void count(Tally tally, Instant now) {
-        headcount.add(tally.time(), tally.joined() ? 1 : 0, tally.joined() ? 0 : 1, now);
+        String leftBy = tally.leftBy();
+        headcount.add(tally.time(), leftBy == null ? 1 : 0, leftBy == null ? 0 : 1, now);
+        if (leftBy != null) {
+            execution(leftBy).uncounted++;
+        }
     }
 
     public void read(LedgerEvent step) {
@@ -174,7 +179,7 @@ public final class Desk {
     private boolean brake(Execution execution, long granules, Round round) {
         long ordered = executions.values().stream()
                 .filter(other -> other.did(EventType.DELETION_ORDERED))
-                .mapToLong(other -> other.undecided)
+                .mapToLong(Execution::stillCounted)
                 .sum();
         Optional<String> reason = granules == 0
                 ? Optional.empty()

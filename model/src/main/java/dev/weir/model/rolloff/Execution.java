@@ -27,6 +27,9 @@ final class Execution {
     long deleting;
     long deleted;
 
+    /** Those of its granules that have left the collection's count. */
+    long uncounted;
+
     /** Those that were fit to go at the last review, or -1 if one has changed since. */
     long fit = -1;
 
@@ -48,12 +51,20 @@ final class Execution {
         undecided = saved.undecided();
         deleting = saved.deleting();
         deleted = saved.deleted();
+        uncounted = saved.uncounted();
         error = saved.error();
     }
 
     Desk.SavedExecution save() {
         return new Desk.SavedExecution(
-                id, List.copyOf(read.values()), List.copyOf(emitted.values()), undecided, deleting, deleted, error);
+                id,
+                List.copyOf(read.values()),
+                List.copyOf(emitted.values()),
+                undecided,
+                deleting,
+                deleted,
+                uncounted,
+                error);
     }
 
     void read(LedgerEvent event) {
@@ -97,6 +108,11 @@ final class Execution {
         return has(EventType.APPROVED)
                 ? Optional.empty()
                 : step(EventType.BRAKE_ENGAGED).or(() -> step(EventType.MATCH_DOUBTFUL));
+    }
+
+    /** Counts and standings come by different ways, and this is right whichever is ahead. */
+    long stillCounted() {
+        return undecided + deleting + deleted - uncounted;
     }
 
     boolean isIdentifying() {

@@ -50,6 +50,11 @@ public interface BlobStore extends Closeable {
         }
     }
 
+    /** Whether the object can be read now. If it lies in an archive class, this asks for its restore; ask again later. */
+    default boolean prepareToRead(String key) throws IOException {
+        return true;
+    }
+
     /** Does nothing if the object is not there. */
     void delete(String key) throws IOException;
 

@@ -7,4 +7,6 @@ public interface Vision extends Serializable {
     Decoder decoder();
 
     Detector detector();
+
+    Transform transform();
 }

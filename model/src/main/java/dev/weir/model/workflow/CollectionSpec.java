@@ -2,6 +2,7 @@ package dev.weir.model.workflow;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A named, versioned stream of granules.
@@ -9,6 +10,7 @@ import java.util.List;
  * @param camera the defaults, where it takes no frames
  * @param routes for camera chunks, in order; the last one has no condition, so every granule matches one
  * @param granules the defaults, where it takes no notices
+ * @param tiering by tier, what takes the place of the tier's own policy
  */
 public record CollectionSpec(
         String name,
@@ -18,7 +20,8 @@ public record CollectionSpec(
         CameraSpec camera,
         List<Route> routes,
         GranuleSpec granules,
-        RolloffSpec rolloff)
+        RolloffSpec rolloff,
+        Map<String, Tiering> tiering)
         implements Serializable {
 
     /** What a collection reads from its source. */
@@ -31,6 +34,7 @@ public record CollectionSpec(
 
     public CollectionSpec {
         routes = List.copyOf(routes);
+        tiering = Map.copyOf(tiering);
     }
 
     public CollectionId id() {

@@ -10,14 +10,22 @@ import org.jspecify.annotations.Nullable;
  * @param uri a folder, or an S3 prefix with no slash at its end
  * @param s3 the tier's own settings, else the workflow's
  * @param storageClass null for the bucket's default
+ * @param capacityBytes null for no limit
  */
 public record TierSpec(
         String name,
         URI uri,
         String link,
         S3Spec s3,
-        @Nullable String storageClass) implements Serializable {
+        @Nullable String storageClass,
+        @Nullable Long capacityBytes,
+        Tiering tiering)
+        implements Serializable {
     public static TierSpec inFolder(String name, URI folder, String link) {
-        return new TierSpec(name, folder, link, S3Spec.SDK_DEFAULTS, null);
+        return new TierSpec(name, folder, link, S3Spec.SDK_DEFAULTS, null, null, Tiering.NONE);
+    }
+
+    public TierSpec with(@Nullable Long capacity, Tiering policy) {
+        return new TierSpec(name, uri, link, s3, storageClass, capacity, policy);
     }
 }

@@ -47,6 +47,14 @@ public record Workflow(
                 .findFirst();
     }
 
+    /** A collection that has left the workflow may have had an override, so no policy applies to it. */
+    public Tiering tiering(CollectionId collection, String tier) {
+        return collection(collection)
+                .flatMap(spec -> Optional.ofNullable(spec.tiering().get(tier))
+                        .or(() -> tier(tier).map(TierSpec::tiering)))
+                .orElse(Tiering.NONE);
+    }
+
     @Override
     public String toString() {
         return "Workflow[site=" + site + "]";

@@ -18,31 +18,28 @@ import org.junit.jupiter.api.Test;
 
 class PlannerTest {
     private final Workflow workflow = Samples.workflow(Path.of("site"), null, null);
-    private final Planner planner = new Planner(workflow);
+    private final Tracker planner = new Tracker(workflow);
     private final GranuleHistory cataloged =
             GranuleHistory.EMPTY.with(GranuleFacts.of(Samples.granule("g", NOON, 2, "cold")));
-    private final Order store = planner.plan(cataloged).get(0);
+    private final Order store = planner.orders(cataloged, NOON).get(0);
     private final GranuleHistory stored = after(cataloged, EventType.STORED);
 
     @Test
     void ordersNothingUntilTheGranulesOwnRowIsRead() {
-        assertThat(planner.plan(after(GranuleHistory.EMPTY, EventType.STORED))).isEmpty();
+        assertThat(planner.orders(after(GranuleHistory.EMPTY, EventType.STORED), NOON))
+                .isEmpty();
     }
 
     @Test
     void primaryBlobsGoToTheRoutedTierAndDerivedOnesToTheFirst() {
-        assertThat(planner.plan(cataloged))
+        assertThat(planner.orders(cataloged, NOON))
                 .extracting(Order::effect, Order::priority, Order::spoolObject, Order::copy)
                 .containsExactly(
                         tuple(
                                 Effect.STORE,
                                 2,
                                 "blobs/g.spooled+frames.tar",
-                                new Copy(
-                                        "frames.tar",
-                                        "cold",
-                                        "ingest1",
-                                        "gate/1/2026/05/01/12/g.r1.ingest1.frames.tar")),
+                                new Copy("frames.tar", "cold", "copy1", "gate/1/2026/05/01/12/g.r1.copy1.frames.tar")),
                         tuple(
                                 Effect.STORE,
                                 2,
@@ -50,34 +47,35 @@ class PlannerTest {
                                 new Copy(
                                         "thumbnail.jpg",
                                         "hot",
-                                        "ingest1",
-                                        "gate/1/2026/05/01/12/g.r1.ingest1.thumbnail.jpg")));
+                                        "copy1",
+                                        "gate/1/2026/05/01/12/g.r1.copy1.thumbnail.jpg")));
     }
 
     @Test
     void aBlobIsFreedOnlyAfterItsOwnCopyAndOnlyOnce() {
-        assertThat(planner.plan(after(cataloged, EventType.TRANSFER_FAILED))).isEqualTo(planner.plan(cataloged));
-        assertThat(planner.plan(stored))
+        assertThat(planner.orders(after(cataloged, EventType.TRANSFER_FAILED), NOON))
+                .isEqualTo(planner.orders(cataloged, NOON));
+        assertThat(planner.orders(stored, NOON))
                 .extracting(Order::effect, Order::priority)
                 .containsExactly(tuple(Effect.FREE_SPOOL, Order.HOUSEKEEPING), tuple(Effect.STORE, 2));
-        assertThat(planner.plan(stored).get(0).copy()).isEqualTo(store.copy());
-        assertThat(planner.plan(after(stored, EventType.SPOOL_FREED)))
+        assertThat(planner.orders(stored, NOON).get(0).copy()).isEqualTo(store.copy());
+        assertThat(planner.orders(after(stored, EventType.SPOOL_FREED), NOON))
                 .extracting(order -> order.blob().name())
                 .containsExactly("thumbnail.jpg");
     }
 
     @Test
     void aLostCopyIsOrderedAgainUnderANewKey() {
-        Order again = planner.plan(after(stored, EventType.COPY_LOST)).get(0);
+        Order again = planner.orders(after(stored, EventType.COPY_LOST), NOON).get(0);
 
         assertThat(again.effect()).isEqualTo(Effect.STORE);
-        assertThat(again.copy().objectKey()).isEqualTo("gate/1/2026/05/01/12/g.r1.ingest2.frames.tar");
+        assertThat(again.copy().objectKey()).isEqualTo("gate/1/2026/05/01/12/g.r1.copy2.frames.tar");
         assertThat(again.id()).isNotEqualTo(store.id());
     }
 
     @Test
     void aTierThatLeftTheWorkflowGetsNothingAndFreesNothing() {
-        Planner hotOnly = new Planner(new Workflow(
+        Tracker hotOnly = new Tracker(new Workflow(
                 workflow.site(),
                 workflow.catalog(),
                 S3Spec.SDK_DEFAULTS,
@@ -87,7 +85,7 @@ class PlannerTest {
                 workflow.collections()));
 
         assertThat(List.of(cataloged, stored))
-                .map(state -> hotOnly.plan(state).get(0))
+                .map(state -> hotOnly.orders(state, NOON).get(0))
                 .extracting(Order::effect, order -> order.copy().tier())
                 .containsOnly(tuple(Effect.STORE, "hot"));
         assertThat(hotOnly.policyId()).isNotEqualTo(planner.policyId());
@@ -103,10 +101,11 @@ class PlannerTest {
                 "hot",
                 "key",
                 List.of(new Blob("../d", BlobKind.PRIMARY, 1, "")),
+                true,
                 new GranuleFacts.Dates(null, null, null, NOON, NOON),
                 null);
 
-        assertThat(planner.plan(GranuleHistory.EMPTY.with(facts))
+        assertThat(planner.orders(GranuleHistory.EMPTY.with(facts), NOON)
                         .get(0)
                         .copy()
                         .objectKey()

@@ -5,9 +5,11 @@ import com.google.common.collect.Comparators;
 import dev.weir.model.fetch.GranuleFetcher;
 import dev.weir.model.granule.Granule;
 import dev.weir.model.reject.Reject;
+import dev.weir.model.reject.RejectCode;
 import dev.weir.model.workflow.CollectionId;
 import dev.weir.operators.Background;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,12 +32,17 @@ final class FetchLane {
         void reject(Reject reject);
 
         void discard(Granule granule);
+
+        Instant now();
     }
 
     static final int SLOTS = 4;
 
     /** After so many failures in a row the provider seems to be down, and each further one slows the whole lane. */
     private static final int OUTAGE = 2 * SLOTS;
+
+    /** A notice that a newer one waits behind gets this many tries. */
+    private static final int OVERTAKEN_TRIES = 5;
 
     private static final Duration MOMENT = Duration.ofSeconds(1);
 
@@ -131,12 +138,23 @@ final class FetchLane {
     }
 
     private void failed(Fetch fetch, GranuleFetcher.Failed failed) throws Exception {
+        int failures = queue.failed(fetch.id);
+        if (failures >= OVERTAKEN_TRIES && queue.get(fetch.id).overtaken()) {
+            queue.finish(fetch.id, "");
+            host.reject(fetch.admitted
+                    .notice()
+                    .rejected(
+                            RejectCode.SUPERSEDED,
+                            "a newer notice came while this one kept failing: " + failed.cause(),
+                            host.now()));
+            return;
+        }
         // One granule stands for all that fail, or an outage would be news with every try.
         if (troubledId.equals(fetch.id) || !queue.isFailing(troubledId)) {
             troubledId = fetch.id;
             trouble = "fetching " + fetch.admitted.notice().granuleId() + " of " + collection + ": " + failed.cause();
         }
-        stepAside(fetch.id, Background.backOff(queue.failed(fetch.id)));
+        stepAside(fetch.id, Background.backOff(failures));
         Duration pause = Comparators.max(failed.pause(), ++failuresInARow >= OUTAGE ? MOMENT : Duration.ZERO);
         if (!pause.isZero()) {
             rest(pause);

@@ -53,8 +53,10 @@ final class FetchQueue {
     void add(String id, Admitted admitted) throws Exception {
         if (!open.contains(id) && !done.contains(id)) {
             count.update(size() + 1);
-            open.put(id, admitted);
             untried.add(id);
+        }
+        if (!done.contains(id)) {
+            open.put(id, admitted);
         }
     }
 

@@ -14,6 +14,7 @@ import dev.weir.operators.Background;
 import dev.weir.operators.Markers;
 import dev.weir.operators.Readings;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -174,6 +175,11 @@ public final class GranuleReader extends AbstractStreamOperator<Granule>
         @Override
         public void reject(Reject reject) {
             output.collect(REJECTS, new StreamRecord<>(CatalogRow.of(reject)));
+        }
+
+        @Override
+        public Instant now() {
+            return Instant.ofEpochMilli(getProcessingTimeService().getCurrentProcessingTime());
         }
 
         @Override

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.lifecycle.GranuleFacts;
-import dev.weir.model.lifecycle.GranuleHistory;
+import dev.weir.model.lifecycle.Tracked;
 import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +24,7 @@ public record GranuleNews(
         }
     }
 
-    GranuleHistory applyTo(GranuleHistory history) {
-        return facts != null ? history.with(facts) : history.with(requireNonNull(event));
+    Tracked applyTo(Tracked granule) {
+        return facts != null ? granule.with(facts) : granule.with(requireNonNull(event));
     }
 }

@@ -2,6 +2,7 @@ package dev.weir.operators.lifecycle;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.weir.model.capacity.Occupancy;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.lifecycle.Order;
@@ -34,6 +35,8 @@ public final class Lifecycle extends KeyedProcessFunction<String, GranuleNews, O
             new OutputTag<>("standings", TypeInformation.of(StandingChange.class));
     public static final OutputTag<RolloffNews> TALLIES =
             new OutputTag<>("tallies", TypeInformation.of(RolloffNews.class));
+    public static final OutputTag<Occupancy> OCCUPANCIES =
+            new OutputTag<>("occupancies", TypeInformation.of(Occupancy.class));
     public static final OutputTag<CatalogRow> EVENTS = new OutputTag<>("events", TypeInformation.of(CatalogRow.class));
 
     private static final long serialVersionUID = 1L;
@@ -55,8 +58,7 @@ public final class Lifecycle extends KeyedProcessFunction<String, GranuleNews, O
     @Override
     public void processElement(GranuleNews news, Context context, Collector<OrderChange> out) throws IOException {
         Tracked before = requireNonNullElse(granule.value(), Tracked.UNKNOWN);
-        Tracked after =
-                tracker.read(before, news.applyTo(before.history()), clock.instant(), new Emitter(context, out));
+        Tracked after = tracker.read(news.applyTo(before), clock.instant(), new Emitter(context, out));
         if (!Objects.equals(before.nextLook(), after.nextLook())) {
             if (before.nextLook() != null) {
                 context.timerService().deleteEventTimeTimer(timerFor(before.nextLook()));
@@ -118,6 +120,14 @@ public final class Lifecycle extends KeyedProcessFunction<String, GranuleNews, O
         @Override
         public void count(Tally tally) {
             context.output(TALLIES, RolloffNews.of(tally));
+        }
+
+        @Override
+        public void occupy(Occupancy occupancy, long grownBy) {
+            context.output(OCCUPANCIES, occupancy);
+            if (grownBy != 0) {
+                orders.collect(OrderChange.grown(occupancy.tier(), grownBy));
+            }
         }
 
         @Override

@@ -2,7 +2,9 @@ package dev.weir.operators.rolloff;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.model.granule.GranuleKey;
 import dev.weir.model.lifecycle.GranuleFacts;
+import dev.weir.model.rolloff.Due;
 import dev.weir.model.rolloff.Scene;
 import dev.weir.model.rolloff.Standing;
 import dev.weir.model.rolloff.StandingChange;
@@ -25,11 +27,22 @@ import org.jspecify.annotations.Nullable;
 public final class CrossCollection extends KeyedProcessFunction<String, StandingChange, RolloffNews> {
     private static final long serialVersionUID = 1L;
 
-    /** A granule's standing as it came, and as it was last passed on. */
-    public record Member(Standing given, @Nullable Standing passed) {}
+    /**
+     * A granule's standing as it came, and as it was last passed on.
+     *
+     * @param invalidated the verdict of the last marker
+     */
+    public record Member(
+            Standing given,
+            @Nullable Due invalidated,
+            @Nullable Standing passed) {}
 
     private final Workflow workflow;
     private transient MapState<String, Member> members;
+
+    /** Tiles that have rolled off count while their scene lasts, or one of theirs would take ours one after another. */
+    private transient MapState<String, GranuleKey> rolledOff;
+
     private transient Scene scene;
 
     public CrossCollection(Workflow workflow) {
@@ -44,6 +57,8 @@ public final class CrossCollection extends KeyedProcessFunction<String, Standing
     @Override
     public void open(OpenContext context) {
         members = getRuntimeContext().getMapState(new MapStateDescriptor<>("members", String.class, Member.class));
+        rolledOff =
+                getRuntimeContext().getMapState(new MapStateDescriptor<>("rolled-off", String.class, GranuleKey.class));
         scene = new Scene(workflow);
     }
 
@@ -54,22 +69,32 @@ public final class CrossCollection extends KeyedProcessFunction<String, Standing
             out.collect(RolloffNews.of(change));
             return;
         }
-        String key = change.either().key().flat();
-        Standing passed = isCompared(change.before()) ? members.get(key).passed() : change.before();
+        GranuleKey key = change.either().key();
+        Member known = isCompared(change.before()) ? members.get(key.flat()) : null;
+        Standing passed = known == null ? change.before() : known.passed();
         if (after != null && isCompared(after)) {
-            // The execution must count it now: it may roll off before the next marker, as in a rebuild.
-            Standing passing = after.membership() == null ? passed : pass(passed, after, change.rolledOff(), out);
-            members.put(key, new Member(after, passing));
+            members.put(key.flat(), judge(after, known == null ? null : known.invalidated(), passed, out));
+            rolledOff.remove(key.flatId());
         } else {
-            members.remove(key);
-            pass(passed, after, change.rolledOff(), out);
+            members.remove(key.flat());
+            if (change.rolledOff()) {
+                rolledOff.put(key.flatId(), key);
+            }
+            if (!Objects.equals(passed, after)) {
+                out.collect(RolloffNews.of(new StandingChange(passed, after, change.rolledOff())));
+            }
         }
         context.timerService().registerEventTimeTimer(Markers.NEXT);
     }
 
     @Override
     public void onTimer(long time, OnTimerContext context, Collector<RolloffNews> out) throws Exception {
+        if (members.isEmpty()) {
+            rolledOff.clear();
+            return;
+        }
         scene.clear();
+        rolledOff.values().forEach(key -> scene.add(key, false, Instant.EPOCH));
         for (Member member : members.values()) {
             Standing given = member.given();
             scene.add(
@@ -79,23 +104,22 @@ public final class CrossCollection extends KeyedProcessFunction<String, Standing
         }
         for (Map.Entry<String, Member> entry : members.entries()) {
             Member member = entry.getValue();
-            Standing judged =
-                    scene.due(member.given().key()).map(member.given()::alsoDue).orElse(member.given());
-            Standing passed = pass(
-                    member.passed(), judged.due() == null && judged.membership() == null ? null : judged, false, out);
-            if (!Objects.equals(passed, member.passed())) {
-                entry.setValue(new Member(member.given(), passed));
+            Member judged =
+                    judge(member.given(), scene.due(member.given().key()).orElse(null), member.passed(), out);
+            if (!judged.equals(member)) {
+                entry.setValue(judged);
             }
         }
     }
 
-    @com.google.errorprone.annotations.CanIgnoreReturnValue
-    private static @Nullable Standing pass(
-            @Nullable Standing before, @Nullable Standing after, boolean rolledOff, Collector<RolloffNews> out) {
-        if (!Objects.equals(before, after)) {
-            out.collect(RolloffNews.of(new StandingChange(before, after, rolledOff)));
+    private static Member judge(
+            Standing given, @Nullable Due invalidated, @Nullable Standing passed, Collector<RolloffNews> out) {
+        Standing judged = invalidated == null ? given : given.alsoDue(invalidated);
+        Standing passing = judged.due() == null && judged.membership() == null ? null : judged;
+        if (!Objects.equals(passed, passing)) {
+            out.collect(RolloffNews.of(new StandingChange(passed, passing, false)));
         }
-        return after;
+        return new Member(given, invalidated, passing);
     }
 
     private static boolean isCompared(@Nullable Standing standing) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.feed.Reading;
+import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.rolloff.Calls;
 import dev.weir.model.rolloff.Desk;
 import dev.weir.model.rolloff.Round;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
@@ -50,6 +52,11 @@ public final class Operations extends AbstractStreamOperator<CatalogRow>
     private final SerializableSupplier<ExecutorService> callerFactory;
     private transient ListState<Desk.Saved> saved;
     private transient Map<CollectionId, Desk> desks;
+
+    /** A step counts only from the marker that follows it: then every hold that was committed before it has arrived. */
+    private transient List<RolloffNews> early;
+
+    private transient ListState<LedgerEvent> savedEarly;
     private transient Shelves shelves;
     private transient ExecutorService background;
     private transient Calls calls;
@@ -79,6 +86,10 @@ public final class Operations extends AbstractStreamOperator<CatalogRow>
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
         saved = context.getOperatorStateStore().getListState(new ListStateDescriptor<>("desks", Desk.Saved.class));
+        savedEarly =
+                context.getOperatorStateStore().getListState(new ListStateDescriptor<>("early", LedgerEvent.class));
+        early = new ArrayList<>();
+        savedEarly.get().forEach(step -> early.add(new RolloffNews(null, null, step, Long.MIN_VALUE)));
         desks = new LinkedHashMap<>();
         for (Desk.Saved desk : saved.get()) {
             desks.put(desk.collection(), new Desk(desk, once));
@@ -101,19 +112,22 @@ public final class Operations extends AbstractStreamOperator<CatalogRow>
     @Override
     public void processElement(StreamRecord<RolloffNews> element) {
         RolloffNews news = element.getValue();
-        Desk desk = desks.computeIfAbsent(news.collection(), id -> new Desk(Desk.Saved.empty(id), once));
+        Desk desk = deskOf(news);
         if (news.change() != null) {
             desk.change(news.change(), shelves, clock.instant());
             changes.incrementAndGet();
         } else if (news.tally() != null) {
             desk.count(news.tally(), clock.instant());
         } else {
-            desk.read(requireNonNull(news.step()));
+            early.add(news);
         }
     }
 
     @Override
     public void processWatermark(Watermark mark) throws Exception {
+        Predicate<RolloffNews> complete = news -> news.stepAfter() < mark.getTimestamp();
+        early.stream().filter(complete).forEach(news -> deskOf(news).read(requireNonNull(news.step())));
+        early.removeIf(complete);
         List<Round.Result> results = new ArrayList<>();
         desks.forEach((collection, desk) -> {
             setCurrentKey(collection.flat());
@@ -139,6 +153,8 @@ public final class Operations extends AbstractStreamOperator<CatalogRow>
 
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
+        savedEarly.update(
+                early.stream().map(news -> requireNonNull(news.step())).toList());
         saved.update(
                 desks.values().stream().map(desk -> desk.save(clock.instant())).toList());
     }
@@ -149,5 +165,9 @@ public final class Operations extends AbstractStreamOperator<CatalogRow>
             background.shutdownNow();
         }
         super.close();
+    }
+
+    private Desk deskOf(RolloffNews news) {
+        return desks.computeIfAbsent(news.collection(), id -> new Desk(Desk.Saved.empty(id), once));
     }
 }

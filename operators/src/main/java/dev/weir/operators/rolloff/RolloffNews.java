@@ -7,28 +7,31 @@ import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.rolloff.StandingChange;
 import dev.weir.model.rolloff.Tally;
 import dev.weir.model.workflow.CollectionId;
-import org.apache.flink.util.Collector;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What a collection's executions learn: exactly one of a change of standing, a change of count, or one of their steps. */
+/** What a collection's executions learn: exactly one of a change of standing, a change of count, or one of their steps.
+ *
+ * @param stepAfter the last marker before the step was read
+ */
 public record RolloffNews(
         @Nullable StandingChange change,
         @Nullable Tally tally,
-        @Nullable LedgerEvent step) {
+        @Nullable LedgerEvent step,
+        long stepAfter) {
 
     public static RolloffNews of(StandingChange change) {
-        return new RolloffNews(change, null, null);
+        return new RolloffNews(change, null, null, 0);
     }
 
     public static RolloffNews of(Tally tally) {
-        return new RolloffNews(null, tally, null);
+        return new RolloffNews(null, tally, null, 0);
     }
 
-    public static void from(ReadBack row, Collector<RolloffNews> out) {
-        LedgerEvent event = row.event();
-        if (event != null && event.collection() != null && event.operationId() != null && event.notice() == null) {
-            out.collect(new RolloffNews(null, null, event));
-        }
+    static Optional<RolloffNews> stepOf(ReadBack row, long marker) {
+        return Optional.ofNullable(row.event())
+                .filter(event -> event.collection() != null && event.operationId() != null && event.notice() == null)
+                .map(event -> new RolloffNews(null, null, event, marker));
     }
 
     public String key() {

@@ -1,12 +1,20 @@
 package dev.weir.operators.transfer;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
+import dev.weir.model.ledger.Copy;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.lifecycle.Order;
 import dev.weir.model.units.Durations;
+import dev.weir.model.units.Sizes;
 import dev.weir.model.workflow.LinkSpec;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,14 +22,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.apache.flink.util.function.RunnableWithException;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Decides what starts on one link. The waiting order with the best ticket always goes next. Transfers of lower priority
- * take up none of its slots, and orders that cannot move, for a fault of their own or of their tier, step aside.
- * All of it runs on the task's thread.
+ * take up none of its slots, and orders that cannot move, for a fault of their own or of a tier, step aside. All of it
+ * runs on the task's thread.
  */
 final class Link {
     /** The operator that a link lives in. */
@@ -34,35 +41,46 @@ final class Link {
         /** Runs an action on the task's thread, with this link as the current key. Any thread may call it. */
         void later(Link link, Duration delay, RunnableWithException action);
 
-        void record(EventType event, Transfer transfer, String reason);
+        void record(Transfer transfer, Copy copy, Transfer.Done what);
     }
 
-    /** After this long without a sign from the stores, a transfer's tier is taken to be down until it ends. */
+    /** After this long without a sign from the stores, a transfer's lane is taken to be down until it ends. */
     static final Duration STALL = Duration.ofSeconds(30);
+
+    private static final Duration FIRST_POLL = Duration.ofSeconds(5);
+    private static final Duration MAX_POLL = Duration.ofMinutes(5);
 
     final String name;
 
-    private final List<String> tiers;
+    private final List<String> lanes;
     private final Throttle throttle;
     private final int slots;
     private final LinkQueue queue;
+    private final Room room;
     private final Host host;
     private final Set<Transfer> running = new HashSet<>();
     private final Set<Transfer> stalled = new HashSet<>();
-    private final Set<String> restingTiers = new HashSet<>();
-    private final Map<String, FailureStreak> tierFailures = new TreeMap<>();
+    private final Set<String> restingLanes = new HashSet<>();
+    private final Map<String, FailureStreak> laneFailures = new TreeMap<>();
     private final Map<String, FailureStreak> orderFailures = new LinkedHashMap<>();
 
-    /** The tiers that have stalled since their last success. Tries at them take up no other tier's slots. */
-    private final Map<String, FailureStreak> tierStalls = new TreeMap<>();
+    /** The lanes that have stalled since their last success. Tries in them take up no other lane's slots. */
+    private final Map<String, FailureStreak> laneStalls = new TreeMap<>();
 
-    Link(LinkSpec spec, List<String> tiers, LinkQueue queue, Host host) {
+    /** By tier, why its most urgent order does not fit. */
+    private Map<String, String> full = Map.of();
+
+    /** By order, how long until its store is asked again whether it has restored the copy. */
+    private final Map<String, Duration> restoring = new HashMap<>();
+
+    Link(LinkSpec spec, List<String> lanes, LinkQueue queue, Room room, Host host) {
         this.name = spec.name();
-        this.tiers = tiers;
+        this.lanes = lanes;
         this.throttle = new Throttle(spec.bytesPerSecond());
         // On a limited link one transfer uses all the bandwidth; a second fills the gaps between blobs.
         this.slots = throttle.isLimited() ? 2 : 4;
         this.queue = queue;
+        this.room = room;
         this.host = host;
     }
 
@@ -71,7 +89,19 @@ final class Link {
         noteStalls();
         for (Order next = nextOrder(); next != null; next = nextOrder()) {
             queue.take(next);
+            // It was withdrawn and issued again while it ran.
+            if (isUnderWay(next.id())) {
+                continue;
+            }
             Transfer transfer = host.transfer(next, throttle);
+            if (room.isTooLarge(next)) {
+                restOrder(
+                        transfer,
+                        Sizes.format(next.sizeBytes()) + " is more than the capacity of the tier "
+                                + next.copy().tier());
+                continue;
+            }
+            room.reserve(next);
             running.add(transfer);
             host.inBackground(() -> {
                 Transfer.Outcome outcome = transfer.run();
@@ -80,40 +110,79 @@ final class Link {
         }
     }
 
+    /** An order that is under way is not started again; it goes on at its new priority. */
+    void issued(Order order) {
+        for (Transfer transfer : Iterables.concat(running, stalled)) {
+            if (transfer.order.id().equals(order.id())) {
+                transfer.reissued(order);
+            }
+        }
+    }
+
     void withdrawn(String orderId) {
         orderFailures.remove(orderId);
+        restoring.remove(orderId);
+        if (!isUnderWay(orderId)) {
+            room.release(orderId);
+        }
+    }
+
+    int waitingForRestore() {
+        return restoring.size();
     }
 
     /** What keeps orders from moving, if anything. */
     Optional<String> trouble() {
-        return Stream.of(
-                        stalled.stream().map(transfer -> "tier " + tierOf(transfer) + " does not answer"),
-                        tierFailures.entrySet().stream()
-                                .map(tier -> "tier " + tier.getKey() + ": "
-                                        + tier.getValue().cause()),
+        return Streams.concat(
+                        stalled.stream().map(transfer -> "tier " + laneOf(transfer) + " does not answer"),
+                        laneFailures.entrySet().stream()
+                                .map(lane -> "tier " + lane.getKey() + ": "
+                                        + lane.getValue().cause()),
+                        full.values().stream(),
                         orderFailures.values().stream().map(FailureStreak::cause))
-                .flatMap(causes -> causes)
                 .findFirst();
     }
 
+    /** Nothing gets into a tier before a more urgent blob that waits for room in it. */
     private @Nullable Order nextOrder() throws Exception {
         List<Order> firsts = new ArrayList<>();
-        for (String tier : tiers) {
-            if (!restingTiers.contains(tier)
-                    && stalled.stream().noneMatch(stuck -> tierOf(stuck).equals(tier))) {
-                queue.first(tier).filter(this::hasSlotFor).ifPresent(firsts::add);
+        for (String lane : lanes) {
+            if (!restingLanes.contains(lane)
+                    && stalled.stream().noneMatch(stuck -> laneOf(stuck).equals(lane))) {
+                queue.first(lane).ifPresent(firsts::add);
             }
         }
-        return firsts.stream().min(Comparator.comparing(Ticket::of)).orElse(null);
+        firsts.sort(Comparator.comparing(Ticket::of));
+        Map<String, String> before = full;
+        full = new TreeMap<>();
+        Order next = null;
+        for (Order order : firsts) {
+            String tier = order.copy().tier();
+            if (!full.containsKey(tier) && !room.hasRoomFor(order) && !room.isTooLarge(order)) {
+                String cause =
+                        "the tier " + tier + " is full, at its capacity of " + Sizes.format(room.capacityOf(order));
+                full.put(tier, cause);
+                if (!before.containsKey(tier)) {
+                    recordFailure(host.transfer(order, throttle), cause);
+                }
+            } else if (next == null && !full.containsKey(tier) && hasSlotFor(order)) {
+                next = order;
+            }
+        }
+        return next;
     }
 
     private boolean hasSlotFor(Order order) {
         return running.stream()
-                        .filter(other -> other.order.priority() <= order.priority())
-                        .filter(other ->
-                                tierOf(other).equals(order.copy().tier()) || !tierStalls.containsKey(tierOf(other)))
+                        .filter(other -> other.priority() <= order.priority())
+                        .filter(other -> laneOf(other).equals(order.lane()) || !laneStalls.containsKey(laneOf(other)))
                         .count()
                 < slots;
+    }
+
+    private boolean isUnderWay(String orderId) {
+        return Streams.concat(running.stream(), stalled.stream())
+                .anyMatch(transfer -> transfer.order.id().equals(orderId));
     }
 
     private void noteStalls() {
@@ -121,10 +190,10 @@ final class Link {
             if (transfer.silence().compareTo(STALL) >= 0) {
                 running.remove(transfer);
                 stalled.add(transfer);
-                FailureStreak streak = tierStalls.computeIfAbsent(tierOf(transfer), key -> new FailureStreak());
+                FailureStreak streak = laneStalls.computeIfAbsent(laneOf(transfer), key -> new FailureStreak());
                 streak.add("no answer for " + Durations.format(STALL));
                 if (streak.worthRecording()) {
-                    host.record(EventType.TRANSFER_FAILED, transfer, streak.cause());
+                    recordFailure(transfer, streak.cause());
                 }
             }
         }
@@ -133,48 +202,96 @@ final class Link {
     private void finished(Transfer transfer, Transfer.Outcome outcome) throws Exception {
         running.remove(transfer);
         stalled.remove(transfer);
+        Order order = transfer.order;
+        boolean wanted = queue.holds(order.id());
+        if (!wanted || !(outcome instanceof Transfer.Done)) {
+            room.release(order.id());
+        }
+        Duration lastPoll = restoring.remove(order.id());
         if (outcome instanceof Transfer.Done done) {
-            tierFailures.remove(tierOf(transfer));
-            tierStalls.remove(tierOf(transfer));
-            orderFailures.remove(transfer.order.id());
-            host.record(done.event(), transfer, done.reason());
-        } else if (outcome instanceof Transfer.Failed failed && queue.holds(transfer.order.id())) {
+            laneFailures.remove(laneOf(transfer));
+            laneStalls.remove(laneOf(transfer));
+            orderFailures.remove(order.id());
+            // It may have been issued again meanwhile, and would otherwise be done twice.
+            if (wanted) {
+                queue.take(order);
+            }
+            host.record(transfer, order.copy(), done);
+        } else if (outcome instanceof Transfer.BasisLost lost) {
+            host.record(
+                    transfer,
+                    requireNonNull(order.basis()).copy(),
+                    Transfer.Done.of(EventType.COPY_LOST, lost.reason()));
+            // By then it rests on another copy, or is withdrawn.
+            retryAfter(FIRST_POLL, () -> queue.putBack(order.id()));
+        } else if (wanted && outcome instanceof Transfer.Failed failed) {
             if (failed.storeDown()) {
-                restTier(transfer, failed.cause());
+                restLane(transfer, failed.cause());
             } else {
+                laneFailures.remove(laneOf(transfer));
                 restOrder(transfer, failed.cause());
             }
+        } else if (wanted) {
+            awaitRestore(transfer, lastPoll);
         }
         pump();
     }
 
-    private void restTier(Transfer transfer, String cause) throws Exception {
+    private void awaitRestore(Transfer transfer, @Nullable Duration lastPoll) {
+        Order order = transfer.order;
+        if (lastPoll == null) {
+            host.record(
+                    transfer,
+                    requireNonNull(order.basis()).copy(),
+                    Transfer.Done.of(EventType.RESTORE_REQUESTED, "it lies in an archive class"));
+        }
+        laneFailures.remove(laneOf(transfer));
+        orderFailures.remove(order.id());
+        Duration poll = lastPoll == null ? FIRST_POLL : Comparators.min(lastPoll.multipliedBy(2), MAX_POLL);
+        restoring.put(order.id(), poll);
+        retryAfter(poll, () -> queue.putBack(order.id()));
+    }
+
+    private void restLane(Transfer transfer, String cause) throws Exception {
         queue.putBack(transfer.order.id());
-        String tier = tierOf(transfer);
-        if (restingTiers.add(tier)) {
-            FailureStreak streak = tierFailures.computeIfAbsent(tier, key -> new FailureStreak());
-            backOff(streak, transfer, cause, () -> restingTiers.remove(tier));
+        String lane = laneOf(transfer);
+        if (restingLanes.add(lane)) {
+            backOff(
+                    laneFailures.computeIfAbsent(lane, key -> new FailureStreak()),
+                    transfer,
+                    cause,
+                    () -> restingLanes.remove(lane));
         }
     }
 
     private void restOrder(Transfer transfer, String cause) {
-        tierFailures.remove(tierOf(transfer));
         String orderId = transfer.order.id();
-        FailureStreak streak = orderFailures.computeIfAbsent(orderId, key -> new FailureStreak());
-        backOff(streak, transfer, cause, () -> queue.putBack(orderId));
+        backOff(
+                orderFailures.computeIfAbsent(orderId, key -> new FailureStreak()),
+                transfer,
+                cause,
+                () -> queue.putBack(orderId));
     }
 
     private void backOff(FailureStreak streak, Transfer transfer, String cause, RunnableWithException resume) {
-        host.later(this, streak.add(cause), () -> {
-            resume.run();
-            pump();
-        });
+        retryAfter(streak.add(cause), resume);
         if (streak.worthRecording()) {
-            host.record(EventType.TRANSFER_FAILED, transfer, cause);
+            recordFailure(transfer, cause);
         }
     }
 
-    private static String tierOf(Transfer transfer) {
-        return transfer.order.copy().tier();
+    private void retryAfter(Duration delay, RunnableWithException resume) {
+        host.later(this, delay, () -> {
+            resume.run();
+            pump();
+        });
+    }
+
+    private void recordFailure(Transfer transfer, String cause) {
+        host.record(transfer, transfer.order.copy(), Transfer.Done.of(EventType.TRANSFER_FAILED, cause));
+    }
+
+    private static String laneOf(Transfer transfer) {
+        return transfer.order.lane();
     }
 }

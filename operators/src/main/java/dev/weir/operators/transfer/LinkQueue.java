@@ -13,7 +13,7 @@ import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 
 /**
- * The orders of the current link, in keyed state. Each tier has a binary heap laid out in map state, so a backlog of
+ * The orders of the current link, in keyed state. Each lane has a binary heap laid out in map state, so a backlog of
  * any size costs no heap memory and a logarithmic number of look-ups, on any state backend. A withdrawn order's ticket
  * is dropped when it comes to the top.
  */
@@ -43,6 +43,7 @@ final class LinkQueue {
         return orders.contains(orderId);
     }
 
+    /** It takes the place of an order with its id, and stays taken if that was. */
     void add(Order order) throws Exception {
         if (!orders.contains(order.id())) {
             count.update(size() + 1);
@@ -59,16 +60,17 @@ final class LinkQueue {
         }
     }
 
-    /** The tier's waiting order whose turn is next. */
-    Optional<Order> first(String tier) throws Exception {
-        for (Ticket top = heaps.get(slot(tier, 0)); top != null; top = heaps.get(slot(tier, 0))) {
+    /** The lane's waiting order whose turn is next. */
+    Optional<Order> first(String lane) throws Exception {
+        for (Ticket top = heaps.get(slot(lane, 0)); top != null; top = heaps.get(slot(lane, 0))) {
             Order order = orders.get(top.orderId());
             if (order != null
                     && !taken.contains(top.orderId())
-                    && Ticket.of(order).equals(top)) {
+                    && Ticket.of(order).equals(top)
+                    && order.lane().equals(lane)) {
                 return Optional.of(order);
             }
-            pop(tier);
+            pop(lane);
         }
         return Optional.empty();
     }
@@ -93,35 +95,35 @@ final class LinkQueue {
     }
 
     private void push(Order order) throws Exception {
-        String tier = order.copy().tier();
+        String lane = order.lane();
         Ticket ticket = Ticket.of(order);
-        long index = requireNonNullElse(heapSizes.get(tier), 0L);
-        heapSizes.put(tier, index + 1);
+        long index = requireNonNullElse(heapSizes.get(lane), 0L);
+        heapSizes.put(lane, index + 1);
         while (index > 0) {
             long parentIndex = (index - 1) / 2;
-            Ticket parent = heaps.get(slot(tier, parentIndex));
+            Ticket parent = heaps.get(slot(lane, parentIndex));
             if (parent.compareTo(ticket) <= 0) {
                 break;
             }
-            heaps.put(slot(tier, index), parent);
+            heaps.put(slot(lane, index), parent);
             index = parentIndex;
         }
-        heaps.put(slot(tier, index), ticket);
+        heaps.put(slot(lane, index), ticket);
     }
 
-    private void pop(String tier) throws Exception {
-        long size = heapSizes.get(tier) - 1;
-        Ticket last = heaps.get(slot(tier, size));
-        heaps.remove(slot(tier, size));
+    private void pop(String lane) throws Exception {
+        long size = heapSizes.get(lane) - 1;
+        Ticket last = heaps.get(slot(lane, size));
+        heaps.remove(slot(lane, size));
         if (size == 0) {
-            heapSizes.remove(tier);
+            heapSizes.remove(lane);
             return;
         }
-        heapSizes.put(tier, size);
+        heapSizes.put(lane, size);
         long index = 0;
         for (long childIndex = 1; childIndex < size; childIndex = 2 * index + 1) {
-            Ticket child = heaps.get(slot(tier, childIndex));
-            Ticket sibling = childIndex + 1 < size ? heaps.get(slot(tier, childIndex + 1)) : null;
+            Ticket child = heaps.get(slot(lane, childIndex));
+            Ticket sibling = childIndex + 1 < size ? heaps.get(slot(lane, childIndex + 1)) : null;
             if (sibling != null && sibling.compareTo(child) < 0) {
                 child = sibling;
                 childIndex++;
@@ -129,13 +131,13 @@ final class LinkQueue {
             if (last.compareTo(child) <= 0) {
                 break;
             }
-            heaps.put(slot(tier, index), child);
+            heaps.put(slot(lane, index), child);
             index = childIndex;
         }
-        heaps.put(slot(tier, index), last);
+        heaps.put(slot(lane, index), last);
     }
 
-    private static String slot(String tier, long index) {
-        return index + "/" + tier;
+    private static String slot(String lane, long index) {
+        return index + "/" + lane;
     }
 }

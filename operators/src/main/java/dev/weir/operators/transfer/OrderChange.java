@@ -3,14 +3,27 @@ package dev.weir.operators.transfer;
 import dev.weir.model.lifecycle.Order;
 import org.jspecify.annotations.Nullable;
 
-/** Puts an order on a link, or takes it off. An order stays until the ledger shows that it is no longer needed. */
+/**
+ * Puts an order on a link, or takes it off. An order stays until the ledger shows that it is no longer needed. With no
+ * order's id, it tells what the ledger shows a tier to have gained.
+ */
 public record OrderChange(
-        String link, String orderId, @Nullable Order order) {
+        String link,
+        String orderId,
+        @Nullable Order order,
+        @Nullable Growth growth) {
+    /** {@code bytes} is negative where copies have gone. */
+    public record Growth(String tier, long bytes) {}
+
     public static OrderChange issue(Order order) {
-        return new OrderChange(order.link(), order.id(), order);
+        return new OrderChange(order.link(), order.id(), order, null);
     }
 
     public static OrderChange withdraw(Order order) {
-        return new OrderChange(order.link(), order.id(), null);
+        return new OrderChange(order.link(), order.id(), null, null);
+    }
+
+    public static OrderChange grown(String tier, long bytes) {
+        return new OrderChange("", "", null, new Growth(tier, bytes));
     }
 }

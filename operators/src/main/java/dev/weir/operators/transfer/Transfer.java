@@ -1,32 +1,41 @@
 package dev.weir.operators.transfer;
 
-import com.google.common.hash.Hashing;
-import com.google.common.hash.HashingInputStream;
 import dev.weir.model.granule.Blob;
+import dev.weir.model.ledger.Copy;
 import dev.weir.model.ledger.EventType;
-import dev.weir.model.lifecycle.Effect;
+import dev.weir.model.ledger.Reduced;
 import dev.weir.model.lifecycle.Order;
+import dev.weir.model.lifecycle.Stored;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.Failures;
 import dev.weir.model.store.Wire;
-import dev.weir.model.units.Sizes;
+import dev.weir.model.vision.Vision;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** One try at an order, on a worker thread. It may be repeated at any point: it writes, verifies, and then reports. */
 final class Transfer implements Wire {
-    /** With less room than this a tier is full. With more, only the blobs that do not fit wait. */
-    private static final long FULL_BELOW = 16 << 20;
 
     /** How a try ended. */
     sealed interface Outcome {}
 
     /** The order is done with, as the event tells. */
-    record Done(EventType event, String reason) implements Outcome {}
+    record Done(EventType event, String reason, @Nullable Reduced reduced) implements Outcome {
+        static Done of(EventType event, String reason) {
+            return new Done(event, reason, null);
+        }
+    }
+
+    /** The copy that the order rests on is missing or damaged. */
+    record BasisLost(String reason) implements Outcome {}
+
+    /** The copy to read is being restored from an archive class. */
+    record Restoring() implements Outcome {}
 
     /** The try failed, through a fault of the stores that any order would meet, or else through one of its own. */
     record Failed(String cause, boolean storeDown) implements Outcome {}
@@ -34,27 +43,21 @@ final class Transfer implements Wire {
     final Order order;
     final Instant startedAt;
 
-    private final Ticket ticket;
-    private final BlobStore spool;
-    private final BlobStore tier;
+    private final Ends ends;
+    private final Vision vision;
     private final Throttle throttle;
     private final AtomicLong allBytesMoved;
     private final AtomicLong bytesMoved = new AtomicLong();
     private final LongSupplier clock;
+    private volatile Ticket ticket;
     private volatile long lastProgress;
     private volatile boolean waitingForBandwidth;
 
-    Transfer(
-            Order order,
-            BlobStore spool,
-            BlobStore tier,
-            Throttle throttle,
-            AtomicLong allBytesMoved,
-            LongSupplier clock) {
+    Transfer(Order order, Ends ends, Vision vision, Throttle throttle, AtomicLong allBytesMoved, LongSupplier clock) {
         this.order = order;
         this.ticket = Ticket.of(order);
-        this.spool = spool;
-        this.tier = tier;
+        this.ends = ends;
+        this.vision = vision;
         this.throttle = throttle;
         this.allBytesMoved = allBytesMoved;
         this.clock = clock;
@@ -62,8 +65,13 @@ final class Transfer implements Wire {
         this.startedAt = Instant.ofEpochMilli(lastProgress);
     }
 
-    String uri() {
-        return tier.uriOf(order.copy().objectKey());
+    int priority() {
+        return ticket.priority();
+    }
+
+    /** The same order, with another priority, as when a user asks for a blob that is on its way. */
+    void reissued(Order changed) {
+        ticket = Ticket.of(changed);
     }
 
     /** How long the stores have kept it waiting. */
@@ -74,7 +82,7 @@ final class Transfer implements Wire {
     Outcome run() {
         try {
             return switch (order.effect()) {
-                case STORE -> store();
+                case STORE -> new Copying(order, ends, this, vision).run();
                 case FREE_SPOOL -> freeSpool();
                 case DELETE -> delete();
             };
@@ -107,57 +115,48 @@ final class Transfer implements Wire {
         allBytesMoved.addAndGet(bytes);
     }
 
-    private Outcome store() throws IOException {
-        Blob blob = order.blob();
-        long room = tier.roomBytes();
-        if (room < blob.sizeBytes()) {
-            return room < FULL_BELOW
-                    ? new Failed("the tier's disk is full", true)
-                    : new Failed("the tier's disk has no room for " + Sizes.format(blob.sizeBytes()), false);
-        }
-        String key = order.copy().objectKey();
-        tier.putCopy(key, blob, this::readSpool, this);
-        if (!tier.holds(key, blob, this)) {
-            throw new IOException("the copy at " + uri() + " does not match its checksum");
-        }
-        return new Done(EventType.STORED, "priority " + order.priority());
-    }
-
-    private void readSpool(OutputStream out) throws IOException {
-        try (HashingInputStream in = new HashingInputStream(Hashing.sha256(), spool.open(order.spoolObject()))) {
-            byte[] buffer = new byte[64 << 10];
-            for (int length; (length = in.readNBytes(buffer, 0, buffer.length)) > 0; ) {
-                out.write(buffer, 0, length);
-            }
-            if (!in.hash().toString().equals(order.blob().sha256())) {
-                throw new IOException(spool.uriOf(order.spoolObject()) + " does not match its checksum");
-            }
-        }
-    }
-
-    /** The copy was verified when it was made, but that may have been before a long stop. */
     private Outcome freeSpool() throws IOException {
-        String key = order.copy().objectKey();
-        if (tier.size(key).isEmpty()) {
-            return new Done(EventType.COPY_LOST, "the copy was missing when the spool was to be freed");
+        Optional<String> fault = faultOf(ends.tier(), order.copy(), order.blob());
+        if (fault.isPresent()) {
+            return Done.of(EventType.COPY_LOST, "the copy was " + fault.get() + " when the spool was to be freed");
         }
-        if (!tier.holds(key, order.blob(), this)) {
-            return new Done(EventType.COPY_LOST, "the copy was damaged when the spool was to be freed");
-        }
-        spool.delete(order.spoolObject());
-        return new Done(EventType.SPOOL_FREED, "its copy is verified");
+        ends.spool().delete(order.spoolObject());
+        return Done.of(EventType.SPOOL_FREED, "its copy is verified");
     }
 
     private Outcome delete() throws IOException {
-        tier.delete(order.copy().objectKey());
-        return new Done(EventType.COPY_DELETED, "as ordered");
+        Stored survivor = order.basis();
+        Optional<String> fault = survivor == null
+                ? Optional.empty()
+                : faultOf(ends.basis(), survivor.copy(), survivor.contentOf(order.blob()));
+        if (fault.isPresent()) {
+            return new BasisLost("the copy was " + fault.get() + " when the one in "
+                    + order.copy().tier() + " was to be deleted");
+        }
+        ends.tier().delete(order.copy().objectKey());
+        return Done.of(
+                EventType.COPY_DELETED,
+                survivor == null
+                        ? "as ordered"
+                        : "its copy in " + survivor.copy().tier() + " is verified");
+    }
+
+    /** A copy was verified when it was made, but that may have been before a long stop. */
+    private Optional<String> faultOf(BlobStore store, Copy copy, Blob content) throws IOException {
+        if (store.size(copy.objectKey()).isEmpty()) {
+            return Optional.of("missing");
+        }
+        return store.holds(copy.objectKey(), content, this) ? Optional.empty() : Optional.of("damaged");
     }
 
     private Failed diagnose(Exception failure) {
         try {
-            tier.check();
-            if (order.effect() != Effect.DELETE) {
-                spool.size(order.spoolObject());
+            ends.tier().check();
+            if (!order.spoolObject().isEmpty()) {
+                ends.spool().size(order.spoolObject());
+            }
+            if (order.basis() != null) {
+                ends.basis().size(order.basis().copy().objectKey());
             }
             return new Failed(Failures.describe(failure), false);
         } catch (IOException | RuntimeException down) {

@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Iterables;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.feed.Reading;
+import dev.weir.model.ledger.Copy;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.lifecycle.Order;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.Stores;
+import dev.weir.model.vision.Vision;
 import dev.weir.model.workflow.LinkSpec;
 import dev.weir.model.workflow.TierSpec;
 import dev.weir.model.workflow.Workflow;
@@ -18,6 +20,7 @@ import dev.weir.operators.Markers;
 import dev.weir.operators.Readings;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,8 +28,11 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.metrics.Gauge;
-import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
@@ -36,7 +42,8 @@ import org.apache.flink.util.function.SerializableSupplier;
 
 /**
  * Carries out orders, keyed by link, and reports each outcome to the ledger. All I/O happens on worker threads, so a
- * slow or dead tier never holds up a checkpoint. Nothing starts before the read-back has caught up.
+ * slow or dead tier never holds up a checkpoint. Nothing starts before the read-back has caught up. Several links
+ * can lead to one tier and share its capacity, so run it with a parallelism of 1.
  */
 public final class Transfers extends AbstractStreamOperator<CatalogRow>
         implements OneInputStreamOperator<OrderChange, CatalogRow> {
@@ -44,8 +51,11 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
 
     private final Workflow workflow;
     private final Stores stores;
+    private final Vision vision;
     private final SerializableSupplier<ExecutorService> workerFactory;
 
+    private transient ListState<OrderChange.Growth> used;
+    private transient Room room;
     private transient LinkQueue queue;
     private transient Map<String, Link> links;
     private transient BlobStore spool;
@@ -58,14 +68,29 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
     private transient AtomicLong blobsStored;
     private transient AtomicReference<String> trouble;
 
-    public Transfers(Workflow workflow, Stores stores) {
-        this(workflow, stores, () -> Background.workers("Transfer"));
+    public Transfers(Workflow workflow, Stores stores, Vision vision) {
+        this(workflow, stores, vision, () -> Background.workers("Transfer"));
     }
 
-    Transfers(Workflow workflow, Stores stores, SerializableSupplier<ExecutorService> workerFactory) {
+    public Transfers(
+            Workflow workflow, Stores stores, Vision vision, SerializableSupplier<ExecutorService> workerFactory) {
+        this.vision = vision;
         this.workflow = workflow;
         this.stores = stores;
         this.workerFactory = workerFactory;
+    }
+
+    @Override
+    public void initializeState(StateInitializationContext context) throws Exception {
+        used = context.getOperatorStateStore()
+                .getListState(new ListStateDescriptor<>("used", OrderChange.Growth.class));
+        room = new Room(workflow);
+        used.get().forEach(room::add);
+    }
+
+    @Override
+    public void snapshotState(StateSnapshotContext context) throws Exception {
+        used.update(room.used());
     }
 
     @Override
@@ -75,15 +100,9 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
         tiers = new HashMap<>();
         links = new HashMap<>();
         workers = workerFactory.get();
+        workflow.tiers().forEach(tier -> tiers.put(tier.name(), stores.tier(tier.name())));
         for (LinkSpec link : workflow.links()) {
-            if (isKeyedHere(link.name())) {
-                List<String> behind = workflow.tiers().stream()
-                        .filter(tier -> tier.link().equals(link.name()))
-                        .map(TierSpec::name)
-                        .toList();
-                behind.forEach(tier -> tiers.put(tier, stores.tier(tier)));
-                links.put(link.name(), new Link(link, behind, queue, new TaskHost()));
-            }
+            links.put(link.name(), new Link(link, lanesOf(link.name()), queue, room, new TaskHost()));
         }
         ordersOpen = Readings.number(getMetricGroup(), Reading.ORDERS_OPEN);
         bytesMoved = Readings.number(getMetricGroup(), Reading.BYTES_MOVED);
@@ -97,14 +116,17 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
     @Override
     public void processElement(StreamRecord<OrderChange> element) throws Exception {
         OrderChange change = element.getValue();
-        if (change.order() != null) {
-            queue.add(change.order());
-            return;
-        }
-        queue.withdraw(change.orderId());
         Link link = links.get(change.link());
-        if (link != null) {
-            link.withdrawn(change.orderId());
+        if (change.growth() != null) {
+            room.add(change.growth());
+        } else if (change.order() != null) {
+            queue.add(change.order());
+            requireNonNull(link).issued(change.order());
+        } else {
+            queue.withdraw(change.orderId());
+            if (link != null) {
+                link.withdrawn(change.orderId());
+            }
         }
     }
 
@@ -118,7 +140,8 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
                     queue.putBackAll();
                 }
                 link.pump();
-                open += queue.size();
+                // A restore takes hours, which a run with --once does not wait for.
+                open += queue.size() - link.waitingForRestore();
             }
             caughtUp = true;
             ordersOpen.set(open);
@@ -145,11 +168,21 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
         return requireNonNull(trouble.get());
     }
 
-    private boolean isKeyedHere(String link) {
-        var task = getRuntimeContext().getTaskInfo();
-        int owner = KeyGroupRangeAssignment.assignKeyToParallelOperator(
-                link, task.getMaxNumberOfParallelSubtasks(), task.getNumberOfParallelSubtasks());
-        return owner == task.getIndexOfThisSubtask();
+    private List<String> lanesOf(String link) {
+        List<String> lanes = new ArrayList<>();
+        for (TierSpec tier : workflow.tiers()) {
+            if (tier.link().equals(link)) {
+                lanes.add(tier.name());
+            }
+            workflow.tiers().stream()
+                    .filter(basis -> tier.link().equals(link) || basis.link().equals(link))
+                    .forEach(basis -> lanes.add(Order.lane(basis.name(), tier.name())));
+        }
+        return lanes;
+    }
+
+    private BlobStore storeOf(Copy copy) {
+        return requireNonNull(tiers.get(copy.tier()));
     }
 
     private long now() {
@@ -159,8 +192,16 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
     private final class TaskHost implements Link.Host {
         @Override
         public Transfer transfer(Order order, Throttle throttle) {
-            BlobStore tier = requireNonNull(tiers.get(order.copy().tier()));
-            return new Transfer(order, spool, tier, throttle, bytesMoved, Transfers.this::now);
+            Copy basis = order.basis() == null ? order.copy() : order.basis().copy();
+            boolean ownLink =
+                    workflow.tier(order.copy().tier()).orElseThrow().link().equals(order.link());
+            return new Transfer(
+                    order,
+                    new Ends(spool, storeOf(order.copy()), storeOf(basis), ownLink),
+                    vision,
+                    throttle,
+                    bytesMoved,
+                    Transfers.this::now);
         }
 
         @Override
@@ -182,15 +223,24 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
         }
 
         @Override
-        public void record(EventType event, Transfer transfer, String reason) {
+        public void record(Transfer transfer, Copy copy, Transfer.Done what) {
             Order order = transfer.order;
-            if (event == EventType.STORED) {
+            if (what.event() == EventType.STORED) {
                 blobsStored.incrementAndGet();
-                bytesStored.addAndGet(order.blob().sizeBytes());
+                bytesStored.addAndGet(
+                        what.reduced() == null
+                                ? order.sizeBytes()
+                                : what.reduced().sizeBytes());
             }
-            Instant now = Instant.ofEpochMilli(now());
-            output.collect(new StreamRecord<>(CatalogRow.of(LedgerEvent.ofCopy(
-                    event, order.granule(), order.copy(), transfer.uri(), transfer.startedAt, now, reason))));
+            LedgerEvent event = LedgerEvent.ofCopy(
+                    what.event(),
+                    order.granule(),
+                    copy,
+                    storeOf(copy).uriOf(copy.objectKey()),
+                    transfer.startedAt,
+                    Instant.ofEpochMilli(now()),
+                    what.reason());
+            output.collect(new StreamRecord<>(CatalogRow.of(event.holding(what.reduced()))));
         }
     }
 }

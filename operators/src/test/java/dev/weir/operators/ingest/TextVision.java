@@ -8,12 +8,17 @@ import dev.weir.model.vision.Decoder;
 import dev.weir.model.vision.DetectedObject;
 import dev.weir.model.vision.Detector;
 import dev.weir.model.vision.Picture;
+import dev.weir.model.vision.Transform;
 import dev.weir.model.vision.Vision;
+import dev.weir.model.workflow.Reduction;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.List;
 
 /** Takes text for images: "junk" is no image, "corrupt" does not decode, and any other shows the object it names. */
-final class TextVision implements Vision, Decoder, Detector {
+public final class TextVision implements Vision, Decoder, Detector {
     private static final long serialVersionUID = 1L;
 
     @Override
@@ -58,4 +63,18 @@ final class TextVision implements Vision, Decoder, Detector {
 
     @Override
     public void close() {}
+
+    @Override
+    public Transform transform() {
+        return new Transform() {
+            @Override
+            public void apply(Reduction reduction, InputStream frames, OutputStream reduced) throws IOException {
+                reduced.write("small ".getBytes(UTF_8));
+                frames.transferTo(reduced);
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
 }

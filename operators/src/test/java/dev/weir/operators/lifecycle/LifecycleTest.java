@@ -10,7 +10,7 @@ import dev.weir.model.lifecycle.Effect;
 import dev.weir.model.lifecycle.GranuleFacts;
 import dev.weir.model.lifecycle.GranuleHistory;
 import dev.weir.model.lifecycle.Order;
-import dev.weir.model.lifecycle.Planner;
+import dev.weir.model.lifecycle.Tracker;
 import dev.weir.model.workflow.S3Spec;
 import dev.weir.model.workflow.TierSpec;
 import dev.weir.model.workflow.Workflow;
@@ -34,7 +34,7 @@ class LifecycleTest {
 
     private final Workflow workflow = Samples.workflow(Path.of("site"), null, null);
     private final List<Order> stores =
-            new Planner(workflow).plan(GranuleHistory.EMPTY.with(GranuleFacts.of(GRANULE.granule())));
+            new Tracker(workflow).orders(GranuleHistory.EMPTY.with(GranuleFacts.of(GRANULE.granule())), NOON);
     private KeyedOneInputStreamOperatorTestHarness<String, GranuleNews, OrderChange> harness;
     private long marker;
 

@@ -4,7 +4,6 @@ import static dev.weir.testing.Samples.NOON;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.BlobKind;
 import dev.weir.model.granule.Footage;
 import dev.weir.model.granule.Granule;
@@ -17,6 +16,7 @@ import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.workflow.Invalidation;
 import dev.weir.model.workflow.RolloffSpec;
 import dev.weir.model.workflow.Schedule;
+import dev.weir.testing.Samples;
 import dev.weir.testing.Scenes;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,7 +38,7 @@ class AgeRulesTest extends WithArchive {
         archive.settle();
 
         assertThat(archive.clock.instant()).isEqualTo(now);
-        assertThat(archive.objects).containsExactly("stays r1");
+        assertThat(archive.objects()).containsExactly("stays r1");
     }
 
     @Test
@@ -64,33 +64,33 @@ class AgeRulesTest extends WithArchive {
 
         archive.after(DAY.multipliedBy(10_000));
 
-        assertThat(archive.objects).containsExactly("old r1");
-        assertThat(archive.lifecycle.numEventTimeTimers()).isZero();
+        assertThat(archive.objects()).containsExactly("old r1");
+        assertThat(archive.job.lifecycle.numEventTimeTimers()).isZero();
     }
 
     @Test
     void aMissingDateOrAWrongClockKeepsAGranuleButRealDataFromBefore1970Goes() throws Exception {
         archive = new Archive(rain(Duration.ZERO, AFTER_A_DAY));
         archive.deliver(produced("undated", null), produced("tiros", Instant.parse("1960-04-01T00:00:00Z")));
-        archive.granules.add(chunk("1970", Instant.EPOCH, true));
-        archive.granules.add(chunk("last year", LAST_YEAR, false));
+        archive.catalog(chunk("1970", Instant.EPOCH, true));
+        archive.catalog(chunk("last year", LAST_YEAR, false));
 
         archive.after(DAY);
 
         assertThat(rolledOff()).containsExactly("last year", "tiros");
-        assertThat(archive.objects).containsExactly("1970 r1", "undated r1");
+        assertThat(archive.objects()).containsExactly("1970 r1", "undated r1");
     }
 
     @Test
     void nothingGoesBeforeItHasReachedATier() throws Exception {
         archive = new Archive(rain(Duration.ZERO, AFTER_A_DAY));
-        archive.working = order -> false;
+        archive.stores.hot.down = true;
         archive.deliver(produced("old", LAST_YEAR));
         archive.after(DAY);
         assertThat(archive.events(EventType.IDENTIFIED)).isEmpty();
 
-        archive.working = order -> true;
-        archive.settle();
+        archive.stores.hot.down = false;
+        archive.after(HOUR);
 
         assertThat(rolledOff()).containsExactly("old");
     }
@@ -106,13 +106,13 @@ class AgeRulesTest extends WithArchive {
         archive.after(DAY.multipliedBy(2));
         archive.after(DAY);
 
-        assertThat(archive.objects).hasSize(2);
+        assertThat(archive.objects()).hasSize(2);
         assertThat(archive.events(EventType.OPERATION_SUCCEEDED))
                 .map(LedgerEvent::reason)
                 .containsExactly("0 deleted");
         archive.after(DAY.multipliedBy(30));
         archive.after(HOUR);
-        assertThat(archive.objects).isEmpty();
+        assertThat(archive.objects()).isEmpty();
     }
 
     @Test
@@ -125,16 +125,16 @@ class AgeRulesTest extends WithArchive {
                 archive.checkpoint(),
                 rain(new RolloffSpec(List.of(AFTER_A_DAY), new Schedule.Continuous(), false, HOUR, 50, null, null)));
         archive.after(DAY);
-        assertThat(archive.objects).hasSize(1);
+        assertThat(archive.objects()).hasSize(1);
         assertThat(archive.events(EventType.OPERATION_CANCELLED))
                 .map(LedgerEvent::reason)
                 .containsExactly("rolloff.state is DISABLED");
 
         archive.restart(archive.checkpoint(), rain(HOUR, AFTER_A_DAY));
         archive.settle();
-        assertThat(archive.objects).as("a new wait").hasSize(1);
+        assertThat(archive.objects()).as("a new wait").hasSize(1);
         archive.after(HOUR);
-        assertThat(archive.objects).isEmpty();
+        assertThat(archive.objects()).isEmpty();
     }
 
     @Test
@@ -146,7 +146,7 @@ class AgeRulesTest extends WithArchive {
         archive.restart(archive.checkpoint(), rain(Duration.ZERO, AFTER_A_DAY));
         archive.settle();
 
-        assertThat(archive.objects).isEmpty();
+        assertThat(archive.objects()).isEmpty();
     }
 
     @Test
@@ -156,11 +156,11 @@ class AgeRulesTest extends WithArchive {
         archive.clock.advance(DAY.multipliedBy(-2));
         archive.deliver(produced("new", NOON));
         archive.settle();
-        assertThat(archive.objects).hasSize(1);
+        assertThat(archive.objects()).hasSize(1);
 
         archive.after(DAY.multipliedBy(4));
 
-        assertThat(archive.objects).isEmpty();
+        assertThat(archive.objects()).isEmpty();
     }
 
     @Test
@@ -169,7 +169,7 @@ class AgeRulesTest extends WithArchive {
         deliverMany("g", 5, NOON);
         archive.settle();
         Archive.Checkpoint old = archive.checkpoint();
-        assertThat(archive.lifecycle.numEventTimeTimers()).isEqualTo(5);
+        assertThat(archive.job.lifecycle.numEventTimeTimers()).isEqualTo(5);
         archive.after(DAY);
         archive.after(HOUR);
         int rows = archive.others.size();
@@ -179,12 +179,12 @@ class AgeRulesTest extends WithArchive {
             archive.after(DAY);
 
             assertThat(archive.others).hasSize(rows);
-            assertThat(archive.lifecycle.numEventTimeTimers()).isZero();
-            assertThat(archive.lifecycle.numKeyedStateEntries()).isEqualTo(5);
-            assertThat(archive.cross.numKeyedStateEntries() + archive.operations.numKeyedStateEntries())
+            assertThat(archive.job.lifecycle.numEventTimeTimers()).isZero();
+            assertThat(archive.job.lifecycle.numKeyedStateEntries()).isEqualTo(5);
+            assertThat(archive.job.cross.numKeyedStateEntries() + archive.job.operations.numKeyedStateEntries())
                     .isZero();
         }
-        assertThat(archive.objects).isEmpty();
+        assertThat(archive.objects()).isEmpty();
     }
 
     private static RoutedGranule chunk(String id, Instant time, boolean clockSuspect) {
@@ -194,7 +194,7 @@ class AgeRulesTest extends WithArchive {
                 new Timeline(time, time, time, null, NOON, NOON),
                 new Footage("north", 1, Map.of(), 0, clockSuspect),
                 null,
-                List.of(new Blob("frames.tar", BlobKind.PRIMARY, 1, "")),
+                List.of(Samples.blob(id, "frames.tar", BlobKind.PRIMARY)),
                 List.of(),
                 id);
         return new RoutedGranule(granule, new Routing(1, "hot", ""));

@@ -45,9 +45,9 @@ class CrossCollectionTest extends WithArchive {
         assertThat(archive.events(EventType.OPERATION_SUCCEEDED))
                 .map(LedgerEvent::reason)
                 .containsExactly("2 deleted");
-        assertThat(archive.cross.numKeyedStateEntries())
-                .as("the scenes that still have a granule")
-                .isEqualTo(5);
+        assertThat(archive.job.cross.numKeyedStateEntries())
+                .as("five scenes, and what rolled off from two")
+                .isEqualTo(7);
     }
 
     @Test
@@ -58,19 +58,19 @@ class CrossCollectionTest extends WithArchive {
                 ours("a", "14:00", null), theirs("x", "14:00", null), ours("b", null, null), theirs("y", null, null));
         archive.settle();
 
-        assertThat(archive.objects).hasSize(4);
+        assertThat(archive.objects()).hasSize(4);
     }
 
     @Test
     void onlyAGranuleThatIsAndStaysStoredInvalidates() throws Exception {
         archive = new Archive(invalidated(HOUR, null), OCEAN);
-        archive.working = order -> order.granule().collectionId().equals(Scenes.RAIN);
+        archive.stores.hot.refuses = key -> key.startsWith("ocean");
         archive.deliver(ours("a", "14:00", "14:30"), theirs("x", "14:00", "14:30"));
         archive.after(DAY);
         assertThat(archive.events(EventType.IDENTIFIED)).isEmpty();
 
-        archive.working = order -> true;
-        archive.settle();
+        archive.stores.hot.refuses = key -> false;
+        archive.after(Duration.ofMinutes(1));
         assertThat(archive.idsOf(EventType.IDENTIFIED)).containsExactly("a");
 
         LedgerEvent stored = Iterables.getLast(archive.events(EventType.STORED));
@@ -104,6 +104,21 @@ class CrossCollectionTest extends WithArchive {
                 .hasSameSizeAs(archive.events(EventType.ROLLOFF_STARTED));
     }
 
+    @ParameterizedTest(name = "state lost: {0}")
+    @ValueSource(booleans = {true, false})
+    void oneOfTheirsDoesNotTakeOurTilesOneAfterAnother(boolean loseState) throws Exception {
+        archive = new Archive(invalidated(Duration.ZERO, null), OCEAN);
+        archive.deliver(ours("T1", "14:00", "14:30"), theirs("x", "14:00", "14:30"));
+        archive.settle();
+
+        archive.restart(loseState ? null : archive.checkpoint());
+        archive.deliver(ours("T2", "14:00", "14:30"));
+        archive.after(DAY);
+
+        assertThat(rolledOff()).containsExactly("T1");
+        assertThat(archive.events(EventType.MATCH_DOUBTFUL)).hasSize(1);
+    }
+
     @Test
     void matchOnPairsTiles() throws Exception {
         tilesWithOneOfTheirs("_T(\\d)");
@@ -120,7 +135,7 @@ class CrossCollectionTest extends WithArchive {
         archive.restart(archive.checkpoint(), rain(HOUR), OCEAN);
         archive.after(DAY);
         assertThat(rolledOff()).isEmpty();
-        assertThat(archive.cross.numKeyedStateEntries()).isZero();
+        assertThat(archive.job.cross.numKeyedStateEntries()).isZero();
 
         archive.restart(archive.checkpoint(), invalidated(Duration.ZERO, null), OCEAN);
         archive.settle();
@@ -140,7 +155,7 @@ class CrossCollectionTest extends WithArchive {
         archive.settle();
 
         assertThat(archive.rejects()).map(Reject::code).containsExactly(RejectCode.ROLLED_OFF);
-        assertThat(archive.objects).containsExactly("a r2", "x r1");
+        assertThat(archive.objects()).containsExactly("a r2", "x r1");
     }
 
     private void tilesWithOneOfTheirs(String matchOn) throws Exception {

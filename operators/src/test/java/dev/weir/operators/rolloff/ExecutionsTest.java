@@ -7,7 +7,6 @@ import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.workflow.RolloffSpec;
 import dev.weir.model.workflow.Schedule;
-import dev.weir.testing.Samples;
 import dev.weir.testing.Scenes;
 import java.net.URI;
 import java.time.Duration;
@@ -26,7 +25,7 @@ class ExecutionsTest extends WithArchive {
         deliverMany("g", 2, LAST_YEAR);
         archive.settle();
         archive.after(HOUR.minusSeconds(10));
-        assertThat(archive.objects).hasSize(2);
+        assertThat(archive.objects()).hasSize(2);
 
         archive.after(Duration.ofSeconds(10));
         archive.restart(null);
@@ -62,7 +61,7 @@ class ExecutionsTest extends WithArchive {
         deliverMany("g", 1, LAST_YEAR);
         archive.settle();
         archive.after(HOUR);
-        assertThat(archive.objects).isEmpty();
+        assertThat(archive.objects()).isEmpty();
 
         archive.webhook.down = false;
         archive.after(HOUR);
@@ -77,7 +76,7 @@ class ExecutionsTest extends WithArchive {
         archive.tell(EventType.APPROVED);
         archive.settle();
 
-        assertThat(archive.objects).isEmpty();
+        assertThat(archive.objects()).isEmpty();
     }
 
     @ParameterizedTest(name = "{0} rounds after the wait is over")
@@ -94,13 +93,28 @@ class ExecutionsTest extends WithArchive {
         archive.tell(EventType.HELD, "yours", "g0");
         archive.tell(EventType.UNHELD, "mine", "g0");
         archive.after(DAY);
-        assertThat(archive.objects).containsExactly("g0 r1");
+        assertThat(archive.objects()).containsExactly("g0 r1");
 
         archive.tell(EventType.UNHELD, "yours", "g0");
         archive.settle();
-        assertThat(archive.objects).as("a new wait").hasSize(1);
+        assertThat(archive.objects()).as("a new wait").hasSize(1);
         archive.after(HOUR);
-        assertThat(archive.objects).isEmpty();
+        assertThat(archive.objects()).isEmpty();
+    }
+
+    @Test
+    void anOrderThatOvertakesAnEarlierHoldOnItsWayWaitsForIt() throws Exception {
+        waitingFor(1);
+        archive.clock.advance(HOUR);
+        archive.read();
+        archive.tell(EventType.HELD, "mine", "g0");
+        archive.commitJob(1);
+        assertThat(archive.events(EventType.DELETION_ORDERED)).hasSize(1);
+
+        archive.job.overtake(archive.unread());
+        archive.settle();
+
+        assertThat(archive.objects()).hasSize(1);
     }
 
     @Test
@@ -111,9 +125,9 @@ class ExecutionsTest extends WithArchive {
         archive.tell(EventType.OPERATION_CANCELLED);
         archive.after(DAY);
 
-        assertThat(archive.objects).hasSize(1);
+        assertThat(archive.objects()).hasSize(1);
         assertThat(archive.events(EventType.ROLLOFF_STARTED)).hasSize(1);
-        assertThat(archive.operations.numKeyedStateEntries()).isZero();
+        assertThat(archive.job.operations.numKeyedStateEntries()).isZero();
     }
 
     @Test
@@ -126,7 +140,7 @@ class ExecutionsTest extends WithArchive {
         for (int i = 0; i < 5; i++) {
             archive.after(Duration.ofSeconds(10));
         }
-        assertThat(archive.objects).hasSize(2);
+        assertThat(archive.objects()).hasSize(2);
         assertThat(archive.events(EventType.OPERATION_FAILED))
                 .map(LedgerEvent::reason)
                 .containsExactly("before_delete failed 5 times: hooks.invalid answered 503");
@@ -135,7 +149,7 @@ class ExecutionsTest extends WithArchive {
         archive.after(HOUR);
         archive.after(HOUR);
 
-        assertThat(archive.objects).isEmpty();
+        assertThat(archive.objects()).isEmpty();
         assertThat(archive.webhook.bodies)
                 .singleElement()
                 .satisfies(body ->
@@ -145,12 +159,9 @@ class ExecutionsTest extends WithArchive {
     @Test
     void copiesThatCannotBeDeletedFailTheExecutionAndGoLater() throws Exception {
         waitingFor(1);
-        archive.working = order -> false;
+        archive.stores.hot.down = true;
         archive.after(HOUR);
-        LedgerEvent stored = archive.events(EventType.STORED).get(0);
-        archive.commit(
-                Samples.event(EventType.TRANSFER_FAILED, stored.granule(), stored.copy(), archive.clock.instant()));
-        archive.settle();
+
         assertThat(archive.events(EventType.OPERATION_FAILED)).isEmpty();
 
         archive.after(Duration.ofMinutes(5));
@@ -158,12 +169,13 @@ class ExecutionsTest extends WithArchive {
                 .map(LedgerEvent::reason)
                 .singleElement()
                 .asString()
-                .endsWith("for a test");
+                .endsWith("hot is down");
 
-        archive.working = order -> true;
+        archive.stores.hot.down = false;
+
         archive.restart(null);
         archive.settle();
-        assertThat(archive.objects).isEmpty();
+        assertThat(archive.objects()).isEmpty();
     }
 
     @Test
@@ -185,7 +197,7 @@ class ExecutionsTest extends WithArchive {
 
     @Test
     void cronWaitsForItsTimeAndMakesUpForOneThatItMissed() throws Exception {
-        archive = new Archive(rain(scheduled(new Schedule.Cron("cron(0 3 * * ? *)"), true)));
+        archive = new Archive(rain(scheduled(new Schedule.Cron("0 3 * * ? *"), true)));
         deliverMany("g", 1, LAST_YEAR);
         archive.settle();
         archive.restart(null);

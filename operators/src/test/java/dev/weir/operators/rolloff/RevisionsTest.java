@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.ledger.EventType;
-import dev.weir.model.lifecycle.Effect;
 import dev.weir.model.notice.Delivery;
 import dev.weir.model.notice.Edition;
 import dev.weir.model.notice.Notice;
@@ -61,7 +60,7 @@ class RevisionsTest extends WithArchive {
         archive.deliver(FIRST, SECOND);
         archive.settle();
 
-        assertThat(String.join(";", archive.objects)).isEqualTo(stored);
+        assertThat(String.join(";", archive.objects())).isEqualTo(stored);
         assertThat(archive.rejects())
                 .map(Reject::code)
                 .isEqualTo(Stream.ofNullable(code).toList());
@@ -72,19 +71,47 @@ class RevisionsTest extends WithArchive {
         start(GranuleSpec.DuplicateHandling.REPLACE);
         archive.deliver(FIRST);
         archive.settle();
-        archive.working = order -> order.effect() == Effect.DELETE;
+        archive.stores.hot.refuses = key -> true;
         archive.deliver(SECOND);
         archive.settle();
-        assertThat(archive.objects).containsExactly("g r1");
+        assertThat(archive.objects()).containsExactly("g r1");
 
         archive.tell(EventType.HELD, "hold", "g");
-        archive.working = order -> true;
-        archive.settle();
-        assertThat(archive.objects).containsExactly("g r1", "g r2");
+        archive.stores.hot.refuses = key -> false;
+        archive.after(HOUR);
+        assertThat(archive.objects()).containsExactly("g r1", "g r2");
 
         archive.tell(EventType.UNHELD, "hold", "g");
         archive.settle();
-        assertThat(archive.objects).containsExactly("g r2");
+        assertThat(archive.objects()).containsExactly("g r2");
+    }
+
+    @Test
+    void aHoldThatIsCommittedBeforeTheProposalKeepsTheOldRevision() throws Exception {
+        start(GranuleSpec.DuplicateHandling.REPLACE);
+        archive.deliver(FIRST, SECOND);
+        while (archive.events(EventType.SPOOL_FREED).size() < 2) {
+            archive.round();
+        }
+        archive.read();
+        assertThat(archive.job.uncommitted)
+                .map(row -> row.event().type())
+                .containsExactly(EventType.REPLACEMENT_PROPOSED);
+
+        archive.tell(EventType.HELD, "hold", "g");
+        archive.settle();
+
+        assertThat(archive.objects()).containsExactly("g r1", "g r2");
+    }
+
+    @Test
+    void aDateFarInTheFutureOutranksNoLaterRevision() throws Exception {
+        start(GranuleSpec.DuplicateHandling.REPLACE);
+
+        archive.deliver(revision("from a wrong clock", 40_000_000), SECOND);
+        archive.settle();
+
+        assertThat(archive.objects()).containsExactly("g r2");
     }
 
     @Test
@@ -98,7 +125,7 @@ class RevisionsTest extends WithArchive {
         archive.settle();
 
         assertThat(archive.granules).hasSize(2);
-        assertThat(archive.objects).containsExactly("g r1");
+        assertThat(archive.objects()).containsExactly("g r1");
     }
 
     @Test
@@ -125,7 +152,7 @@ class RevisionsTest extends WithArchive {
         archive.deliver(fromCmr(2, 5), fromCmr(5, 1), fromCmr(3, 9));
         archive.settle();
 
-        assertThat(archive.objects).containsExactly("g r5");
+        assertThat(archive.objects()).containsExactly("g r5");
         assertThat(archive.rejects()).map(Reject::code).containsExactly(RejectCode.SUPERSEDED);
     }
 
@@ -134,7 +161,7 @@ class RevisionsTest extends WithArchive {
         start(GranuleSpec.DuplicateHandling.VERSION, AFTER_A_DAY);
         archive.deliver(FIRST, SECOND);
         archive.after(DAY);
-        assertThat(archive.objects).isEmpty();
+        assertThat(archive.objects()).isEmpty();
 
         archive.restart(null);
         archive.deliver(FIRST, SECOND, revision("second", 3), revision("as old", 4));
@@ -147,7 +174,7 @@ class RevisionsTest extends WithArchive {
         archive.deliver(Scenes.notice(
                 Scenes.RAIN, "g", "reprocessed", NOON.plus(DAY), new SceneTimes(NOON, NOON, NOON.plus(DAY), false)));
         archive.settle();
-        assertThat(archive.objects).containsExactly("g r3");
+        assertThat(archive.objects()).containsExactly("g r3");
     }
 
     @Test
@@ -160,7 +187,7 @@ class RevisionsTest extends WithArchive {
         archive.after(HOUR);
 
         assertThat(rolledOff()).isEmpty();
-        assertThat(archive.objects).containsExactly("g r2");
+        assertThat(archive.objects()).containsExactly("g r2");
     }
 
     @Test
@@ -173,7 +200,7 @@ class RevisionsTest extends WithArchive {
         archive.restart(null);
         archive.settle();
 
-        assertThat(archive.objects).containsExactly("g r1");
+        assertThat(archive.objects()).containsExactly("g r1");
     }
 
     @Test
@@ -190,7 +217,7 @@ class RevisionsTest extends WithArchive {
         archive.deliver(again(FIRST, FIRST.delivery().source(), 2), again(other, "elsewhere", 1));
         archive.settle();
 
-        assertThat(archive.objects).containsExactly("g r1", "other r1");
+        assertThat(archive.objects()).containsExactly("g r1", "other r1");
     }
 
     private void start(GranuleSpec.DuplicateHandling handling, Invalidation... rules) throws Exception {

@@ -14,15 +14,14 @@ import dev.weir.model.lifecycle.Effect;
 import dev.weir.model.lifecycle.Order;
 import dev.weir.model.naming.Names;
 import dev.weir.operators.MemoryStores;
+import dev.weir.operators.QueuedWorkers;
+import dev.weir.operators.ingest.TextVision;
 import dev.weir.testing.Samples;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.AbstractExecutorService;
-import java.util.concurrent.TimeUnit;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.runtime.state.StateBackend;
@@ -34,8 +33,10 @@ final class TransferRig implements AutoCloseable {
 
     final MemoryStores stores = new MemoryStores();
 
+    private final QueuedWorkers workers = new QueuedWorkers();
+
     /** Transfers that have started and not yet run. */
-    final Deque<Runnable> started = new ArrayDeque<>();
+    final Deque<Runnable> started = workers.work;
 
     private final List<LedgerEvent> ledger = new ArrayList<>();
     private final StateBackend backend;
@@ -55,7 +56,8 @@ final class TransferRig implements AutoCloseable {
         Blob blob = new Blob("frames.tar", BlobKind.PRIMARY, content.length, Names.sha256(content));
         Copy copy = new Copy(blob.name(), tier, "ingest1", name);
         GranuleKey key = new GranuleKey("gate", "1", name, 1);
-        return issue(new Order(Effect.STORE, key, blob, name, copy, "uplink", priority, NOON.plusSeconds(ageSeconds)));
+        return issue(new Order(
+                Effect.STORE, key, blob, name, copy, "uplink", priority, NOON.plusSeconds(ageSeconds), null, ""));
     }
 
     Order orderFreeing(Order stored) throws Exception {
@@ -68,7 +70,9 @@ final class TransferRig implements AutoCloseable {
                 stored.copy(),
                 stored.link(),
                 Order.HOUSEKEEPING,
-                stored.age()));
+                stored.age(),
+                null,
+                ""));
     }
 
     Order issue(Order order) throws Exception {
@@ -158,7 +162,8 @@ final class TransferRig implements AutoCloseable {
     }
 
     private void start(OperatorSubtaskState state) throws Exception {
-        Transfers operator = new Transfers(Samples.workflow(Path.of("site"), null, null), stores, Workers::new);
+        Transfers operator =
+                new Transfers(Samples.workflow(Path.of("site"), null, null), stores, new TextVision(), () -> workers);
         harness = new KeyedOneInputStreamOperatorTestHarness<>(operator, OrderChange::link, Types.STRING);
         harness.setStateBackend(backend);
         if (state != null) {
@@ -166,35 +171,5 @@ final class TransferRig implements AutoCloseable {
         }
         harness.open();
         harness.setProcessingTime(now);
-    }
-
-    private final class Workers extends AbstractExecutorService {
-        @Override
-        public void execute(Runnable work) {
-            started.add(work);
-        }
-
-        @Override
-        public void shutdown() {}
-
-        @Override
-        public List<Runnable> shutdownNow() {
-            return List.of();
-        }
-
-        @Override
-        public boolean isShutdown() {
-            return false;
-        }
-
-        @Override
-        public boolean isTerminated() {
-            return false;
-        }
-
-        @Override
-        public boolean awaitTermination(long timeout, TimeUnit unit) {
-            return false;
-        }
     }
 }

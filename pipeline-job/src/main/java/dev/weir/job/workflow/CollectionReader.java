@@ -41,7 +41,7 @@ final class CollectionReader {
                 source = new KafkaSpec(kafka.bootstrap(), kafka.topic(), kafka.properties(), draft.allowed());
             }
             CollectionSpec collection = new CollectionSpec(
-                    id.name(), id.version(), source, intake, camera, routes.forFrames(), granules, rolloff);
+                    id.name(), id.version(), source, intake, camera, routes.forFrames(), granules, rolloff, Map.of());
             if (collections.putIfAbsent(id, collection) != null) {
                 section.report(CollectionKeys.NAME, "there is already a collection " + draft.title());
             }

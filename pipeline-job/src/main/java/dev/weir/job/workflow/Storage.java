@@ -5,6 +5,7 @@ import dev.weir.model.workflow.LinkSpec;
 import dev.weir.model.workflow.S3Spec;
 import dev.weir.model.workflow.SpoolSpec;
 import dev.weir.model.workflow.TierSpec;
+import dev.weir.model.workflow.Tiering;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -81,7 +82,7 @@ final class Storage {
             String link = tier.get(Keys.TIER_LINK);
             if (S3Spec.isS3(uri)) {
                 tiers.add(new TierSpec(
-                        name, uri, link, own, tier.find(Keys.STORAGE_CLASS).orElse(null)));
+                        name, uri, link, own, tier.find(Keys.STORAGE_CLASS).orElse(null), null, Tiering.NONE));
                 return;
             }
             Stream.of(Keys.STORAGE_CLASS, Keys.TIER_S3.group())

@@ -127,7 +127,8 @@ class WorkflowLoaderTest {
                                         null,
                                         null,
                                         List.of(new Route(null, 1, "hot"))),
-                                RolloffSpec.NONE))));
+                                RolloffSpec.NONE,
+                                Map.of()))));
         Router.check(first(workflow).routes().get(0).when());
     }
 

@@ -1,0 +1,131 @@
+package dev.weir.model.lifecycle;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.units.Durations;
+import dev.weir.model.workflow.Reduction;
+import dev.weir.model.workflow.Tiering;
+import dev.weir.model.workflow.Workflow;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What the ledger should say next of a granule: answers to requests, demotions, and the removal of copies. */
+final class Decisions {
+    private final Workflow workflow;
+    private final Instant now;
+    private final List<LedgerEvent> events = new ArrayList<>();
+
+    private Decisions(Workflow workflow, Instant now) {
+        this.workflow = workflow;
+        this.now = now;
+    }
+
+    static List<LedgerEvent> of(Workflow workflow, GranuleHistory history, List<Whereabouts> revisions, Instant now) {
+        Decisions decisions = new Decisions(workflow, now);
+        for (GranuleState state : history.revisions()) {
+            Whereabouts revision = revisions.stream()
+                    .filter(each -> each.state.key().equals(state.key()))
+                    .findFirst()
+                    .orElse(null);
+            for (Request request : state.wishes().requests()) {
+                if (request.isOpen() && (state.facts() != null || state.buried())) {
+                    decisions.answer(request, history, state, revision);
+                }
+            }
+            if (revision != null && !revision.doomed) {
+                decisions.demote(revision);
+                revision.blobs.forEach(
+                        placed -> placed.surplus().forEach(stored -> decisions.remove(revision, placed, stored)));
+            }
+        }
+        return decisions.events;
+    }
+
+    private void answer(Request request, GranuleHistory history, GranuleState state, @Nullable Whereabouts revision) {
+        Optional<String> refusal = revision == null || revision.doomed
+                ? Optional.of(
+                        history.isDoomed(state)
+                                ? "it was rolled off or replaced first"
+                                : "it is referenced, and has no blobs")
+                : refusal(request, revision);
+        if (refusal.isPresent()) {
+            say(EventType.REQUEST_FAILED, request, state, refusal.get());
+        } else if (isFulfilled(request, history, requireNonNull(revision))) {
+            say(EventType.REQUEST_FULFILLED, request, state, null);
+        } else if (!request.has(EventType.REQUEST_STARTED)) {
+            say(EventType.REQUEST_STARTED, request, state, null);
+        }
+    }
+
+    private Optional<String> refusal(Request request, Whereabouts revision) {
+        if (!request.populates() && workflow.tier(request.tier()).isEmpty()) {
+            return Optional.of("the job's workflow has no tier " + request.tier());
+        }
+        if (!request.populates()
+                && !revision.state.wishes().lastMove().orElseThrow().equals(request)) {
+            return Optional.of("a later move took its place");
+        }
+        return revision.primaries().stream()
+                .filter(Placement::isLost)
+                .findFirst()
+                .map(placed ->
+                        "no tier of the workflow has a copy of " + placed.blob().name());
+    }
+
+    /** While an execution has yet to spare the granule, its order to delete may be on its way to the ledger. */
+    private boolean isFulfilled(Request request, GranuleHistory history, Whereabouts revision) {
+        if (request.populates()) {
+            return history.revisions().stream().allMatch(state -> state.fate().undecidedIn() == null)
+                    && revision.primaries().stream()
+                            .noneMatch(
+                                    placed -> placed.lacks(workflow.firstTier().name()));
+        }
+        return revision.primaries().stream()
+                .allMatch(placed -> placed.homeCopy() != null
+                        && !placed.spooled()
+                        && placed.surplus().isEmpty()
+                        && placed.usable().stream().noneMatch(revision.state.copies()::isCondemned));
+    }
+
+    /** A move that was released before it ended is seen through first. */
+    private void demote(Whereabouts revision) {
+        Tiering tiering = revision.tiering();
+        if (tiering.to() == null
+                || revision.held
+                || revision.tieringAt().filter(time -> !time.isAfter(now)).isEmpty()
+                || revision.state.wishes().lastMove().filter(Request::isOpen).isPresent()) {
+            return;
+        }
+        Stored from = revision.settled().orElseThrow();
+        Reduction transform = revision.facts.footage() ? tiering.transform() : null;
+        String rendition = transform == null ? from.rendition() : transform.after(from.rendition());
+        events.add(new Wishes.Demotion(revision.home.since(), tiering.to(), rendition, false)
+                .event(
+                        revision.facts.key(),
+                        now,
+                        Durations.format(tiering.after()) + " in " + from.copy().tier()));
+    }
+
+    /** In two commits, as for a roll-off: once the proposal is read back, so is every hold and lease before it. */
+    private void remove(Whereabouts revision, Placement placed, Stored stored) {
+        boolean proposed =
+                revision.state.copies().proposed().contains(stored.copy().id());
+        events.add(LedgerEvent.ofCopy(
+                proposed ? EventType.REMOVAL_ORDERED : EventType.REMOVAL_PROPOSED,
+                revision.facts.key(),
+                stored.copy(),
+                null,
+                null,
+                now,
+                "its copy in " + placed.homeTier() + " stays, and no lease needs this one"));
+    }
+
+    private void say(EventType type, Request request, GranuleState state, @Nullable String reason) {
+        events.add(LedgerEvent.ofGranule(type, request.operationId(), state.key(), LedgerEvent.JOB, now, reason));
+    }
+}

@@ -1,0 +1,39 @@
+package dev.weir.model.lifecycle;
+
+import dev.weir.model.granule.Blob;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where one blob is, and where it should be: one copy at home, and one in the first tier while a lease lasts.
+ *
+ * @param usable its copies in the workflow's tiers
+ * @param homeCopy null while it has none at home that is to stay
+ * @param missing the copies to make
+ * @param surplus the copies that nothing needs, once it is at home
+ */
+record Placement(
+        Blob blob,
+        boolean spooled,
+        List<Stored> usable,
+        String homeTier,
+        @Nullable Stored homeCopy,
+        List<Need> missing,
+        List<Stored> surplus) {
+
+    /** A copy to make, from {@code source} or else from the spool. */
+    record Need(
+            String tier,
+            String rendition,
+            int priority,
+            @Nullable Stored source) {}
+
+    /** Whether there is nothing to copy it from. */
+    boolean isLost() {
+        return !spooled && usable.isEmpty();
+    }
+
+    boolean lacks(String tier) {
+        return isLost() || missing.stream().anyMatch(need -> need.tier().equals(tier));
+    }
+}

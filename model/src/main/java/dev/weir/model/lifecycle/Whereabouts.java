@@ -1,0 +1,177 @@
+package dev.weir.model.lifecycle;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Iterables;
+import dev.weir.model.granule.Blob;
+import dev.weir.model.granule.BlobKind;
+import dev.weir.model.workflow.Reduction;
+import dev.weir.model.workflow.Tiering;
+import dev.weir.model.workflow.Workflow;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Works out the {@link Placement} of each blob of one revision, as of one moment and under the current workflow. */
+final class Whereabouts {
+    private static final Comparator<Stored> BEST_FIRST =
+            Comparator.comparingInt(stored -> stored.rendition().length());
+
+    final GranuleState state;
+    final GranuleFacts facts;
+    final Home home;
+    final boolean held;
+    final boolean leased;
+    final boolean doomed;
+    final List<Placement> blobs;
+
+    private final Workflow workflow;
+    private final boolean awaited;
+
+    private Whereabouts(
+            Workflow workflow, GranuleHistory history, GranuleState state, GranuleFacts facts, Instant now) {
+        this.workflow = workflow;
+        this.state = state;
+        this.facts = facts;
+        home = Home.of(facts, state.wishes());
+        held = history.held();
+        doomed = history.isDoomed(state);
+        leased = !doomed && state.wishes().leased(now);
+        awaited = leased
+                && state.wishes().requests().stream().anyMatch(request -> request.populates() && request.isOpen());
+        blobs = facts.blobs().stream().map(this::place).toList();
+    }
+
+    /** Of the revisions that have blobs. */
+    static List<Whereabouts> of(Workflow workflow, GranuleHistory history, Instant now) {
+        List<Whereabouts> all = new ArrayList<>(1);
+        for (GranuleState state : history.revisions()) {
+            GranuleFacts facts = state.facts();
+            if (facts != null && !facts.blobs().isEmpty()) {
+                all.add(new Whereabouts(workflow, history, state, facts, now));
+            }
+        }
+        return all;
+    }
+
+    List<Placement> primaries() {
+        return blobs.stream()
+                .filter(placed -> placed.blob().kind() == BlobKind.PRIMARY)
+                .toList();
+    }
+
+    /** Its last primary blob's copy at home, once all are there and a policy may act on it. */
+    Optional<Stored> settled() {
+        List<Placement> primaries = primaries();
+        if (doomed
+                || home.pinned()
+                || blobs.stream().anyMatch(Placement::spooled)
+                || primaries.stream()
+                        .anyMatch(placed -> placed.homeCopy() == null
+                                || !placed.homeTier().equals(primaries.get(0).homeTier()))) {
+            return Optional.empty();
+        }
+        return primaries.stream()
+                .map(placed -> requireNonNull(placed.homeCopy()))
+                .max(Comparator.comparing(Stored::time));
+    }
+
+    /** The policy of the tier that it has settled in. */
+    Tiering tiering() {
+        return settled()
+                .map(stored -> workflow.tiering(
+                        facts.key().collectionId(), stored.copy().tier()))
+                .orElse(Tiering.NONE);
+    }
+
+    /** When that policy acts, if it does. A leased copy that became its home counts from then. */
+    Optional<Instant> tieringAt() {
+        Tiering tiering = tiering();
+        return settled()
+                .filter(stored -> tiering.delete() || tiering.to() != null)
+                .map(stored -> Comparators.max(stored.time(), home.since()).plus(tiering.after()));
+    }
+
+    private Placement place(Blob blob) {
+        boolean spooled = !state.copies().freed().contains(blob.name());
+        List<Stored> usable = state.copies().of(blob).stream()
+                .filter(stored -> placeOf(stored) >= 0)
+                .sorted(BEST_FIRST.thenComparing(state.copies()::isCondemned).thenComparingInt(this::placeOf))
+                .toList();
+        List<Stored> kept = usable.stream()
+                .filter(stored -> !state.copies().isCondemned(stored))
+                .toList();
+        String first = workflow.firstTier().name();
+        boolean primary = blob.kind() == BlobKind.PRIMARY;
+        // A derived blob stays where it is, as does one whose home has left the workflow.
+        String homeTier = primary && workflow.tier(home.tier()).isPresent()
+                ? home.tier()
+                : kept.stream()
+                        .max(Comparator.comparingInt(this::placeOf))
+                        .map(stored -> stored.copy().tier())
+                        .orElse(first);
+        String best = usable.isEmpty() ? "" : usable.get(0).rendition();
+        String rendition = primary ? renditionAtHome(usable, best) : best;
+        Stored homeCopy = kept.stream()
+                .filter(stored -> isIn(stored, homeTier) && stored.rendition().equals(rendition))
+                .findFirst()
+                .orElse(null);
+
+        List<Placement.Need> missing = new ArrayList<>();
+        boolean hasSource = spooled || !usable.isEmpty();
+        boolean wantedFirst = leased && (primary || homeTier.equals(first));
+        int urgent = awaited ? Order.POPULATE : facts.priority();
+        if (homeCopy == null && hasSource) {
+            int priority =
+                    wantedFirst && homeTier.equals(first) ? urgent : primary ? home.priority() : facts.priority();
+            missing.add(need(homeTier, rendition, priority, usable));
+        }
+        if (wantedFirst
+                && hasSource
+                && !homeTier.equals(first)
+                && kept.stream().noneMatch(stored -> isIn(stored, first))) {
+            missing.add(need(first, best, urgent, usable));
+        }
+        List<Stored> surplus = homeCopy == null || held || spooled
+                ? List.of()
+                : kept.stream()
+                        .filter(stored -> !stored.equals(homeCopy) && !(leased && isIn(stored, first)))
+                        .toList();
+        return new Placement(blob, spooled, usable, homeTier, homeCopy, missing, surplus);
+    }
+
+    /** A better copy gives way only to what the current workflow still makes of it. */
+    private String renditionAtHome(List<Stored> usable, String best) {
+        String wanted = home.rendition();
+        if (wanted == null || !wanted.startsWith(best) || usable.isEmpty()) {
+            return best;
+        }
+        List<Reduction> steps = Reduction.stepsOf(wanted);
+        List<Reduction> allowed = workflow.tiers().stream()
+                .map(tier -> workflow.tiering(facts.key().collectionId(), tier.name())
+                        .transform())
+                .filter(Objects::nonNull)
+                .toList();
+        return allowed.containsAll(steps.subList(Reduction.stepsOf(best).size(), steps.size())) ? wanted : best;
+    }
+
+    private static Placement.Need need(String tier, String rendition, int priority, List<Stored> usable) {
+        Stored source = usable.stream()
+                .filter(stored -> stored.rendition().equals(rendition))
+                .findFirst()
+                .orElse(usable.isEmpty() ? null : usable.get(0));
+        return new Placement.Need(tier, rendition, priority, source);
+    }
+
+    private int placeOf(Stored stored) {
+        return Iterables.indexOf(workflow.tiers(), tier -> isIn(stored, tier.name()));
+    }
+
+    private static boolean isIn(Stored stored, String tier) {
+        return stored.copy().tier().equals(tier);
+    }
+}

@@ -1,0 +1,76 @@
+package dev.weir.model.lifecycle;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Comparators;
+import dev.weir.model.granule.GranuleKey;
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.ledger.Terms;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Where users and policies want one revision to be: all requests, and the latest demotion. */
+public record Wishes(List<Request> requests, @Nullable Demotion demotion) {
+    static final Wishes NONE = new Wishes(List.of(), null);
+
+    /** {@code early} says that it makes room in a tier. */
+    public record Demotion(Instant time, String tier, String rendition, boolean early) {
+        /** The rule of a demotion that makes room. */
+        public static final String CAPACITY = "capacity";
+
+        private static final Comparator<Demotion> OLDEST_FIRST = Comparator.comparing(Demotion::time)
+                .thenComparing(Demotion::tier)
+                .thenComparing(Demotion::rendition)
+                .thenComparing(Demotion::early);
+
+        /** The latest placement counts, so this one is dated after the one before it, whatever the clocks say. */
+        public LedgerEvent event(GranuleKey granule, Instant now, String reason) {
+            Instant at = Comparators.max(now, time.plusMillis(1));
+            return LedgerEvent.ofGranule(EventType.DEMOTION_ORDERED, null, granule, LedgerEvent.JOB, at, reason)
+                    .byRule(early ? CAPACITY : Retention.TIERING)
+                    .on(new Terms(tier, 0, rendition));
+        }
+    }
+
+    Wishes with(LedgerEvent event) {
+        return switch (event.type()) {
+            case POPULATE_REQUESTED,
+                    LEASE_EXTENDED,
+                    LEASE_RELEASED,
+                    MOVE_REQUESTED,
+                    MOVE_RELEASED,
+                    REQUEST_STARTED,
+                    REQUEST_FULFILLED,
+                    REQUEST_FAILED,
+                    REQUEST_CANCELLED ->
+                new Wishes(Sorted.with(requests, Request.of(event), Request::operationId, Request::merge), demotion);
+            case DEMOTION_ORDERED -> demoted(event, requireNonNull(event.terms()));
+            default -> this;
+        };
+    }
+
+    boolean leased(Instant now) {
+        return requests.stream().anyMatch(request -> request.leases(now));
+    }
+
+    Optional<Request> lastMove() {
+        return requests.stream()
+                .filter(request -> request.movedAt().isPresent())
+                .max(Comparator.comparing((Request move) -> move.movedAt().orElseThrow())
+                        .thenComparing(Request::operationId));
+    }
+
+    private Wishes demoted(LedgerEvent event, Terms terms) {
+        Demotion other = new Demotion(
+                event.eventTime(),
+                terms.tier(),
+                requireNonNullElse(terms.rendition(), ""),
+                Demotion.CAPACITY.equals(event.rule()));
+        return new Wishes(requests, demotion == null ? other : Comparators.max(demotion, other, Demotion.OLDEST_FIRST));
+    }
+}

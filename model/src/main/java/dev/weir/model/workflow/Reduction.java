@@ -1,0 +1,52 @@
+package dev.weir.model.workflow;
+
+import com.google.common.base.Splitter;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * One archival transform of a chunk's frames. The ledger stores its text, so that spelling never changes.
+ *
+ * @param maxWidth in pixels of the upright picture; 0 for any
+ * @param quality of JPEG, from 1 to 100; 0 for the transform's own
+ * @param keepEvery 1 keeps every frame, 5 the first of each five
+ */
+public record Reduction(int maxWidth, int quality, int keepEvery) implements Serializable {
+    private static final String THEN = "; ";
+
+    /** The steps of a rendition, which is the text of each transform that the original went through, in order. */
+    public static List<Reduction> stepsOf(String rendition) {
+        return Splitter.on(THEN)
+                .omitEmptyStrings()
+                .splitToStream(rendition)
+                .map(Reduction::parse)
+                .toList();
+    }
+
+    /** The rendition that this makes of another. The original's is empty. */
+    public String after(String rendition) {
+        return rendition.isEmpty() ? toString() : rendition + THEN + this;
+    }
+
+    /** Such as {@code max_width=640,keep_every=5}. */
+    @Override
+    public String toString() {
+        return Stream.of(
+                        maxWidth > 0 ? "max_width=" + maxWidth : "",
+                        quality > 0 ? "quality=" + quality : "",
+                        keepEvery > 1 ? "keep_every=" + keepEvery : "")
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining(","));
+    }
+
+    private static Reduction parse(String text) {
+        Map<String, String> parts = Splitter.on(',').withKeyValueSeparator('=').split(text);
+        return new Reduction(
+                Integer.parseInt(parts.getOrDefault("max_width", "0")),
+                Integer.parseInt(parts.getOrDefault("quality", "0")),
+                Integer.parseInt(parts.getOrDefault("keep_every", "1")));
+    }
+}

@@ -1,0 +1,20 @@
+package dev.weir.model.workflow;
+
+import java.io.Serializable;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What happens to a granule some time after its arrival in a tier. With neither {@code to} nor {@code delete}, nothing.
+ *
+ * @param to a later tier
+ * @param delete whether it rolls off
+ * @param transform takes the place of a camera chunk's original, in {@code to}
+ */
+public record Tiering(
+        Duration after,
+        @Nullable String to,
+        boolean delete,
+        @Nullable Reduction transform) implements Serializable {
+    public static final Tiering NONE = new Tiering(Duration.ZERO, null, false, null);
+}

@@ -1,0 +1,157 @@
+package dev.weir.operators.transfer;
+
+import com.google.common.base.Throwables;
+import com.google.common.hash.Hashing;
+import com.google.common.hash.HashingInputStream;
+import com.google.common.io.ByteSource;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.weir.model.granule.Blob;
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.ledger.Reduced;
+import dev.weir.model.lifecycle.Order;
+import dev.weir.model.lifecycle.Stored;
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.Wire;
+import dev.weir.model.units.Sizes;
+import dev.weir.model.vision.Transform;
+import dev.weir.model.vision.Vision;
+import dev.weir.model.workflow.Reduction;
+import java.io.BufferedOutputStream;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Makes and verifies the copy of one order: from the spool if the blob is there, else from another tier. */
+final class Copying {
+    /** With less room than this a tier is full. With more, only the blobs that do not fit wait. */
+    private static final long FULL_BELOW = 16 << 20;
+
+    /** What was read is not what the catalog says. */
+    private static final class Damaged extends IOException {
+        private static final long serialVersionUID = 1L;
+
+        Damaged(String uri) {
+            super(uri + " does not match its checksum");
+        }
+    }
+
+    private final Order order;
+    private final Ends ends;
+    private final Wire wire;
+    private final Vision vision;
+
+    Copying(Order order, Ends ends, Wire wire, Vision vision) {
+        this.order = order;
+        this.ends = ends;
+        this.wire = wire;
+        this.vision = vision;
+    }
+
+    Transfer.Outcome run() throws IOException {
+        long room = ends.tier().roomBytes();
+        if (room < order.sizeBytes()) {
+            return room < FULL_BELOW
+                    ? new Transfer.Failed("the tier's disk is full", true)
+                    : new Transfer.Failed("the tier's disk has no room for " + Sizes.format(order.sizeBytes()), false);
+        }
+        Stored source = order.basis();
+        if (source == null
+                || (!order.spoolObject().isEmpty()
+                        && ends.spool().size(order.spoolObject()).isPresent())) {
+            write(order.blob(), out -> read(ends.spool(), order.spoolObject(), order.blob(), out));
+            return Transfer.Done.of(EventType.STORED, "priority " + order.priority());
+        }
+        String key = source.copy().objectKey();
+        if (ends.basis().size(key).isEmpty()) {
+            return new Transfer.BasisLost("the copy was missing when it was to be read");
+        }
+        if (!ends.basis().prepareToRead(key)) {
+            return new Transfer.Restoring();
+        }
+        try {
+            return new Transfer.Done(EventType.STORED, "from " + source.copy().tier(), copy(source));
+        } catch (IOException | RuntimeException failure) {
+            // A store's client may wrap what its content throws.
+            if (Throwables.getCausalChain(failure).stream().anyMatch(Damaged.class::isInstance)) {
+                return new Transfer.BasisLost("the copy was damaged when it was read");
+            }
+            throw failure;
+        }
+    }
+
+    /** Returns what the new copy holds, unless that is the original. */
+    private @Nullable Reduced copy(Stored source) throws IOException {
+        Blob content = source.contentOf(order.blob());
+        BlobStore.Content bytes = out -> read(ends.basis(), source.copy().objectKey(), content, out);
+        if (source.rendition().equals(order.rendition())) {
+            write(content, bytes);
+            return source.reduced();
+        }
+        Path folder = Files.createTempDirectory("weir-transform");
+        try (Transform transform = vision.transform()) {
+            Path file = folder.resolve("0");
+            try (OutputStream out = Files.newOutputStream(file)) {
+                bytes.writeTo(ends.linkLeadsToTier() ? out : wire.paced(out));
+            }
+            List<Reduction> steps = Reduction.stepsOf(order.rendition());
+            for (int step = Reduction.stepsOf(source.rendition()).size(); step < steps.size(); step++) {
+                Path reduced = folder.resolve(String.valueOf(step + 1));
+                try (InputStream in = Files.newInputStream(file);
+                        OutputStream out = new BufferedOutputStream(Files.newOutputStream(reduced))) {
+                    transform.apply(steps.get(step), new Progress(in), out);
+                }
+                file = reduced;
+            }
+            ByteSource result = MoreFiles.asByteSource(file);
+            Blob reduced = new Blob(
+                    content.name(),
+                    content.kind(),
+                    result.size(),
+                    result.hash(Hashing.sha256()).toString());
+            write(reduced, result::copyTo);
+            return new Reduced(order.rendition(), reduced.sizeBytes(), reduced.sha256());
+        } finally {
+            MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
+    }
+
+    private void write(Blob blob, BlobStore.Content content) throws IOException {
+        String key = order.copy().objectKey();
+        ends.tier().putCopy(key, blob, content, wire);
+        if (!ends.tier().holds(key, blob, wire)) {
+            throw new IOException("the copy at " + ends.tier().uriOf(key) + " does not match its checksum");
+        }
+    }
+
+    private void read(BlobStore store, String key, Blob expected, OutputStream out) throws IOException {
+        try (HashingInputStream in = new HashingInputStream(Hashing.sha256(), new Progress(store.open(key)))) {
+            byte[] buffer = new byte[64 << 10];
+            for (int length; (length = in.readNBytes(buffer, 0, buffer.length)) > 0; ) {
+                out.write(buffer, 0, length);
+            }
+            if (!in.hash().toString().equals(expected.sha256())) {
+                throw new Damaged(store.uriOf(key));
+            }
+        }
+    }
+
+    /** Reading shows that the transfer is alive, though it sends nothing yet. */
+    private final class Progress extends FilterInputStream {
+        Progress(InputStream in) {
+            super(in);
+        }
+
+        @Override
+        public int read(byte[] bytes, int offset, int length) throws IOException {
+            int count = in.read(bytes, offset, length);
+            wire.readBack(Math.max(0, count));
+            return count;
+        }
+    }
+}

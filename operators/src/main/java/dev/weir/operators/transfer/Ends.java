@@ -1,0 +1,11 @@
+package dev.weir.operators.transfer;
+
+import dev.weir.model.store.BlobStore;
+
+/**
+ * The stores of one order.
+ *
+ * @param basis the tier of {@link Order#basis}, else the order's own
+ * @param linkLeadsToTier whether its link is its own tier's, and not that of its basis
+ */
+record Ends(BlobStore spool, BlobStore tier, BlobStore basis, boolean linkLeadsToTier) {}

@@ -1,0 +1,5 @@
+/** Archival transforms. */
+@NullMarked
+package dev.weir.vision.transform;
+
+import org.jspecify.annotations.NullMarked;
