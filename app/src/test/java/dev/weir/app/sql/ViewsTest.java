@@ -53,7 +53,8 @@ class ViewsTest extends WithSite {
             for (Blob blob : blobs) {
                 state.copies()
                         .of(blob)
-                        .forEach(copy -> copies.add(id + " " + blob.name() + " file:///" + copy.objectKey()));
+                        .forEach(copy -> copies.add(id + " " + blob.name() + " file:///"
+                                + copy.copy().objectKey()));
             }
             new Tracker(Samples.workflow(site.root, null, null))
                     .orders(history, Samples.NOON).stream()
