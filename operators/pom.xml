@@ -61,6 +61,10 @@
     <plugins>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <!-- The simulation runs long enough to gain from the optimising compiler. -->
+          <argLine>-Xmx1g -XX:+UseSerialGC --add-opens=java.base/java.util=ALL-UNNAMED</argLine>
+        </configuration>
       </plugin>
     </plugins>
   </build>

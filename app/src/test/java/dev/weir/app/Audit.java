@@ -102,7 +102,8 @@ final class Audit {
         }
         List<JsonNode> effects = site.sql("""
                 SELECT granule_id || CASE event WHEN 'stored' THEN '' WHEN 'spool_freed' THEN blob || 'stored'
-                                    ELSE 'nullrolled_off' END AS cause, started_at
+                                    ELSE if(starts_with(reason, 'as'), 'nullrolled_off', blob || 'removal_ordered')
+                                    END AS cause, started_at
                 FROM ledger WHERE event IN ('stored', 'spool_freed', 'copy_deleted')""");
         assertThat(effects)
                 .isNotEmpty()

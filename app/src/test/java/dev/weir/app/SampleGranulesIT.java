@@ -2,6 +2,7 @@ package dev.weir.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.weir.app.output.Json;
 import dev.weir.testing.Prerequisites;
@@ -51,7 +52,7 @@ class SampleGranulesIT extends WithSite {
                 files.add(file.getFileName().toString());
             }
         }
-        site.runOnce(references(NAMES));
+        JsonNode summary = site.runOnce(references(NAMES));
 
         String file = "regexp_extract(source, '([^/#]+)(#\\d+)?$', 1)";
         assertThat(site.column("SELECT " + file + " || ' ' || code FROM open_rejects WHERE code <> 'superseded'"))
@@ -65,11 +66,14 @@ class SampleGranulesIT extends WithSite {
                         "response-v1.5.1-success-product.json not_a_granule",
                         "delete.json not_a_granule",
                         "tempo-no2-l3.json unknown_collection");
-        // The specifications' own samples share their ids, and so are revisions of one another.
+        // The specifications' own samples share their ids, and so are revisions or repeats of one another.
         files.removeAll(
                 site.column("SELECT " + file + " FROM (SELECT source FROM granules UNION SELECT source FROM rejects"
                         + " UNION SELECT uri FROM ledger WHERE event = 'notice_absorbed')"));
+        assertThat(files).filteredOn(name -> name.startsWith("v1.")).hasSize(2);
+        assertThat(summary.get("notices_known").asInt()).isGreaterThanOrEqualTo(2);
         assertThat(files)
+                .filteredOn(name -> !name.startsWith("v1."))
                 .containsExactlyInAnyOrder("gamssa-page-2-empty.json", "no-hits.json", "swot-riversp-count-only.json");
         assertThat(site.count("live_granules WHERE state = 'referenced' AND collection LIKE 'SWOT_L2%'"))
                 .isEqualTo(62);

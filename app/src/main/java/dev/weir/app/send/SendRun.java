@@ -94,7 +94,7 @@ public final class SendRun {
                         + (shownTrouble.isEmpty() ? "files are still being written" : shownTrouble);
             }
         } while (!stop.await(wait.toMillis(), TimeUnit.MILLISECONDS));
-        return null;
+        return options.once() ? "Stopped before all frames were sent." : null;
     }
 
     private void show(Sender sender) {

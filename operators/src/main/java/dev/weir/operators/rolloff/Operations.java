@@ -70,7 +70,7 @@ public final class Operations extends AbstractStreamOperator<CatalogRow>
         this(workflow, webhook, clock, once, () -> Background.workers("Webhook"));
     }
 
-    Operations(
+    public Operations(
             Workflow workflow,
             Webhook webhook,
             Clock clock,

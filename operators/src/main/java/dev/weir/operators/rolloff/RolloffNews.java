@@ -28,7 +28,7 @@ public record RolloffNews(
         return new RolloffNews(null, tally, null, 0);
     }
 
-    static Optional<RolloffNews> stepOf(ReadBack row, long marker) {
+    public static Optional<RolloffNews> stepOf(ReadBack row, long marker) {
         return Optional.ofNullable(row.event())
                 .filter(event -> event.collection() != null && event.operationId() != null && event.notice() == null)
                 .map(event -> new RolloffNews(null, null, event, marker));

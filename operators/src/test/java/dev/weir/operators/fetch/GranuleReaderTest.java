@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.model.feed.Reading;
 import dev.weir.model.fetch.GranuleFetcher;
+import dev.weir.model.notice.FetchChange;
 import dev.weir.model.reject.Reject;
 import dev.weir.model.reject.RejectCode;
 import java.time.Duration;
@@ -70,6 +71,21 @@ class GranuleReaderTest extends ReaderRig {
         assertThat(emitted()).containsExactly("b", "a");
         assertThat(harness.reading(Reading.TROUBLE)).isEqualTo("");
         assertThat(harness.getSideOutput(GranuleReader.REJECTS)).isNull();
+    }
+
+    @Test
+    void aNoticeThatKeepsFailingGivesWayOnlyOnceANewerOneWaits() throws Exception {
+        outcomes.put("a", new GranuleFetcher.Failed("HTTP 500", Duration.ZERO));
+        issue("a");
+        runFor(100);
+        assertThat(harness.getSideOutput(GranuleReader.REJECTS)).isNull();
+
+        harness.processElement(FetchChange.issue(admitted("a").asOvertaken()), 0);
+        runFor(31);
+
+        assertThat(harness.getSideOutput(GranuleReader.REJECTS))
+                .extracting(row -> row.getValue().reject().message())
+                .containsExactly("a newer notice came while this one kept failing: HTTP 500");
     }
 
     @Test

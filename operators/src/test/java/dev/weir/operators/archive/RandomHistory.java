@@ -1,10 +1,9 @@
-package dev.weir.operators.rolloff;
+package dev.weir.operators.archive;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Joiner;
-import com.google.common.collect.EnumMultiset;
-import com.google.common.collect.Multiset;
+import com.google.common.collect.Lists;
 import dev.weir.model.granule.RoutedGranule;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
@@ -32,52 +31,36 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 
 /**
- * Seeded histories of requests, policies, faults, repeats and restores, on the real operators. {@link Witness} checks
+ * One seeded history of requests, policies, faults, repeats and restores, on the real operators. {@link Witness} checks
  * each order and each deletion as it happens; here it is checked that all comes to rest where it should.
  */
-class SimulationIT extends WithTiers {
-    private static final int HISTORIES = Integer.getInteger("weir.histories", 1000);
+final class RandomHistory extends WithTiers {
     private static final List<String> TIERS = List.of("hot", "cold", "deep");
 
     private final List<Archive.Checkpoint> checkpoints = new ArrayList<>();
     private final Set<String> spoiled = new HashSet<>();
-    private Random random;
+    private final int seed;
+    private final Random random;
 
-    @Test
-    void nothingIsLostWithoutAnOrderAndNothingIsLeftRunning() throws Exception {
-        Multiset<EventType> seen = EnumMultiset.create(EventType.class);
-        for (int seed = Integer.getInteger("weir.seed", 0), last = seed + HISTORIES; seed < last; seed++) {
-            try {
-                live(seed);
-            } catch (AssertionError | RuntimeException failure) {
-                throw new AssertionError("-Dweir.seed=" + seed + " gave the ledger\n" + describeLedger(), failure);
-            }
-            archive.ledger().forEach(event -> seen.add(event.type()));
-        }
-        System.out.println("Events in " + HISTORIES + " histories: " + seen);
-        assertThat(seen)
-                .contains(
-                        EventType.ROLLED_OFF,
-                        EventType.SPARED,
-                        EventType.REPLACED,
-                        EventType.REMOVAL_ORDERED,
-                        EventType.COPY_LOST,
-                        EventType.DEMOTION_ORDERED,
-                        EventType.REQUEST_FULFILLED,
-                        EventType.REQUEST_FAILED,
-                        EventType.TRANSFER_FAILED);
+    RandomHistory(int seed) {
+        this.seed = seed;
+        this.random = new Random(seed);
     }
 
-    private void live(int seed) throws Exception {
-        if (archive != null) {
+    /** Returns the types of the events that it has led to. */
+    List<EventType> run() {
+        try {
+            live();
             archive.close();
+            return Lists.transform(archive.ledger(), LedgerEvent::type);
+        } catch (AssertionError | Exception failure) {
+            throw new AssertionError("-Dweir.seed=" + seed + " gave the ledger\n" + describeLedger(), failure);
         }
-        random = new Random(seed);
-        checkpoints.clear();
-        spoiled.clear();
+    }
+
+    private void live() throws Exception {
         archive = new Archive(anyWorkflow(true));
         for (int step = 0; step < 120; step++) {
             archive.clock.advance(Duration.ofMillis(1));

@@ -1,4 +1,4 @@
-package dev.weir.operators.rolloff;
+package dev.weir.operators.archive;
 
 import com.google.common.util.concurrent.MoreExecutors;
 import dev.weir.model.capacity.Occupancy;
@@ -24,6 +24,9 @@ import dev.weir.operators.ingest.LineageNews;
 import dev.weir.operators.ingest.TextVision;
 import dev.weir.operators.lifecycle.GranuleNews;
 import dev.weir.operators.lifecycle.Lifecycle;
+import dev.weir.operators.rolloff.CrossCollection;
+import dev.weir.operators.rolloff.Operations;
+import dev.weir.operators.rolloff.RolloffNews;
 import dev.weir.operators.transfer.OrderChange;
 import dev.weir.operators.transfer.Transfers;
 import dev.weir.testing.ManualClock;
@@ -58,6 +61,8 @@ final class Job implements AutoCloseable {
 
     /** What it has emitted and not yet committed. */
     final List<ReadBack> uncommitted = new ArrayList<>();
+
+    final List<Admitted> overtaken = new ArrayList<>();
 
     private final List<AbstractStreamOperatorTestHarness<?>> all;
     private final ManualClock clock;
@@ -157,7 +162,9 @@ final class Job implements AutoCloseable {
         drain(admission.getOutput(), Granule.class).forEach(granule -> catalog(new RoutedGranule(granule, routing)));
         for (FetchChange fetch : drain(admission.getSideOutput(GranuleAdmission.FETCHES), FetchChange.class)) {
             Admitted admitted = fetch.admitted();
-            if (admitted != null && !admitted.overtaken()) {
+            if (admitted != null && admitted.overtaken()) {
+                overtaken.add(admitted);
+            } else if (admitted != null) {
                 List<Blob> blobs = List.of(Samples.blob(admitted.key().granuleId(), "data.nc", BlobKind.PRIMARY));
                 catalog(new RoutedGranule(
                         admitted.spooled(

@@ -1,4 +1,4 @@
-package dev.weir.operators.rolloff;
+package dev.weir.operators.archive;
 
 import static dev.weir.testing.Samples.NOON;
 import static org.assertj.core.api.Assertions.assertThat;

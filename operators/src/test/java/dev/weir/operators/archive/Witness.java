@@ -1,4 +1,4 @@
-package dev.weir.operators.rolloff;
+package dev.weir.operators.archive;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package dev.weir.operators.rolloff;
+package dev.weir.operators.archive;
 
 import dev.weir.model.rolloff.Webhook;
 import java.io.IOException;

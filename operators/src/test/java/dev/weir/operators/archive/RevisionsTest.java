@@ -1,4 +1,4 @@
-package dev.weir.operators.rolloff;
+package dev.weir.operators.archive;
 
 import static dev.weir.testing.Samples.NOON;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -188,6 +188,19 @@ class RevisionsTest extends WithArchive {
 
         assertThat(rolledOff()).isEmpty();
         assertThat(archive.objects()).containsExactly("g r2");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"REPLACE, 4, true", "REPLACE, 0, false", "VERSION, 4, false"})
+    void aFetchIsOvertakenOnlyByWhatWouldReplaceIt(
+            GranuleSpec.DuplicateHandling handling, int minute, boolean overtaken) throws Exception {
+        start(handling);
+        archive.settle();
+        archive.deliver(SECOND, revision("other", minute));
+
+        archive.read();
+
+        assertThat(archive.job.overtaken).hasSize(overtaken ? 1 : 0);
     }
 
     @Test

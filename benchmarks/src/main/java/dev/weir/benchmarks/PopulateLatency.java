@@ -1,0 +1,124 @@
+package dev.weir.benchmarks;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import dev.weir.app.home.Deployment;
+import dev.weir.app.sql.CatalogSql;
+import dev.weir.catalog.WeirCatalog;
+import dev.weir.catalog.commit.IcebergWriter;
+import dev.weir.catalog.commit.WriterFence;
+import dev.weir.job.workflow.WorkflowText;
+import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.catalog.CatalogWriter;
+import dev.weir.model.granule.Blob;
+import dev.weir.model.granule.BlobKind;
+import dev.weir.model.granule.Granule;
+import dev.weir.model.granule.GranuleKey;
+import dev.weir.model.granule.RoutedGranule;
+import dev.weir.model.granule.Routing;
+import dev.weir.model.granule.Timeline;
+import dev.weir.model.lifecycle.Home;
+import dev.weir.model.naming.Names;
+import dev.weir.model.store.SpoolLayout;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** How soon a populate gets its turn on a link with a long backlog, beside the same on an idle link. */
+@Command(name = "populate", description = "Asks for blobs from behind a backlog of 100,000.")
+final class PopulateLatency extends Benchmark {
+    private static final String WORKFLOW = """
+            links: {uplink: {bandwidth: 10 kB/s}}
+            collections: [{name: RAIN, source: {folder: ./notices}, granules: {}}]
+            """;
+    private static final int REQUESTS = 5;
+    private static final byte[] CONTENT = new byte[1000];
+
+    @Option(names = "--blobs", description = "Default: 100000.")
+    private int blobs = 100_000;
+
+    /** In seconds from a request's commit, for the slowest of the requests. */
+    record Latency(double started, double stored, long stillWaiting) {}
+
+    @Override
+    void measure(Path work) throws Exception {
+        Latency idle = latency(Files.createDirectory(work.resolve("idle")), 0);
+        Latency busy = latency(Files.createDirectory(work.resolve("busy")), blobs);
+        print("idle link", "starts after %.2f s, stored after %.2f s", idle.started(), idle.stored());
+        print("behind the backlog", "starts after %.2f s, stored after %.2f s", busy.started(), busy.stored());
+        print("ratio", "%.2f", busy.started() / idle.started());
+        print("blobs still waiting", "%,d", busy.stillWaiting());
+    }
+
+    private static Latency latency(Path site, int backlog) throws Exception {
+        Files.createDirectory(site.resolve("notices"));
+        Path workflow = Files.writeString(site.resolve("weir.yaml"), WORKFLOW);
+        Home home = new Home(site.resolve("home"));
+        Deployment deployment = Deployment.of(home, WorkflowText.read(workflow));
+        spool(deployment, "wanted", REQUESTS, new Routing(2, "cold", "wanted"));
+        MeasuredRun.of(weir(home, "run", workflow, "--once"));
+        spool(deployment, "backlog", backlog + 1, new Routing(1, "hot", "backlog"));
+        Process job = new ProcessBuilder(weir(home, "run", workflow))
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
+        try (WeirCatalog catalog = deployment.openCatalog();
+                CatalogSql sql = CatalogSql.open(catalog)) {
+            while (sql.count("ledger WHERE event = 'stored' AND tier = 'hot'") == 0) {
+                checkState(job.isAlive(), "the job has ended; see %s", home.log());
+                Thread.sleep(2000);
+                sql.refresh();
+            }
+            for (int n = 0; n < REQUESTS; n++) {
+                MeasuredRun.of(weir(home, "populate", "wanted" + n, "--wait"));
+            }
+            sql.refresh();
+            return sql.list(Latency.class, """
+                    SELECT max(epoch(stored.started_at) - epoch(asked.written_at)) AS started,
+                           max(epoch(stored.event_time) - epoch(asked.written_at)) AS stored,
+                           (SELECT count(*) FROM backlog) AS still_waiting
+                    FROM ledger AS asked JOIN ledger AS stored USING (granule_id)
+                    WHERE asked.event = 'populate_requested' AND stored.event = 'stored' AND stored.tier = 'hot'
+                    """).get(0);
+        } finally {
+            job.destroy();
+            job.waitFor();
+        }
+    }
+
+    /** Catalogs granules of one blob each, and leaves them in the spool as ingest does. */
+    private static void spool(Deployment deployment, String prefix, int count, Routing routing) throws IOException {
+        Path spool = Path.of(deployment.workflow().spool().uri());
+        Files.createDirectories(spool.resolve(SpoolLayout.BLOBS));
+        Blob blob = new Blob("data.nc", BlobKind.PRIMARY, CONTENT.length, Names.sha256(CONTENT));
+        Instant now = Instant.now();
+        List<CatalogRow> rows = new ArrayList<>();
+        for (int n = 0; n < count; n++) {
+            String id = prefix + n;
+            Files.write(spool.resolve(SpoolLayout.blob(id, blob.name())), CONTENT);
+            Granule granule = new Granule(
+                    new GranuleKey("RAIN", "1", id, 1),
+                    "local",
+                    new Timeline(null, null, null, null, now.plusMillis(n), now),
+                    null,
+                    null,
+                    List.of(blob),
+                    List.of(),
+                    id);
+            rows.add(CatalogRow.of(new RoutedGranule(granule, routing), List.of()));
+        }
+        try (WeirCatalog catalog = WeirCatalog.open(deployment.catalogSettings())) {
+            catalog.createTables();
+            try (CatalogWriter writer = new IcebergWriter(
+                    deployment.catalogSettings(), "local", WriterFence.takeOver(catalog), Clock.systemUTC())) {
+                writer.commit(rows);
+            }
+        }
+    }
+}
