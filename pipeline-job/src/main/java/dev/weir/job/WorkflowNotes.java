@@ -8,6 +8,7 @@ import dev.weir.model.workflow.GranuleSpec;
 import dev.weir.model.workflow.GranuleSpec.Earthdata;
 import dev.weir.model.workflow.RolloffSpec;
 import dev.weir.model.workflow.Route;
+import dev.weir.model.workflow.TierSpec;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.vision.detect.CocoLabels;
 import java.net.URI;
@@ -21,6 +22,7 @@ import java.util.stream.Stream;
 public final class WorkflowNotes {
     private static final Pattern LABEL =
             Pattern.compile("\\bcounts(?:\\.(\\w++)(?!\\()|\\[\\s*['\"]([^'\"]*)['\"]\\s*])");
+    private static final Set<String> NEEDS_RESTORE = Set.of("GLACIER", "DEEP_ARCHIVE");
 
     private WorkflowNotes() {}
 
@@ -33,11 +35,25 @@ public final class WorkflowNotes {
             if (collection.takesNotices()) {
                 noteNotices(collection, notes);
             }
-            if (setsRolloff(collection) && collection.rolloff().rules().isEmpty()) {
-                notes.add(collection.name() + " sets rolloff but has no granule_invalidations, so nothing rolls off.");
+            if (setsRolloff(collection) && !hasRule(workflow, collection)) {
+                notes.add(collection.name() + " sets rolloff but has no granule_invalidations and no tiering that"
+                        + " deletes, so nothing rolls off.");
             }
         }
+        TierSpec first = workflow.tiers().get(0);
+        // Thumbnails and populated copies go there whatever the routes say.
+        if (first.storageClass() != null && NEEDS_RESTORE.contains(first.storageClass())) {
+            notes.add("Users read from the first tier, " + first.name() + ", but what is stored as "
+                    + first.storageClass() + " cannot be read without a restore. Put another tier before it.");
+        }
         return List.copyOf(notes);
+    }
+
+    private static boolean hasRule(Workflow workflow, CollectionSpec collection) {
+        return !collection.rolloff().rules().isEmpty()
+                || workflow.tiers().stream()
+                        .anyMatch(tier ->
+                                workflow.tiering(collection.id(), tier.name()).delete());
     }
 
     /** A section that only spells out the defaults equals NONE, which the loader keeps for a file without one. */

@@ -57,6 +57,33 @@ class WorkflowNotesTest {
                 """)).isEmpty();
     }
 
+    @Test
+    void aPolicyThatDeletesCountsAsARule() {
+        assertThat(notesOn("""
+                tiers: [{name: hot, tiering: {after: 1d, delete: true}}, {name: cold}]
+                collections:
+                  - &a {name: a, source: {folder: in}, camera: {timezone: UTC}, rolloff: {wait: 2h}}
+                  - {<<: *a, name: b, tiering: {hot: none}}
+                  - {<<: *a, name: c, tiering: {hot: none, cold: {after: 1d, delete: true}}}
+                """)).singleElement().asString().startsWith("b sets rolloff but");
+    }
+
+    @Test
+    void namesAFirstTierThatNeedsARestore() {
+        String text = """
+                tiers:
+                  - {name: near, uri: "s3://footage/near", storage_class: %s}
+                  - {name: far, uri: "s3://footage/far", storage_class: DEEP_ARCHIVE}
+                collections: [{name: a, source: {folder: in}, camera: {timezone: UTC}}]
+                """;
+
+        assertThat(notesOn(text.formatted("GLACIER_IR"))).isEmpty();
+        assertThat(notesOn(text.formatted("glacier")))
+                .singleElement()
+                .asString()
+                .contains("first tier, near, but what is stored as GLACIER cannot be read without a restore");
+    }
+
     private static List<String> notesOn(String text) {
         return WorkflowNotes.of(
                 WorkflowLoader.load(new WorkflowText(Path.of("weir.yaml"), text), Path.of("home"), Map.of()));

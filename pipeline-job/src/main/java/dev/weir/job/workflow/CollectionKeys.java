@@ -4,7 +4,7 @@ import dev.weir.job.workflow.Key.Group;
 import dev.weir.job.workflow.Key.Setting;
 import dev.weir.job.workflow.Key.Shape;
 
-/** The keys that name a collection and route its granules. */
+/** The keys that name a collection and place its granules. */
 final class CollectionKeys {
     static final KeyList KEYS = new KeyList();
 
@@ -28,6 +28,13 @@ final class CollectionKeys {
             "collections[].routes[].priority", Kind.wholeNumber(1, 1_000_000), "A lower number moves first.");
     static final Setting<String> ROUTE_TIER =
             KEYS.required("collections[].routes[].tier", Kind.NAME, "The tier that takes the granule's primary blobs.");
+
+    static final TieringKeys TIERING = TieringKeys.declare(
+            KEYS,
+            KEYS.group(
+                    "collections[].tiering",
+                    Shape.NAMED_OR_NONE,
+                    "By a tier's name, a policy that takes the place of the tier's own as a whole, or none."));
 
     private CollectionKeys() {}
 }

@@ -8,6 +8,7 @@ import dev.weir.model.workflow.GranuleSpec;
 import dev.weir.model.workflow.KafkaSpec;
 import dev.weir.model.workflow.RolloffSpec;
 import dev.weir.model.workflow.SourceSpec;
+import dev.weir.model.workflow.Tiering;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,7 +32,11 @@ final class CollectionReader {
             CameraSpec camera = camera(section.section(CameraKeys.CAMERA));
             Routes routes = Routes.read(section, storage);
             GranuleSpec granules = Granules.read(draft, drafts, routes.forNotices());
-            RolloffSpec rolloff = rolloffs.read(draft);
+            Map<String, Tiering> tiering = tiering(section, intake, storage.tierNames());
+            boolean deletes = storage.tiers().stream()
+                    .anyMatch(tier ->
+                            tiering.getOrDefault(tier.name(), tier.tiering()).delete());
+            RolloffSpec rolloff = rolloffs.read(draft, deletes);
             if (draft.id().isEmpty() || draft.source().isEmpty()) {
                 continue;
             }
@@ -41,12 +46,26 @@ final class CollectionReader {
                 source = new KafkaSpec(kafka.bootstrap(), kafka.topic(), kafka.properties(), draft.allowed());
             }
             CollectionSpec collection = new CollectionSpec(
-                    id.name(), id.version(), source, intake, camera, routes.forFrames(), granules, rolloff, Map.of());
+                    id.name(), id.version(), source, intake, camera, routes.forFrames(), granules, rolloff, tiering);
             if (collections.putIfAbsent(id, collection) != null) {
                 section.report(CollectionKeys.NAME, "there is already a collection " + draft.title());
             }
         }
         return List.copyOf(collections.values());
+    }
+
+    private static Map<String, Tiering> tiering(Section collection, Intake intake, DeclaredNames tiers) {
+        TieringKeys keys = CollectionKeys.TIERING;
+        Map<String, Tiering> policies = new LinkedHashMap<>();
+        collection.namedOrNone(keys.group()).forEach((tier, section) -> {
+            tiers.check(collection, keys.group(), tier);
+            section.filter(policy -> intake == Intake.NOTICES && policy.has(keys.transform()))
+                    .ifPresent(policy -> policy.report(
+                            keys.transform(), "applies only to frames, and this collection takes satellite granules"));
+            policies.put(
+                    tier, section.map(policy -> keys.read(policy, tier, tiers)).orElse(Tiering.NONE));
+        });
+        return policies;
     }
 
     private static CameraSpec camera(Section camera) {

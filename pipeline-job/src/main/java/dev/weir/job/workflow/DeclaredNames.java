@@ -2,6 +2,7 @@ package dev.weir.job.workflow;
 
 import dev.weir.job.workflow.Key.Setting;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** The tiers or the links that a workflow defines, to check references against. */
@@ -20,9 +21,25 @@ final class DeclaredNames {
 
     void check(Section section, Setting<String> key) {
         if (section.find(key).filter(name -> !writtenByName.containsKey(name)).isPresent()) {
-            String written = section.written(key);
-            String known = String.join(", ", Nearest.to(written, writtenByName.values()));
-            section.report(key, "there is no " + noun + " \"" + written + "\"; the workflow has: " + known);
+            section.report(key, unknown(section.written(key)));
         }
+    }
+
+    /** Checks a name that stands as a key within {@code group}. */
+    void check(Section section, Key.Group group, String name) {
+        if (!writtenByName.containsKey(name)) {
+            section.report(group, name, unknown(name));
+        }
+    }
+
+    /** In the order of the file; false if either is unknown. */
+    boolean isAtOrBefore(String name, String other) {
+        List<String> names = List.copyOf(writtenByName.keySet());
+        return names.contains(name) && names.indexOf(name) <= names.indexOf(other);
+    }
+
+    private String unknown(String written) {
+        String known = String.join(", ", Nearest.to(written, writtenByName.values()));
+        return "there is no " + noun + " \"" + written + "\"; the workflow has: " + known;
     }
 }

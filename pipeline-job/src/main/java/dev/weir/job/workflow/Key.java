@@ -45,12 +45,16 @@ sealed interface Key {
     enum Shape {
         /** Known keys. */
         SECTION(""),
+        /** A section, or the word none. */
+        SECTION_OR_NONE(""),
         /** A list of sections. */
         LIST("[]"),
         /** A list of sections that may be empty. */
         LIST_OR_EMPTY("[]"),
         /** Sections under names of the user's choice. */
         NAMED(".NAME"),
+        /** Like NAMED, where the word none may stand for a section. */
+        NAMED_OR_NONE(".NAME"),
         /** A list of single values. */
         VALUES("[]"),
         /** Any keys, with single values. */

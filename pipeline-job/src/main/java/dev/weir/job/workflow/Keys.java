@@ -51,6 +51,18 @@ final class Keys {
     static final Setting<String> TIER_LINK =
             KEYS.setting("tiers[].link", Kind.NAME, UPLINK, "The link that leads to the tier.");
 
+    static final Setting<OptionalLong> TIER_CAPACITY = KEYS.setting(
+            "tiers[].capacity",
+            Kind.SIZE_LIMIT,
+            Kind.UNLIMITED,
+            "How much the tier may hold. Near it, granules go early to tiering.to; with no such tier, transfers wait.");
+    static final TieringKeys TIERING = TieringKeys.declare(
+            KEYS,
+            KEYS.group(
+                    "tiers[].tiering",
+                    Shape.SECTION_OR_NONE,
+                    "What happens to a granule after some time in the tier. By default, nothing."));
+
     static final Setting<String> STORAGE_CLASS = KEYS.optional(
             "tiers[].storage_class",
             Kind.STORAGE_CLASS,
@@ -70,13 +82,7 @@ final class Keys {
                                     GranuleKeys.KEYS,
                                     RolloffKeys.KEYS)
                             .flatMap(KeyList::stream),
-                    Stream.of(
-                                    "mirror",
-                                    "tiers[].capacity",
-                                    "tiers[].tiering",
-                                    "collections[].camera.model",
-                                    "collections[].tiering")
-                            .map(Key.Unsupported::new))
+                    Stream.of("mirror", "collections[].camera.model").map(Key.Unsupported::new))
             .toList();
 
     private Keys() {}

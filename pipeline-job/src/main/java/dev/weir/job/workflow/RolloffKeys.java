@@ -20,7 +20,7 @@ final class RolloffKeys {
     static final Group RULES = KEYS.group(
             "collections[].granule_invalidations",
             Shape.LIST_OR_EMPTY,
-            "The rules by which granules roll off, tried in order. With none, nothing is deleted.");
+            "The rules by which granules roll off, tried in order. With none, only tiering deletes.");
     static final Setting<String> TYPE = KEYS.required(
             "collections[].granule_invalidations[].type",
             Kind.oneOf(List.of(SCIENCE_DATE, INGEST_DATE, CROSS_COLLECTION), word -> word),

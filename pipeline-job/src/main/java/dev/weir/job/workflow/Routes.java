@@ -22,7 +22,7 @@ record Routes(List<Route> listed, List<String> tiers) {
             } else if (!route.has(CollectionKeys.WHEN)) {
                 unconditional = route;
             }
-            storage.checkTier(route, CollectionKeys.ROUTE_TIER);
+            storage.tierNames().check(route, CollectionKeys.ROUTE_TIER);
             // The stand-ins are for values already reported as missing or wrong.
             routes.add(new Route(
                     route.find(CollectionKeys.WHEN).orElse(null),

@@ -3,6 +3,7 @@ package dev.weir.job.workflow;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Ascii;
 import dev.weir.job.workflow.Key.Group;
 import dev.weir.job.workflow.Key.Setting;
 import java.util.Comparator;
@@ -63,6 +64,18 @@ final class Section {
 
     Section section(Group key) {
         return open(key.inside(), raw(key));
+    }
+
+    /** Empty where the key is absent, has no value, or says none. */
+    Optional<Section> sectionOrNone(Group key) {
+        Value value = raw(key);
+        return value == null || value instanceof Value.Empty ? Optional.empty() : openUnlessNone(key, value);
+    }
+
+    Map<String, Optional<Section>> namedOrNone(Group key) {
+        Map<String, Optional<Section>> sections = new LinkedHashMap<>();
+        entries(key.path(), raw(key)).forEach((name, value) -> sections.put(name, openUnlessNone(key, value)));
+        return sections;
     }
 
     List<Section> list(Group key) {
@@ -127,7 +140,7 @@ final class Section {
         problems.add(value == null ? line() : value.line(), key.path() + ": " + cause);
     }
 
-    /** Reports one of the {@link #properties}, on its own line. */
+    /** Reports one entry of a map, on its own line. */
     void report(Group key, String name, String cause) {
         problems.add(requireNonNull(entries(key.path(), raw(key)).get(name)).line(), key.path() + ": " + cause);
     }
@@ -135,6 +148,12 @@ final class Section {
     private @Nullable Value raw(Key key) {
         checkArgument(key.parent().equals(path), "%s is not a key of %s", key.path(), path);
         return mapping.entries().get(key.name());
+    }
+
+    private Optional<Section> openUnlessNone(Group key, Value value) {
+        return value instanceof Value.Scalar scalar && Ascii.equalsIgnoreCase(scalar.written(), "none")
+                ? Optional.empty()
+                : Optional.of(open(key.inside(), value));
     }
 
     private Section open(String inside, @Nullable Value value) {

@@ -1,5 +1,7 @@
 package dev.weir.job.workflow;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.job.workflow.Key.Setting;
 import dev.weir.model.workflow.LinkSpec;
 import dev.weir.model.workflow.S3Spec;
@@ -45,7 +47,10 @@ final class Storage {
         links.keySet().forEach(name -> linkNames.add(name, name));
 
         List<Section> listed = root.list(Keys.TIERS);
-        listed.forEach(tier -> readTier(tier, home));
+        Map<String, Section> sections = new LinkedHashMap<>();
+        listed.forEach(tier -> readTier(tier, home, sections));
+        // A policy names a later tier, so it is read once all are known.
+        tiers.replaceAll(tier -> withLimits(tier, requireNonNull(sections.get(tier.name()))));
         if (listed.isEmpty()) {
             addDefaultTier(HOT, home);
             addDefaultTier(COLD, home);
@@ -64,7 +69,7 @@ final class Storage {
         tiers.add(TierSpec.inFolder(name, folder, Keys.UPLINK));
     }
 
-    private void readTier(Section tier, Path home) {
+    private void readTier(Section tier, Path home, Map<String, Section> sections) {
         linkNames.check(tier, Keys.TIER_LINK);
         tier.find(Keys.TIER_NAME).ifPresent(name -> {
             String written = tier.written(Keys.TIER_NAME);
@@ -72,6 +77,7 @@ final class Storage {
                 tier.report(Keys.TIER_NAME, "there is already a tier \"" + written + "\"");
                 return;
             }
+            sections.put(name, tier);
             S3Spec own = Keys.TIER_S3.read(tier, s3);
             URI uri = claim(
                     tier,
@@ -90,6 +96,14 @@ final class Storage {
                     .forEach(key -> tier.report(key, "applies only to a tier whose uri starts with s3://"));
             tiers.add(TierSpec.inFolder(name, uri, link));
         });
+    }
+
+    private TierSpec withLimits(TierSpec tier, Section section) {
+        return tier.with(
+                orNull(section.get(Keys.TIER_CAPACITY)),
+                section.sectionOrNone(Keys.TIERING.group())
+                        .map(policy -> Keys.TIERING.read(policy, tier.name(), tierNames))
+                        .orElse(Tiering.NONE));
     }
 
     private URI claim(Section section, Setting<URI> key, String title, Path fallback, S3Spec server) {
@@ -115,8 +129,8 @@ final class Storage {
         return s3;
     }
 
-    void checkTier(Section section, Setting<String> key) {
-        tierNames.check(section, key);
+    DeclaredNames tierNames() {
+        return tierNames;
     }
 
     SpoolSpec spool() {

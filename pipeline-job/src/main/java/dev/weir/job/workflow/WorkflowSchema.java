@@ -49,11 +49,15 @@ public final class WorkflowSchema {
         ObjectNode shape =
                 switch (key.shape()) {
                     case SECTION -> section(key.inside(), key.required());
+                    case SECTION_OR_NONE -> orNone(section(key.inside(), key.required()));
                     case LIST ->
                         typed("array", key.required()).put("minItems", 1).set("items", section(key.inside(), true));
                     case LIST_OR_EMPTY -> typed("array", key.required()).set("items", section(key.inside(), true));
                     case NAMED ->
                         typed("object", key.required()).set("additionalProperties", section(key.inside(), false));
+                    case NAMED_OR_NONE ->
+                        typed("object", key.required())
+                                .set("additionalProperties", orNone(section(key.inside(), true)));
                     case VALUES -> {
                         ObjectNode list = JSON.createObjectNode();
                         list.putArray("type").add("array").add("string").add("null");
@@ -62,6 +66,12 @@ public final class WorkflowSchema {
                     case PROPERTIES -> typed("object", key.required()).set("additionalProperties", kind(Kind.TEXT));
                 };
         return JSON.createObjectNode().put("description", key.description()).setAll(shape);
+    }
+
+    private static ObjectNode orNone(ObjectNode section) {
+        ObjectNode schema = JSON.createObjectNode();
+        schema.putArray("anyOf").add(section).addObject().put("const", "none");
+        return schema;
     }
 
     private static ObjectNode setting(Key.Setting<?> key) {

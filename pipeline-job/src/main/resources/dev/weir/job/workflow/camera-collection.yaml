@@ -11,6 +11,9 @@
       - {when: "human_percent >= 5", priority: 1, tier: hot}
       # - {when: "counts.dog > 0", priority: 1, tier: hot}
       - {priority: 2, tier: cold}
+    # tiering:                      # takes the place of the tiers' own policies; "hot: none" turns one off
+    #   hot: {after: 30d, to: cold, transform: {max_width: 640}}   # a reduced version replaces the original
+    #   cold: {after: 365d, delete: true}
 
   # - name: AMSR_E_L2_Rain          # satellite granules, announced by CNM, UMM-G, STAC or S3 events
   #   version: "13"

@@ -25,6 +25,8 @@ links:
 tiers:                              # fastest first; users read from the first
   - name: hot
     # uri: ./hot                    # by default in the home
+    # capacity: 500 GB              # near it, granules move on early or transfers wait
+    # tiering: {after: 7d, to: cold}   # age counts from arrival in the tier
   - name: cold
     # uri: s3://footage/cold
 

@@ -45,7 +45,6 @@ class WorkflowErrorsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             mirror: {type: rest}                               | this version of Weir does not support mirror
-            tiers: [{name: a, capacity: 1 GB}]                 | does not support tiers[].capacity
             tiers: [{name: a, uri: 'gs://footage/hot'}]        | does not support gs: URIs
             tiers: [{name: a, uri: 's3://footage/a/../b'}]     | with no empty, . or .. part
             tiers: [{name: a, uri: 's3://key:pw@footage'}]     | must be s3://BUCKET

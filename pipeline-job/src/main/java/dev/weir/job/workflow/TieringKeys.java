@@ -1,0 +1,84 @@
+package dev.weir.job.workflow;
+
+import dev.weir.job.workflow.Key.Group;
+import dev.weir.job.workflow.Key.Setting;
+import dev.weir.model.workflow.Reduction;
+import dev.weir.model.workflow.Tiering;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The keys of a tiering policy, which each tier may have and each collection may override. */
+record TieringKeys(
+        Group group,
+        Setting<Duration> after,
+        Setting<String> to,
+        Setting<Boolean> delete,
+        Group transform,
+        Setting<Long> maxWidth,
+        Setting<Long> quality,
+        Setting<Long> keepEvery) {
+
+    static TieringKeys declare(KeyList keys, Group group) {
+        String path = group.inside();
+        return new TieringKeys(
+                group,
+                keys.required(
+                        path + ".after",
+                        Kind.duration("0s", "36500d"),
+                        "How long a granule stays, from its arrival in the tier."),
+                keys.optional(path + ".to", Kind.NAME, "The later tier to which it then goes."),
+                keys.setting(path + ".delete", Kind.FLAG, "false", "In place of to: whether it then rolls off."),
+                keys.group(
+                        path + ".transform",
+                        Key.Shape.SECTION,
+                        "With to: a reduced version replaces a camera chunk's original, for good."),
+                keys.optional(
+                        path + ".transform.max_width",
+                        Kind.wholeNumber(16, 65_500),
+                        "Wider frames are scaled down to this many pixels."),
+                keys.optional(
+                        path + ".transform.quality",
+                        Kind.wholeNumber(1, 100),
+                        "The quality at which JPEG frames are encoded again. By default, 75 for those that are scaled."),
+                keys.setting(
+                        path + ".transform.keep_every",
+                        Kind.wholeNumber(1, 1_000_000),
+                        "1",
+                        "With 5, the first of each five frames is kept."));
+    }
+
+    /** Reads the policy for the tier named {@code from}. */
+    Tiering read(Section policy, String from, DeclaredNames tiers) {
+        boolean deletes = policy.get(delete);
+        boolean deleteIsWrong = policy.has(delete) && policy.find(delete).isEmpty();
+        if (policy.has(to) && deletes) {
+            policy.report(delete, "does not go with to; a granule either moves on or rolls off");
+        } else if (policy.lacks(to) && !deletes && !deleteIsWrong) {
+            policy.report(to, "is missing; name a later tier, or write delete: true");
+        }
+        tiers.check(policy, to);
+        Optional<String> target = policy.find(to);
+        if (target.filter(name -> tiers.isAtOrBefore(name, from)).isPresent()) {
+            policy.report(to, "\"" + policy.written(to) + "\" is not a later tier; granules only move down the list");
+        }
+        return new Tiering(policy.find(after).orElse(Duration.ZERO), target.orElse(null), deletes, reduction(policy));
+    }
+
+    private @Nullable Reduction reduction(Section policy) {
+        if (!policy.has(transform)) {
+            return null;
+        }
+        Section section = policy.section(transform);
+        boolean keepsAll = section.lacks(keepEvery) || section.find(keepEvery).equals(Optional.of(1L));
+        if (policy.lacks(to)) {
+            policy.report(transform, "needs to, the tier that takes the reduced version");
+        } else if (section.lacks(maxWidth) && section.lacks(quality) && keepsAll) {
+            policy.report(transform, "does nothing; give it max_width, quality, or a keep_every above 1");
+        }
+        return new Reduction(
+                section.find(maxWidth).orElse(0L).intValue(),
+                section.find(quality).orElse(0L).intValue(),
+                section.get(keepEvery).intValue());
+    }
+}
