@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param pinned whether a user's move keeps it there
  * @param priority of the transfers that take it there
  */
-record Home(String tier, @Nullable String rendition, Instant since, boolean pinned, int priority) {
-    static Home of(GranuleFacts facts, Wishes wishes) {
+public record Home(String tier, @Nullable String rendition, Instant since, boolean pinned, int priority) {
+    public static Home of(GranuleFacts facts, Wishes wishes) {
         Request move = wishes.lastMove().orElse(null);
         Wishes.Demotion demotion = wishes.demotion();
         if (move != null) {

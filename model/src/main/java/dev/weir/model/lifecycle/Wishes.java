@@ -54,7 +54,7 @@ public record Wishes(List<Request> requests, @Nullable Demotion demotion) {
         };
     }
 
-    boolean leased(Instant now) {
+    public boolean leased(Instant now) {
         return requests.stream().anyMatch(request -> request.leases(now));
     }
 
