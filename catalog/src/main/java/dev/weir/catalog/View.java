@@ -10,8 +10,11 @@ import java.util.Locale;
 public enum View {
     BLOBS,
     FRAMES,
+    REQUESTS,
+    PLACEMENTS,
     COPIES,
     HOLDS,
+    LEASES,
     LIVE_GRANULES,
     BACKLOG,
     OPEN_REJECTS,

@@ -15,6 +15,8 @@ import dev.weir.model.granule.Timeline;
 import dev.weir.model.ledger.Copy;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.ledger.Reduced;
+import dev.weir.model.ledger.Terms;
 import dev.weir.model.naming.Names;
 import dev.weir.model.workflow.CameraSpec;
 import dev.weir.model.workflow.CollectionId;
@@ -111,6 +113,9 @@ public final class Samples {
     /** Any event that the fold takes, about one of a few copies, holds and operations. */
     public static LedgerEvent anyEvent(GranuleKey granule, List<Blob> blobs, Random random) {
         Instant time = NOON.plusSeconds(random.nextInt(99));
+        if (random.nextInt(3) == 0) {
+            return anyWish(granule, time, random);
+        }
         if (random.nextInt(4) == 0) {
             List<EventType> types = List.of(
                     EventType.HELD, EventType.UNHELD, EventType.IDENTIFIED, EventType.SPARED, EventType.ROLLED_OFF);
@@ -131,9 +136,44 @@ public final class Samples {
                 EventType.SPOOL_FREED,
                 EventType.TRANSFER_FAILED);
         String tier = random.nextBoolean() ? "hot" : "cold";
-        String order = "ingest" + random.nextInt(2);
-        Copy copy = new Copy(blobs.get(random.nextInt(blobs.size())).name(), tier, order, tier + "/" + order);
-        return event(types.get(random.nextInt(types.size())), granule, copy, time);
+        Blob blob = blobs.get(random.nextInt(blobs.size()));
+        boolean reduced = blob.kind() == BlobKind.PRIMARY && random.nextInt(3) == 0;
+        String order = reduced ? "reduced" : "ingest" + random.nextInt(2);
+        EventType type = types.get(random.nextInt(types.size()));
+        return event(type, granule, new Copy(blob.name(), tier, order, tier + "/" + order), time)
+                .holding(reduced && type == EventType.STORED ? new Reduced("keep_every=2", 1, "half") : null);
+    }
+
+    /** A step of a populate or a move, or a demotion. A lease lasts a minute or a century. */
+    private static LedgerEvent anyWish(GranuleKey granule, Instant time, Random random) {
+        List<EventType> types = List.of(
+                EventType.POPULATE_REQUESTED,
+                EventType.POPULATE_REQUESTED,
+                EventType.LEASE_EXTENDED,
+                EventType.LEASE_RELEASED,
+                EventType.MOVE_REQUESTED,
+                EventType.MOVE_REQUESTED,
+                EventType.MOVE_RELEASED,
+                EventType.REQUEST_STARTED,
+                EventType.REQUEST_FULFILLED,
+                EventType.REQUEST_FULFILLED,
+                EventType.REQUEST_FAILED,
+                EventType.REQUEST_CANCELLED,
+                EventType.DEMOTION_ORDERED);
+        EventType type = types.get(random.nextInt(types.size()));
+        boolean ofMove = type.name().startsWith("REQUEST")
+                ? random.nextBoolean()
+                : type.name().startsWith("MOVE");
+        String tier = random.nextBoolean() ? "hot" : "cold";
+        String operation = ofMove ? "move to " + tier : "populate" + random.nextInt(2);
+        LedgerEvent event = LedgerEvent.ofGranule(
+                type, type == EventType.DEMOTION_ORDERED ? null : operation, granule, "someone", time, null);
+        Duration lease = random.nextInt(3) > 0 ? Duration.ofMinutes(1) : Duration.ofDays(36_500);
+        return switch (type) {
+            case POPULATE_REQUESTED, LEASE_EXTENDED -> event.on(new Terms("hot", lease.toMillis(), null));
+            case MOVE_REQUESTED, DEMOTION_ORDERED -> event.on(new Terms(tier, 0, null));
+            default -> event;
+        };
     }
 
     public static Blob blob(String granuleId, String name, BlobKind kind) {

@@ -6,7 +6,10 @@ import dev.weir.model.workflow.CollectionId;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** A row of the view of operations. A redrive has no counts, and no collection if it spans several. */
+/**
+ * A row of the view of operations. It has no collection if it spans several. Only a roll-off has the counts before
+ * {@code reason}, and only a populate or a move what follows it.
+ */
 public record Operation(
         String operationId,
         String kind,
@@ -21,7 +24,11 @@ public record Operation(
         @Nullable Long identified,
         @Nullable Long deleted,
         @Nullable Long spared,
-        @Nullable String reason) {
+        @Nullable String reason,
+        @Nullable String tier,
+        @Nullable Long requested,
+        @Nullable Long fulfilled,
+        @Nullable Long failed) {
 
     public boolean open() {
         return endedAt == null;

@@ -1,7 +1,9 @@
 package dev.weir.app.sql;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Joiner;
 import dev.weir.app.FilledCatalog;
 import dev.weir.app.WithSite;
 import dev.weir.model.catalog.CatalogRow;
@@ -12,66 +14,97 @@ import dev.weir.model.lifecycle.Effect;
 import dev.weir.model.lifecycle.GranuleFacts;
 import dev.weir.model.lifecycle.GranuleHistory;
 import dev.weir.model.lifecycle.GranuleState;
+import dev.weir.model.lifecycle.Home;
+import dev.weir.model.lifecycle.Stored;
 import dev.weir.model.lifecycle.Tracker;
 import dev.weir.testing.Samples;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import java.util.Set;
-import java.util.TreeSet;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The SQL views give the answers of the fold. */
 class ViewsTest extends WithSite {
+    private static final Joiner WORDS = Joiner.on(' ').skipNulls();
+
+    private final List<String> states = new ArrayList<>();
+    private final List<String> wishes = new ArrayList<>();
+    private final List<String> copies = new ArrayList<>();
+    private final List<String> backlog = new ArrayList<>();
 
     @ParameterizedTest(name = "seed {0}")
-    @ValueSource(longs = {1, 2, 3})
+    @ValueSource(longs = {1, 2})
     void forAnyHistoryWithRepeatsInAnyOrder(long seed) throws IOException {
         Random random = new Random(seed);
         List<CatalogRow> rows = new ArrayList<>();
-        Set<String> states = new TreeSet<>();
-        List<String> copies = new ArrayList<>();
-        List<String> backlog = new ArrayList<>();
-        for (int i = 0; i < 300; i++) {
-            String id = "g" + i;
-            RoutedGranule granule = Samples.granule(id, Samples.NOON, 1, "hot");
-            List<Blob> blobs = granule.granule().blobs();
+        for (int i = 0; i < 500; i++) {
+            RoutedGranule granule = Samples.granule("g" + i, Samples.NOON, 1, "hot");
             GranuleHistory history = GranuleHistory.EMPTY.with(GranuleFacts.of(granule));
             rows.add(CatalogRow.of(granule, List.of()));
-            for (int n = random.nextInt(8); n > 0; n--) {
-                LedgerEvent event = Samples.anyEvent(granule.granule().key(), blobs, random);
+            for (int n = random.nextInt(24); n > 0; n--) {
+                LedgerEvent event = Samples.anyEvent(
+                        granule.granule().key(), granule.granule().blobs(), random);
                 history = history.with(event);
                 rows.addAll(Collections.nCopies(1 + random.nextInt(2), CatalogRow.of(event)));
             }
-            GranuleState state = history.revisions().get(0);
-            if (history.live().isPresent()) {
-                states.add(id + " " + (state.stored() ? "stored" : "spooled") + " " + history.held());
-            }
-            for (Blob blob : blobs) {
-                state.copies()
-                        .of(blob)
-                        .forEach(copy -> copies.add(id + " " + blob.name() + " file:///"
-                                + copy.copy().objectKey()));
-            }
-            new Tracker(Samples.workflow(site.root, null, null))
-                    .orders(history, Samples.NOON).stream()
-                            .filter(order -> order.effect() == Effect.STORE)
-                            .forEach(
-                                    order -> backlog.add(id + " " + order.blob().name()));
+            expect("g" + i, history, Instant.now());
         }
         Collections.shuffle(rows, random);
         FilledCatalog.fill(site, "", rows);
 
-        assertThat(site.column("SELECT concat_ws(' ', granule_id, state, held) FROM live_granules"))
+        assertThat(site.column("SELECT concat_ws(' ', granule_id, state, tier, held, reduced, pinned) FROM live_granules"))
                 .containsExactlyInAnyOrderElementsOf(states);
-        assertThat(site.column("SELECT concat_ws(' ', granule_id, blob, uri) FROM copies"))
+        assertThat(site.column("""
+                        SELECT concat_ws(' ', granule_id, coalesce(home_tier, routed_tier), coalesce(epoch_ms(placed_at), 0),
+                                         granule_id IN (SELECT granule_id FROM requests WHERE leased))
+                        FROM granules LEFT JOIN placements USING (granule_id)
+                        """)).containsExactlyInAnyOrderElementsOf(wishes);
+        assertThat(site.column(
+                        "SELECT concat_ws(' ', granule_id, blob, uri, order_id, size_bytes, sha256, transform) FROM copies"))
                 .containsExactlyInAnyOrderElementsOf(copies);
         assertThat(site.column("SELECT granule_id || ' ' || blob FROM backlog"))
                 .containsExactlyInAnyOrderElementsOf(backlog);
-        assertThat(site.count("live_granules WHERE (tier IS NULL) <> (state = 'spooled')"))
-                .isZero();
+    }
+
+    private void expect(String id, GranuleHistory history, Instant now) {
+        GranuleState state = history.revisions().get(0);
+        GranuleFacts facts = requireNonNull(state.facts());
+        Home home = Home.of(facts, state.wishes());
+        boolean leased = state.wishes().leased(now);
+        wishes.add(WORDS.join(id, home.tier(), home.since().toEpochMilli(), leased));
+        if (history.live().isPresent()) {
+            List<Stored> kept = state.copies().of(facts.blobs().get(0));
+            boolean freed = state.copies().freed().contains("frames.tar");
+            List<String> tiers = kept.stream().map(each -> each.copy().tier()).toList();
+            String tier = List.of(leased ? "hot" : home.tier(), home.tier(), "hot", "cold").stream()
+                    .filter(tiers::contains)
+                    .findFirst()
+                    .orElse(null);
+            boolean reduced = state.stored() && freed && kept.stream().allMatch(each -> each.reduced() != null);
+            String word = state.stored() ? "stored" : freed ? "lost" : "spooled";
+            states.add(WORDS.join(id, word, tier, history.held(), reduced, home.pinned()));
+        }
+        for (Blob blob : facts.blobs()) {
+            for (Stored stored : state.copies().of(blob)) {
+                copies.add(WORDS.join(
+                        id,
+                        blob.name(),
+                        "file:///" + stored.copy().objectKey(),
+                        stored.copy().orderId(),
+                        stored.contentOf(blob).sizeBytes(),
+                        stored.contentOf(blob).sha256(),
+                        stored.reduced() == null ? null : stored.rendition()));
+            }
+        }
+        new Tracker(Samples.workflow(site.root, null, null))
+                .orders(history, now).stream()
+                        .filter(order -> order.effect() == Effect.STORE && order.basis() == null)
+                        .map(order -> id + " " + order.blob().name())
+                        .distinct()
+                        .forEach(backlog::add);
     }
 }

@@ -1,15 +1,27 @@
 -- Every copy that exists now in a tier. An event may repeat; the first report of a copy counts.
 WITH made AS (
     SELECT collection, version, granule_id, revision, blob, tier, order_id,
-           arg_min(uri, event_time) FILTER (event = 'stored') AS uri,
-           min(event_time) FILTER (event = 'stored') AS stored_at
+           arg_min({'uri': uri, 'object_key': object_key, 'transform': transform, 'size_bytes': size_bytes,
+                    'sha256': sha256}, event_time) AS report,
+           min(event_time) AS stored_at
     FROM ledger
     WHERE event IN ('stored', 'copy_lost', 'copy_deleted')
     GROUP BY ALL
     HAVING bool_and(event = 'stored')
+), lent AS (
+    SELECT collection, version, granule_id, revision, tier, max(expires_at) AS last_end
+    FROM requests
+    GROUP BY ALL
 )
-SELECT b.collection, b.version, b.granule_id, b.revision, b.site, b.blob, b.kind,
-       made.tier, made.uri, b.size_bytes, b.sha256, made.stored_at,
-       CAST(NULL AS TIMESTAMPTZ) AS lease_expires_at
+SELECT b.collection, b.version, b.granule_id, b.revision, b.site, b.blob,
+       if(report.sha256 IS NULL, b.kind, 'derived') AS kind, made.tier, report.uri AS uri,
+       coalesce(report.size_bytes, b.size_bytes) AS size_bytes, coalesce(report.sha256, b.sha256) AS sha256,
+       made.stored_at,
+       -- A lease that had ended when the granule's home changed never kept this copy.
+       CASE WHEN b.kind = 'primary' AND made.tier <> coalesce(home_tier, routed_tier)
+             AND coalesce(last_end >= placed_at, true) THEN last_end END AS lease_expires_at,
+       report.transform AS transform, made.order_id, report.object_key AS object_key
 FROM made
 JOIN blobs AS b USING (collection, version, granule_id, revision, blob)
+LEFT JOIN placements USING (collection, version, granule_id, revision)
+LEFT JOIN lent USING (collection, version, granule_id, revision, tier)

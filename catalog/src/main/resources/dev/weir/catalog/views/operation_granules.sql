@@ -1,4 +1,5 @@
 -- The granules that each execution has identified, and what it has made of them. Nothing undoes a roll-off.
+-- Then those of each populate and move, and why the unfinished ones take their time.
 WITH members AS (
   SELECT operation_id, collection, version, granule_id, revision,
          min(event_time) FILTER (event = 'identified') AS identified_at,
@@ -9,6 +10,20 @@ WITH members AS (
   FROM ledger
   WHERE event IN ('identified', 'spared', 'rolled_off')
   GROUP BY ALL
+), tries AS (
+  SELECT collection, version, granule_id, revision, blob,
+         max({'time': event_time, 'restores': event = 'restore_requested', 'succeeded': event = 'stored',
+              'error': if(event = 'transfer_failed', reason, NULL)}) AS latest
+  FROM ledger
+  SEMI JOIN (FROM requests WHERE stands AND fulfilled_at IS NULL) AS unfinished
+    USING (collection, version, granule_id, revision)
+  WHERE event IN ('restore_requested', 'stored', 'transfer_failed')
+  GROUP BY ALL
+), delays AS (
+  SELECT collection, version, granule_id, revision, bool_or(latest.restores) AS restoring,
+         arg_max(latest.error, latest.time) AS error, max(latest.time) FILTER (latest.error IS NOT NULL) AS error_at
+  FROM tries
+  GROUP BY ALL
 )
 SELECT operation_id, collection, version, granule_id, revision,
        CASE WHEN rolled_off_at IS NOT NULL THEN 'deleted'
@@ -16,3 +31,20 @@ SELECT operation_id, collection, version, granule_id, revision,
             ELSE 'undecided' END AS outcome,
        rule, reason, identified_at, coalesce(rolled_off_at, spared_at) AS decided_at
 FROM members
+UNION ALL BY NAME
+SELECT operation_id, collection, version, granule_id, revision,
+       CASE WHEN failed_at IS NOT NULL THEN 'failed'
+            WHEN cancelled_at IS NOT NULL THEN 'cancelled'
+            WHEN fulfilled_at IS NOT NULL THEN 'fulfilled'
+            WHEN NOT stands THEN 'cancelled'
+            WHEN started_at IS NULL THEN 'waiting'
+            WHEN restoring THEN 'restoring'
+            ELSE 'running' END AS outcome,
+       CASE outcome WHEN 'failed' THEN failure
+                    WHEN 'restoring' THEN 'it waits for a restore from an archive class'
+                    WHEN 'running' THEN error END AS reason,
+       requested_at AS identified_at,
+       coalesce(failed_at, cancelled_at, fulfilled_at, if(stands, NULL, released_at)) AS decided_at,
+       CASE outcome WHEN 'failed' THEN failed_at WHEN 'running' THEN delays.error_at END AS error_at
+FROM requests
+LEFT JOIN delays USING (collection, version, granule_id, revision)

@@ -41,6 +41,22 @@ WITH steps AS (
   FROM ledger
   WHERE event IN ('redrive_requested', 'redrive_started')
   GROUP BY ALL
+), asked AS (
+  SELECT operation_id, any_value(kind) AS kind, any_value(tier) AS tier, any_value(actor) AS actor
+  FROM requests
+  GROUP BY ALL
+), progress AS (
+  SELECT operation_id, if(min(collection) = max(collection), min(collection), NULL) AS one_collection,
+         if(min((collection, version)) = max((collection, version)), min(version), NULL) AS one_version,
+         min(identified_at) AS created_at, max(decided_at) AS last_decided_at, count(*) AS requested,
+         count(*) FILTER (outcome = 'fulfilled') AS fulfilled, count(*) FILTER (outcome = 'failed') AS failed,
+         count(*) FILTER (decided_at IS NULL) AS unfinished, count(*) FILTER (outcome = 'restoring') AS restoring,
+         bool_or(outcome NOT IN ('waiting', 'cancelled')) AS answered,
+         arg_max(granule_id || ': ' || reason, (error_at, granule_id)) FILTER (outcome = 'failed') AS failure,
+         arg_max(reason, error_at) FILTER (outcome = 'running') AS error
+  FROM operation_granules
+  WHERE outcome NOT IN ('undecided', 'deleted', 'spared')
+  GROUP BY operation_id
 )
 SELECT operation_id, 'rolloff' AS kind, collection, version,
        coalesce(replace(ending.event, 'operation_', ''), if(ordered, 'running', 'waiting')) AS status,
@@ -62,3 +78,16 @@ SELECT operation_id, 'redrive' AS kind,
        format('{:,} of {:,} started', count(started_at), count(*)) AS reason
 FROM redriven
 GROUP BY operation_id
+UNION ALL BY NAME
+SELECT operation_id, kind, one_collection AS collection, one_version AS version,
+       CASE WHEN unfinished > 0 THEN if(answered AND restoring < unfinished, 'running', 'waiting')
+            WHEN failed > 0 THEN 'failed'
+            WHEN fulfilled < requested THEN 'cancelled'
+            ELSE 'succeeded' END AS status,
+       actor, created_at, false AS needs_approval, if(unfinished = 0, last_decided_at, NULL) AS ended_at,
+       CASE WHEN status = 'failed' THEN failure
+            WHEN unfinished > 0 AND restoring = unfinished THEN 'it waits for a restore from an archive class'
+            ELSE coalesce(error, format('{:,} of {:,} in {}', fulfilled, requested, tier)) END AS reason,
+       tier, requested, fulfilled, failed
+FROM asked
+JOIN progress USING (operation_id)
