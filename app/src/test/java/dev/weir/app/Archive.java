@@ -1,5 +1,7 @@
 package dev.weir.app;
 
+import java.time.Duration;
+import dev.weir.model.ledger.Terms;
 import com.google.common.collect.Lists;
 import dev.weir.app.home.Deployment;
 import dev.weir.model.catalog.CatalogRow;
@@ -90,6 +92,12 @@ public final class Archive {
             LedgerEvent event = LedgerEvent.ofGranule(type, operation, key, "weir", THEN, type.name());
             rows.addAll(Collections.nCopies(2, CatalogRow.of(event)));
         }
+    }
+
+    /** A populate, a move or a demotion, by ann. A lease lasts a century. */
+    public void ask(EventType type, String operation, GranuleKey key, String tier, Instant time) {
+        long lease = type == EventType.POPULATE_REQUESTED ? Duration.ofDays(36_500).toMillis() : 0;
+        add(CatalogRow.of(LedgerEvent.ofGranule(type, operation, key, "ann", time, null).on(new Terms(tier, lease, null))));
     }
 
     /** An execution of rain that has started, and then taken these steps; each twice. */

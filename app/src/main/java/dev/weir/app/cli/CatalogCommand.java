@@ -1,5 +1,7 @@
 package dev.weir.app.cli;
 
+import dev.weir.app.output.Json;
+import dev.weir.app.output.Text;
 import dev.weir.app.CommandFailure;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.operation.Requests;
@@ -41,6 +43,15 @@ abstract class CatalogCommand extends WeirCommand {
     final void noteIfNoJob(Deployment deployment) throws IOException {
         if (jobIsStopped(deployment)) {
             note("No job is running in this home, so the request waits for the next weir run.");
+        }
+    }
+
+    /** The one or the other, by {@code --json}. */
+    final void print(Object result, String sentence) throws IOException {
+        if (json) {
+            Json.print(result, out());
+        } else {
+            out().println(Text.printable(sentence));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.weir.app.cli;
 
+import dev.weir.app.operation.Late;
 import dev.weir.app.CommandFailure;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.operation.Holds;
@@ -32,10 +33,12 @@ final class HoldCommand extends CatalogCommand {
         } else {
             print(placed);
         }
-        if (placed.tooLateCount() > 0) {
-            throw CommandFailure.failed("The hold came too late, or may have, for "
-                    + Text.count(placed.tooLateCount(), "granule") + " whose deletion was ordered already.");
+        for (Holds.Exposed part : placed.exposed()) {
+            note(part.granuleId() + " is kept, but its "
+                    + (part.tier() == null ? "replaced revision " + part.revision() : "surplus copy in " + part.tier())
+                    + " may still go, since that deletion was under way.");
         }
+        Late.failIfAny(placed.tooLateCount(), "hold");
     }
 
     private void print(Holds.Placed placed) throws IOException {

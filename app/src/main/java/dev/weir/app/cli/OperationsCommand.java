@@ -1,5 +1,8 @@
 package dev.weir.app.cli;
 
+import dev.weir.app.operation.Leases;
+import dev.weir.app.operation.Moves;
+import dev.weir.app.operation.Requests;
 import dev.weir.app.CommandFailure;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.operation.Executions;
@@ -23,7 +26,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "operations",
         customSynopsis = {"weir operations [ID] [OPTIONS]", "       weir operations approve|cancel ID [OPTIONS]"},
-        description = "Lists operations or shows one; approves or cancels a roll-off that waits.")
+        description = "Lists operations or shows one; approves a roll-off; cancels one, a populate or a move.")
 final class OperationsCommand extends CatalogCommand {
     @Parameters(
             arity = "0..2",
@@ -50,7 +53,14 @@ final class OperationsCommand extends CatalogCommand {
                 approved(executions.approve(words.get(1)));
                 noteIfNoJob(deployment);
             }
-            case "cancel" -> cancelled(executions.cancel(words.get(1)));
+            case "cancel" -> {
+                Operation operation = operations.find(words.get(1));
+                if (operation.populates() || operation.moves()) {
+                    cancelRequest(operation, deployment, sql, requests(deployment, catalog));
+                } else {
+                    cancelled(executions.cancel(operation.operationId()));
+                }
+            }
             default -> show(operations.report(words.get(0)), deployment);
         }
     }
@@ -91,6 +101,18 @@ final class OperationsCommand extends CatalogCommand {
             note("It has yet to identify its granules, so the brake still holds: if that or a doubtful match stops it,"
                     + " approve it again.");
         }
+    }
+
+    private void cancelRequest(Operation operation, Deployment deployment, CatalogSql sql, Requests requests)
+            throws IOException, SQLException {
+        if (operation.populates()) {
+            Leases.Released released = new Leases(sql, requests).release(operation.operationId());
+            print(released, released.describe());
+        } else {
+            Moves.Cancelled move = new Moves(deployment.workflow(), sql, requests).cancel(operation);
+            print(move, "Cancelled " + move.operationId() + " for its " + Text.count(move.cancelled(), "unfinished granule") + ".");
+        }
+        noteIfNoJob(deployment);
     }
 
     private void cancelled(Executions.Cancellation cancellation) throws IOException {

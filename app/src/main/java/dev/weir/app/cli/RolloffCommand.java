@@ -1,5 +1,6 @@
 package dev.weir.app.cli;
 
+import dev.weir.app.rolloff.Judge;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.app.CommandFailure;
@@ -62,8 +63,8 @@ final class RolloffCommand extends CatalogCommand {
         } else {
             PlanText.print(run, out());
         }
-        if (run.collection().rolloff().rules().isEmpty()) {
-            note(run.collection().id() + " has no granule_invalidations, so nothing of it rolls off.");
+        if (Judge.ruleTypes(run.workflow(), run.collection()).isEmpty()) {
+            note(Judge.noRule(run.collection()));
         } else if (!run.collection().rolloff().enabled()) {
             note("rolloff.state is DISABLED, so only weir rolloff run carries this out.");
         }

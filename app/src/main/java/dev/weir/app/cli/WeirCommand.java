@@ -1,5 +1,7 @@
 package dev.weir.app.cli;
 
+import java.time.Duration;
+import dev.weir.model.units.Durations;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
@@ -47,6 +49,14 @@ abstract class WeirCommand implements Callable<Integer> {
     final void note(String message) {
         err().println(Text.printable(message));
         err().flush();
+    }
+
+    static Duration duration(String option, String text) {
+        try {
+            return Durations.parse(text);
+        } catch (IllegalArgumentException e) {
+            throw CommandFailure.usage(option + ": " + e.getMessage());
+        }
     }
 
     /** A workflow file, or a folder for the default workflow. */

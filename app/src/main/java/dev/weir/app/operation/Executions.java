@@ -1,5 +1,6 @@
 package dev.weir.app.operation;
 
+import dev.weir.app.rolloff.Judge;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterables;
@@ -27,19 +28,21 @@ public final class Executions {
     /** {@code held} counts the granules that it put a hold on. */
     public record Cancellation(String operationId, long held, boolean mayBeTooLate) {}
 
+    private final Workflow workflow;
     private final Operations operations;
     private final CatalogSql sql;
     private final Requests requests;
 
     public Executions(Workflow workflow, CatalogSql sql, Requests requests) {
+        this.workflow = workflow;
         this.operations = new Operations(workflow, sql);
         this.sql = sql;
         this.requests = requests;
     }
 
     public Requested run(CollectionSpec collection) throws IOException {
-        if (collection.rolloff().rules().isEmpty()) {
-            throw CommandFailure.failed(collection.id() + " has no granule_invalidations, so nothing of it rolls off.");
+        if (Judge.ruleTypes(workflow, collection).isEmpty()) {
+            throw CommandFailure.failed(Judge.noRule(collection));
         }
         String id = UUID.randomUUID().toString();
         requests.commit(List.of(requests.step(EventType.ROLLOFF_REQUESTED, id, collection.id(), "one-time")));
@@ -85,7 +88,7 @@ public final class Executions {
         Operation operation = operations.find(id);
         String refusal = "The " + operation.title() + " cannot be " + treated + ": ";
         if (!operation.rollsOff()) {
-            throw CommandFailure.failed(refusal + "only a roll-off can.");
+            throw CommandFailure.failed(refusal + (treated.equals("approved") ? "only a roll-off can." : "only a roll-off, a populate or a move can."));
         }
         if (!operation.open()) {
             throw CommandFailure.failed(refusal + "it has ended, as " + operation.status() + ".");

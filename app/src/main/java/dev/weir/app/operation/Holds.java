@@ -19,10 +19,15 @@ public final class Holds {
      * @param tooLate read from the catalog as they are gone through
      */
     public record Placed(
-            @Nullable String holdId, long held, long alreadyHeld, long tooLateCount, Iterable<Late> tooLate) {}
+            @Nullable String holdId, long held, long alreadyHeld, long tooLateCount, Iterable<Late> tooLate,
+            long exposedCount, Iterable<Exposed> exposed) {}
 
-    /** A granule that has rolled off in spite of its hold, or still may. */
-    public record Late(String collection, String version, String granuleId, String operationId, boolean rolledOff) {}
+    /**
+     * A part of a held granule whose deletion was under way: the granule stays, and this may go.
+     *
+     * @param tier that of a surplus copy; null for the whole of a revision that a newer one replaces
+     */
+    public record Exposed(String collection, String version, String granuleId, int revision, @Nullable String tier) {}
 
     /** What {@link #unhold} did, in granules. */
     public record Released(long released, long notHeld) {}
@@ -43,7 +48,6 @@ public final class Holds {
         this.requests = requests;
     }
 
-    /** The job sees every hold that is committed before its order to delete, so a look afterwards tells which are safe. */
     public Placed hold(Selection selection, @Nullable String reason) throws IOException, SQLException {
         long selected = selection.resolve(sql);
         String free = Selection.TABLE + " ANTI" + WITH_HOLDS;
@@ -52,21 +56,28 @@ public final class Holds {
         requests.commit(Iterables.transform(
                 sql.stream(GranuleKey.class, "FROM " + free),
                 granule -> requests.about(granule, EventType.HELD, holdId, reason)));
-        sql.refresh();
-        sql.keep("late", """
-                SELECT collection, version, granule_id, arg_min(operation_id, outcome) AS operation_id,
-                       bool_or(outcome = 'deleted') AS rolled_off
-                FROM %s AS ours JOIN operation_granules AS member USING (collection, version, granule_id)
-                WHERE member.revision >= ours.revision AND (outcome = 'deleted' OR (outcome = 'undecided'
-                  AND operation_id IN (SELECT operation_id FROM ledger WHERE event = 'deletion_ordered')))
+        long late = Late.find(sql);
+        sql.keep("exposed", """
+                WITH steps AS (FROM ledger SEMI JOIN %s USING (collection, version, granule_id)
+                               WHERE event IN ('removal_proposed', 'removal_ordered', 'replacement_proposed', 'replaced'))
+                SELECT collection, version, granule_id, revision, tier
+                FROM copies SEMI JOIN (FROM steps WHERE blob IS NOT NULL) AS removed
+                  USING (collection, version, granule_id, revision, blob, tier, order_id)
+                UNION
+                SELECT collection, version, granule_id, revision, NULL FROM steps
+                WHERE blob IS NULL
                 GROUP BY ALL
+                HAVING NOT bool_or(event = 'replaced') OR (collection, version, granule_id, revision)
+                  IN (SELECT (collection, version, granule_id, revision) FROM copies)
                 """.formatted(Selection.TABLE));
         return new Placed(
                 held == 0 ? null : holdId,
                 held,
                 selected - held,
-                sql.count("late"),
-                sql.stream(Late.class, "FROM late ORDER BY ALL"));
+                late,
+                Late.found(sql),
+                sql.count("exposed"),
+                sql.stream(Exposed.class, "FROM exposed ORDER BY ALL"));
     }
 
     /** Ends every hold on them, whoever placed it. */

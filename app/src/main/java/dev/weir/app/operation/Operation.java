@@ -47,6 +47,14 @@ public record Operation(
         return kind.equals("rolloff");
     }
 
+    public boolean populates() {
+        return kind.equals("populate");
+    }
+
+    public boolean moves() {
+        return kind.equals("move");
+    }
+
     /** Only of a roll-off. */
     CollectionId collectionId() {
         return new CollectionId(requireNonNull(collection), requireNonNull(version));

@@ -19,7 +19,7 @@ public record OperationReport(
         List<Step> steps,
         Iterable<Member> granules) {
 
-    /** Something that happened to the operation as a whole. */
+    /** Something that happened to the operation as a whole, or first to a granule of a populate or a move. */
     public record Step(
             Instant time,
             String event,

@@ -49,12 +49,15 @@ public final class OperationText {
         if (operation.reason() != null) {
             out.println("Reason: " + Text.printable(operation.reason()));
         }
-        long identified = requireNonNullElse(operation.identified(), 0L);
+        long members = requireNonNullElse(operation.identified(), requireNonNullElse(operation.requested(), 0L));
+        if (operation.requested() != null) {
+            out.printf(Locale.ROOT, "Granules: %,d requested, %,d fulfilled, %,d failed%n", members, operation.fulfilled(), operation.failed());
+        }
         if (operation.rollsOff()) {
             out.printf(
                     Locale.ROOT,
                     "Granules: %,d identified, %,d deleted, %,d spared%n",
-                    identified,
+                    members,
                     operation.deleted(),
                     operation.spared());
         }
@@ -64,7 +67,7 @@ public final class OperationText {
                 List.of("time", "step", "by", "detail"),
                 report.steps(),
                 step -> Arrays.asList(Text.time(step.time()), step.event(), step.actor(), step.reason()));
-        if (identified > 0) {
+        if (members > 0) {
             out.println();
             TablePrinter.print(
                     out,
@@ -72,8 +75,8 @@ public final class OperationText {
                     Iterables.limit(report.granules(), GRANULES_SHOWN),
                     row -> Arrays.asList(row.granuleId(), row.revision(), row.outcome(), row.reason()));
         }
-        if (identified > GRANULES_SHOWN) {
-            out.printf(Locale.ROOT, "and %,d more, which --json lists%n", identified - GRANULES_SHOWN);
+        if (members > GRANULES_SHOWN) {
+            out.printf(Locale.ROOT, "and %,d more, which --json lists%n", members - GRANULES_SHOWN);
         }
         if (report.next() != null) {
             out.println();

@@ -44,9 +44,10 @@ public final class Operations {
         List<OperationReport.Step> steps = sql.list(OperationReport.Step.class, """
                 SELECT min(event_time) AS time, event, arg_min(actor, event_time) AS actor,
                        arg_min(reason, event_time) AS reason
-                FROM ledger WHERE operation_id = ? AND granule_id IS NULL
+                FROM ledger WHERE operation_id = ? AND (granule_id IS NULL OR regexp_matches(event, '^(populate|lease|move|request)_'))
                 GROUP BY event
-                ORDER BY time, event NOT IN ('rolloff_requested', 'rolloff_started', 'redrive_requested'), event
+                ORDER BY time, event NOT IN ('rolloff_requested', 'rolloff_started', 'redrive_requested',
+                                             'populate_requested', 'move_requested'), event
                 """, operation.operationId());
         Iterable<OperationReport.Member> granules =
                 sql.stream(OperationReport.Member.class, """
@@ -57,22 +58,8 @@ public final class Operations {
         return new OperationReport(operation, prospect.waitUntil(), prospect.next(), steps, granules);
     }
 
-    Operation find(String id) throws SQLException {
-        if (id.isBlank()) {
-            throw CommandFailure.usage("The operation's id is empty.");
-        }
-        List<Operation> found = sql.list(Operation.class, """
-                FROM operations WHERE starts_with(operation_id, lower($1))
-                QUALIFY operation_id = $1 OR NOT bool_or(operation_id = $1) OVER ()
-                ORDER BY operation_id LIMIT 4
-                """, id);
-        if (found.isEmpty()) {
-            throw CommandFailure.failed("No operation has the id " + id + ". To list them: weir operations");
-        }
-        if (found.size() > 1) {
-            throw CommandFailure.usage("Several operations match " + id + ", such as "
-                    + String.join(", ", Lists.transform(found, Operation::operationId)) + ". Give more of the id.");
-        }
-        return found.get(0);
+    /** {@code id} may be the start of an id, if only one has it. */
+    public Operation find(String id) throws SQLException {
+        return ShortId.find(sql, Operation.class, "operation", id, Operation::operationId, "weir operations");
     }
 }

@@ -1,5 +1,6 @@
 package dev.weir.app.operation;
 
+import dev.weir.app.rolloff.Judge;
 import dev.weir.app.output.Text;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.RolloffSpec;
@@ -15,18 +16,25 @@ record Prospect(@Nullable Instant waitUntil, @Nullable String next) {
         if (!operation.open()) {
             return new Prospect(null, null);
         }
+        if (operation.populates()) {
+            return untimed("the job copies its granules to " + operation.tier()
+                    + ", ahead of all queued work. Each one's lease runs from its arrival.");
+        }
+        if (operation.moves()) {
+            return untimed("the job copies its granules to " + operation.tier()
+                    + ", and deletes their other copies once no hold or lease keeps them.");
+        }
         if (!operation.rollsOff()) {
             return untimed("the job reads its inputs again.");
         }
         if (operation.status().equals("running")) {
             return untimed("its deletion is ordered, and the job carries it out.");
         }
-        RolloffSpec spec = workflow.collection(operation.collectionId())
-                .map(CollectionSpec::rolloff)
-                .orElse(RolloffSpec.NONE);
-        if (spec.rules().isEmpty()) {
+        CollectionSpec collection = workflow.collection(operation.collectionId()).orElse(null);
+        if (collection == null || Judge.ruleTypes(workflow, collection).isEmpty()) {
             return untimed("it deletes nothing, since the workflow has no rule for its collection now.");
         }
+        RolloffSpec spec = collection.rolloff();
         if (!spec.enabled() && !steps.contains("rolloff_requested")) {
             return untimed("the job cancels it, since rolloff.state is DISABLED.");
         }

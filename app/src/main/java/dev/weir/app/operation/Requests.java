@@ -1,5 +1,6 @@
 package dev.weir.app.operation;
 
+import com.google.common.collect.Comparators;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.commit.IcebergWriter;
 import dev.weir.model.granule.GranuleKey;
@@ -15,6 +16,11 @@ public record Requests(WeirCatalog catalog, String site, String actor, Instant n
     /** All or none. */
     public void commit(Iterable<LedgerEvent> events) throws IOException {
         IcebergWriter.request(catalog, events, site, now);
+    }
+
+    /** The same, dated after {@code earlier} if there is one. */
+    Requests after(@Nullable Instant earlier) {
+        return earlier == null ? this : new Requests(catalog, site, actor, Comparators.max(now, earlier.plusMillis(1)));
     }
 
     LedgerEvent step(EventType type, String operationId, CollectionId collection, @Nullable String reason) {

@@ -1,5 +1,7 @@
 package dev.weir.app.report;
 
+import dev.weir.model.workflow.TierSpec;
+import dev.weir.model.workflow.Workflow;
 import dev.weir.app.home.JobPulse;
 import dev.weir.app.operation.Operation;
 import dev.weir.app.output.Text;
@@ -19,25 +21,35 @@ final class Alarms {
             @Nullable String granuleId,
             @Nullable String error) {}
 
+    private record Lost(long blobs, @Nullable String granuleId, long gone) {}
+
+    private final Workflow workflow;
     private final CatalogSql sql;
 
-    Alarms(CatalogSql sql) {
+    Alarms(Workflow workflow, CatalogSql sql) {
+        this.workflow = workflow;
         this.sql = sql;
     }
 
     /** {@code operations} are those that are open, and those that failed of late. */
     List<Status.Alarm> read(Optional<JobPulse> pulse, List<Operation> operations) throws SQLException {
         List<Status.Alarm> alarms = new ArrayList<>();
+        List<String> full = new ArrayList<>();
+        for (TierSpec tier : workflow.tiers()) {
+            Queues.full(workflow, sql, tier.name()).ifPresent(full::add);
+        }
+        full.forEach(cause -> alarms.add(new Status.Alarm("tier_full", cause + ", so transfers to it wait")));
+        lostCopies().ifPresent(alarms::add);
         pulse.ifPresent(live -> {
             if (live.paused()) {
                 alarms.add(new Status.Alarm("spool_full", "the spool has no room, so reading is paused"));
             }
-            live.troubles().forEach(trouble -> alarms.add(new Status.Alarm("job_trouble", trouble)));
+            live.troubles().stream().filter(trouble -> full.stream().noneMatch(trouble::endsWith)).forEach(trouble -> alarms.add(new Status.Alarm("job_trouble", trouble)));
         });
         // A running job names its failing transfers itself.
         if (pulse.isEmpty()) {
             Failing failing = failingTransfers();
-            if (failing.blobs() > 0) {
+            if (failing.blobs() > 0 && !full.contains(failing.error())) {
                 alarms.add(new Status.Alarm(
                         "transfer_failing", "the last try for " + failing.granuleId() + " failed: " + failing.error()));
             }
@@ -68,6 +80,22 @@ final class Alarms {
             }
         }
         return alarms;
+    }
+
+    /** A loss counts for a week, and for as long as it leaves a live granule with no copy of a blob. */
+    private Optional<Status.Alarm> lostCopies() throws SQLException {
+        Lost lost = sql.list(Lost.class, """
+                SELECT count(DISTINCT (collection, version, granule_id, revision, blob)) AS blobs,
+                       arg_max(granule_id, (gone IS TRUE, event_time)) AS granule_id,
+                       count(DISTINCT (collection, version, granule_id)) FILTER (gone) AS gone
+                FROM (FROM ledger WHERE event = 'copy_lost')
+                LEFT JOIN (SELECT collection, version, granule_id, revision, true AS gone FROM live_granules WHERE state = 'lost')
+                  USING (collection, version, granule_id, revision)
+                WHERE gone OR event_time > now() - INTERVAL 7 DAY
+                """).get(0);
+        return lost.blobs() == 0 ? Optional.empty() : Optional.of(new Status.Alarm("copy_lost",
+                "a copy of " + Text.count(lost.blobs(), "blob") + " was found missing or damaged, such as one of " + lost.granuleId()
+                        + (lost.gone() == 0 ? "; no granule is lost" : "; no copy is left for " + Text.count(lost.gone(), "granule"))));
     }
 
     private Failing failingTransfers() throws SQLException {

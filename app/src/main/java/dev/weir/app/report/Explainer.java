@@ -1,5 +1,6 @@
 package dev.weir.app.report;
 
+import java.util.Optional;
 import com.google.common.collect.Lists;
 import dev.weir.app.CommandFailure;
 import dev.weir.app.output.Text;
@@ -24,6 +25,7 @@ public final class Explainer {
             String kind,
             long sizeBytes,
             String tier,
+            @Nullable String source,
             String link,
             long place,
             long bytesThrough,
@@ -49,7 +51,7 @@ public final class Explainer {
         String fetch = "The files of its pending notice are fetched" + when + ", and it is cataloged or rejected.";
         if (revisions.isEmpty() && number == null) {
             return new Explanation(
-                    granule.pendingSubject(), revisions, List.of(), List.of(), List.of(), List.of(), pending, fetch);
+                    granule.pendingSubject(), revisions, List.of(), List.of(), List.of(), List.of(), List.of(), pending, fetch);
         }
         Explanation.Revision revision = Lists.reverse(revisions).stream()
                 .filter(each -> number == null || each.revision() == number)
@@ -66,6 +68,11 @@ public final class Explainer {
         if (!queued.isEmpty()) {
             next.add(transfer(queued.get(0)));
         }
+        List<Explanation.Request> requests = granule.requests(revision.revision());
+        next.addAll(outlook.ofRequests(requests, blobs, !granule.holds().isEmpty()));
+        if (revision.state().equals("lost")) {
+            next.add("No copy of a primary blob is left, so it cannot be populated or moved.");
+        }
         switch (revision.state()) {
             case "rolled_off", "replaced" -> next.add(ofDoomed(revision, blobs.size()));
             case "superseded" -> next.add(ofSuperseded(revision, revisions));
@@ -75,7 +82,8 @@ public final class Explainer {
         List<Queues.TierFault> faults = queued.isEmpty() ? List.of() : Queues.faults(sql);
         for (Queued blob : queued) {
             blobs.add(new Explanation.BlobPlace(
-                    blob.blob(), blob.kind(), blob.sizeBytes(), blob.tier(), null, whyItWaits(blob, faults)));
+                    blob.blob(), blob.kind(), blob.sizeBytes(), blob.tier(), null,
+(blob.source() == null ? "" : "to come from " + blob.source() + ": ") + whyItWaits(blob, faults), null, null));
         }
         return new Explanation(
                 subject,
@@ -84,6 +92,7 @@ public final class Explainer {
                 blobs,
                 granule.files(revision.revision()),
                 granule.holds(),
+                requests,
                 pending,
                 next.isEmpty()
                         ? "nothing. It stays where it is; no rule moves or deletes it."
@@ -93,16 +102,21 @@ public final class Explainer {
     private List<Queued> queued(GranuleRecord granule, int revision) throws SQLException {
         return sql.list(
                 Queued.class, """
-                SELECT blob, kind, size_bytes, tier, link, place, bytes_through, last_error
+                SELECT blob, kind, size_bytes, tier, source, link, place, bytes_through, last_error
                 FROM (SELECT *, sum(size_bytes) OVER (PARTITION BY link ORDER BY priority, age) AS bytes_through FROM %2$s)
-                LEFT JOIN (SELECT blob, arg_max(reason, event_time) AS last_error FROM ledger
-                           WHERE event = 'transfer_failed' AND %1$s GROUP BY blob) USING (blob)
-                WHERE %1$s ORDER BY kind DESC, blob
+                LEFT JOIN (SELECT blob, tier, arg_max(reason, event_time) AS last_error FROM ledger
+                           WHERE event IN ('transfer_failed', 'stored') AND %1$s GROUP BY ALL
+                           HAVING arg_max(event, event_time) = 'transfer_failed') USING (blob, tier)
+                WHERE %1$s ORDER BY kind DESC, blob, priority
                 """.formatted(granule.condition + " AND revision = " + revision, Queues.sql(workflow)));
     }
 
-    private static String whyItWaits(Queued blob, List<Queues.TierFault> faults) {
+    private String whyItWaits(Queued blob, List<Queues.TierFault> faults) throws SQLException {
         String place = Text.count(blob.place() - 1, "blob") + " ahead of it on the link " + blob.link();
+        Optional<String> full = Queues.full(workflow, sql, blob.tier());
+        if (full.isPresent()) {
+            return place + "; " + full.get();
+        }
         if (blob.lastError() != null) {
             return place + "; its last try failed: " + blob.lastError();
         }
@@ -122,7 +136,8 @@ public final class Explainer {
                         + " of a working link if nothing more urgent comes")
                 .findFirst()
                 .orElse("");
-        return blob.blob() + " is copied to " + blob.tier() + when + estimate + ". Then it leaves the spool.";
+        return blob.blob() + " is copied to " + blob.tier() + when + estimate
++ (blob.source() == null ? ". Then it leaves the spool." : ".");
     }
 
     private String ofDoomed(Explanation.Revision revision, int copies) {

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param revisions all of the granule's, oldest first
  * @param files as the provider described them
+ * @param requests the leases that keep it, the move that pins it, and any move that is unfinished
  * @param pendingNotices those for this id that are neither cataloged nor rejected yet
  */
 public record Explanation(
@@ -19,6 +20,7 @@ public record Explanation(
         List<BlobPlace> blobs,
         List<RemoteFile> files,
         List<Hold> holds,
+        List<Request> requests,
         List<PendingNotice> pendingNotices,
         String next) {
 
@@ -26,6 +28,7 @@ public record Explanation(
      * The revision that is explained. While only a notice is known, it has the state {@code pending} and no number.
      *
      * @param route why it got its priority
+     * @param reduced whether it is live, and only a reduced version of it is left
      */
     public record Subject(
             String collection,
@@ -40,7 +43,8 @@ public record Explanation(
             @Nullable String route,
             String state,
             @Nullable String tier,
-            @Nullable String source) {}
+            @Nullable String source,
+ boolean reduced) {}
 
     /**
      * One revision.
@@ -59,14 +63,19 @@ public record Explanation(
     /** One thing that happened to it. */
     public record Step(Instant time, String event, String detail) {}
 
-    /** Where a blob is: at {@code uri}, or in the spool for the reason {@code waits}. */
+    /** Where a blob is: at {@code uri}, or on its way for the reason {@code waits}. A reduced version has a {@code transform}. */
     public record BlobPlace(
             String blob,
             String kind,
             long sizeBytes,
             String tier,
             @Nullable String uri,
-            @Nullable String waits) {}
+            @Nullable String waits,
+            @Nullable String transform,
+            @Nullable Instant leaseExpiresAt) {}
+
+    /** Its part in a populate or a move; {@code outcome} and {@code reason} are as in {@code operation_granules}. */
+    public record Request(String operationId, String kind, String tier, String actor, @Nullable Instant expiresAt, boolean pins, String outcome, @Nullable String reason) {}
 
     /** A hold that stands. */
     public record Hold(

@@ -37,7 +37,7 @@ public final class ExplanationText {
                                 blob.blob(),
                                 Sizes.format(blob.sizeBytes()),
                                 blob.tier(),
-                                blob.uri() == null ? "in the spool: " + blob.waits() : blob.uri())));
+                                where(blob, explanation))));
         table(
                 out,
                 List.of("file", "size", "at the provider"),
@@ -48,6 +48,16 @@ public final class ExplanationText {
                                 String.join(" ", file.uris()))));
         out.println();
         out.println("Next: " + Text.printable(explanation.next()));
+    }
+
+    private static String where(Explanation.BlobPlace blob, Explanation explanation) {
+        if (blob.uri() == null) {
+            boolean inATier = explanation.blobs().stream().anyMatch(other -> other.blob().equals(blob.blob()) && other.uri() != null);
+            return (inATier ? "" : "in the spool: ") + blob.waits();
+        }
+        return blob.uri()
+                + (blob.transform() == null ? "" : " (reduced: " + blob.transform() + ")")
+                + (blob.leaseExpiresAt() == null ? "" : " (leased until " + Text.time(blob.leaseExpiresAt()) + ")");
     }
 
     private static List<String> head(Explanation explanation) {
@@ -76,6 +86,17 @@ public final class ExplanationText {
         for (Explanation.Hold hold : explanation.holds()) {
             head.add("Held by " + hold.actor() + " since " + Text.time(hold.heldAt())
                     + (hold.reason() == null ? "" : ": " + hold.reason()));
+        }
+        if (granule.reduced()) {
+            head.add("Only a reduced version is left; the original is gone");
+        }
+        for (Explanation.Request request : explanation.requests()) {
+            String whose = request.tier() + " by " + request.actor() + ", with " + request.kind() + " " + request.operationId();
+            if (request.pins()) {
+                head.add("Pinned in " + whose);
+            } else if (request.kind().equals("populate")) {
+                head.add("Leased in " + whose + (request.expiresAt() == null ? "" : ", until " + Text.time(request.expiresAt())));
+            }
         }
         for (Explanation.PendingNotice notice : explanation.pendingNotices()) {
             head.add("A notice is pending since " + Text.time(notice.notifiedAt()) + ", from " + notice.source());

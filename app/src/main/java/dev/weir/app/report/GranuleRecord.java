@@ -84,8 +84,9 @@ final class GranuleRecord {
                         Explanation.Subject.class,
                         """
                 SELECT collection, version, granule_id, revision, camera, frame_count, human_percent, clock_suspect,
-                       priority, route, source, ? AS state, nullif(?, '') AS tier
-                FROM granules WHERE %s AND revision = ?
+                       priority, route, source, ? AS state, nullif(?, '') AS tier,
+                       revision IN (SELECT revision FROM live_granules WHERE %1$s AND reduced) AS reduced
+                FROM granules WHERE %1$s AND revision = ?
                 """.formatted(condition),
                         revision.state(),
                         requireNonNullElse(revision.tier(), ""),
@@ -107,7 +108,8 @@ final class GranuleRecord {
                 null,
                 "pending",
                 null,
-                null);
+                null,
+                false);
     }
 
     /** Holds cover all revisions, and a roll-off the earlier ones. */
@@ -123,7 +125,7 @@ final class GranuleRecord {
                     UNION ALL SELECT 5, processed_at, 'processed', '' FROM g
                     UNION ALL SELECT 6, written_at, 'cataloged', '' FROM g
                     UNION ALL SELECT 7, min(event_time), event, concat_ws(': ',
-                        coalesce(blob || ', ' || tier, if(event IN ('held', 'unheld'), actor, 'operation ' || operation_id)),
+                        coalesce(blob || ', ' || tier, if(event IN ('held', 'unheld'), actor, 'operation ' || operation_id), 'to ' || tier),
                         if(blob IS NULL OR event IN ('transfer_failed', 'copy_lost'), reason, NULL))
                     FROM ledger
                     WHERE %1$s AND (revision = $1 OR event IN ('held', 'unheld') OR (event = 'rolled_off' AND revision > $1))
@@ -135,7 +137,7 @@ final class GranuleRecord {
     List<Explanation.BlobPlace> copies(int revision) throws SQLException {
         return sql.list(
                 Explanation.BlobPlace.class,
-                "SELECT blob, kind, size_bytes, tier, uri FROM copies WHERE " + condition
+                "SELECT blob, kind, size_bytes, tier, uri, transform, lease_expires_at FROM copies WHERE " + condition
                         + " AND revision = ? ORDER BY kind DESC, blob",
                 revision);
     }
@@ -152,6 +154,16 @@ final class GranuleRecord {
         return sql.list(
                 Explanation.Hold.class,
                 "SELECT hold_id, held_at, actor, reason FROM holds WHERE " + condition + " ORDER BY held_at");
+    }
+
+    List<Explanation.Request> requests(int revision) throws SQLException {
+        return sql.list(Explanation.Request.class, """
+                SELECT operation_id, kind, tier, actor, expires_at, outcome, reason,
+                       operation_id IN (SELECT move_id FROM placements WHERE %1$s AND revision = $1 AND pinned) AS pins
+                FROM (FROM requests WHERE %1$s AND revision = $1)
+                JOIN (FROM operation_granules WHERE %1$s AND revision = $1) USING (operation_id)
+                WHERE leased OR pins OR decided_at IS NULL ORDER BY requested_at
+                """.formatted(condition), revision);
     }
 
     List<Explanation.PendingNotice> pendingNotices() throws SQLException {

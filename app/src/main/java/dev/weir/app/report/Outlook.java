@@ -1,5 +1,8 @@
 package dev.weir.app.report;
 
+import java.util.stream.Stream;
+import dev.weir.model.workflow.Tiering;
+import static java.util.Objects.requireNonNull;
 import dev.weir.app.operation.OperationReport;
 import dev.weir.app.operation.Operations;
 import dev.weir.app.output.Text;
@@ -22,7 +25,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Says what roll-off will do with a live granule, and when. */
+/** Says what requests, tiering and roll-off will do with a live granule, and when. */
 final class Outlook {
     private final Workflow workflow;
     private final CatalogSql sql;
@@ -36,24 +39,75 @@ final class Outlook {
         this.now = now;
     }
 
-    /** Sentences; none if its collection has no rule. */
+    /** Sentences on the unfinished requests, the pin, and the copy that leases keep. */
+    List<String> ofRequests(List<Explanation.Request> requests, List<Explanation.BlobPlace> copies, boolean held) {
+        List<String> sentences = new ArrayList<>();
+        for (Explanation.Request request : requests) {
+            if (!request.outcome().equals("fulfilled")) {
+                boolean leasedElsewhere = requests.stream().anyMatch(other -> other.kind().equals("populate") && !other.tier().equals(request.tier()));
+                sentences.add("The " + request.kind() + " " + request.operationId() + " is unfinished: " + delay(request, held || leasedElsewhere) + ".");
+            }
+            if (request.pins()) {
+                sentences.add("No tier's policy applies to it until weir move --release.");
+            }
+        }
+        copies.stream().filter(copy -> copy.leaseExpiresAt() != null).findFirst().ifPresent(copy -> sentences.add(
+                "Its copy in " + copy.tier() + " is deleted after its last lease, which ends at "
+                        + Text.time(requireNonNull(copy.leaseExpiresAt())) + (held ? ", once no hold stands." : ".")));
+        return sentences;
+    }
+
+    private String delay(Explanation.Request request, boolean kept) {
+        if (request.reason() != null) {
+            return request.reason();
+        }
+        if (jobStopped) {
+            return "it waits until weir runs again";
+        }
+        if (request.outcome().equals("waiting")) {
+            return "the job has yet to take it up";
+        }
+        return kept && request.kind().equals("move") ? "a hold or lease keeps the old copy" : "the job is at work on it";
+    }
+
+    /** Sentences; none if no rule or policy applies to it. */
     List<String> of(CollectionId id, String granuleId) throws SQLException {
         CollectionSpec collection = workflow.collection(id).orElse(null);
-        if (collection == null || collection.rolloff().rules().isEmpty()) {
+        if (collection == null) {
             return List.of();
         }
-        RolloffSpec spec = collection.rolloff();
-        Verdict verdict = new Judge(workflow, sql).one(collection, granuleId, now);
+        Judge judge = new Judge(workflow, sql);
+        Verdict verdict = judge.one(collection, granuleId, now);
+        List<String> sentences = new ArrayList<>(demotion(collection, verdict.granule()).stream().toList());
+        Optional<Due> byTiering = judge.tieringLimit(collection, verdict.granule());
+        if (byTiering.isPresent() || !collection.rolloff().rules().isEmpty()) {
+            sentences.addAll(rollOff(collection.rolloff(), verdict, byTiering));
+        }
+        return sentences;
+    }
+
+    private Optional<String> demotion(CollectionSpec collection, Verdict.Facts granule) {
+        Tiering policy = granule.settledIn() == null ? Tiering.NONE : workflow.tiering(collection.id(), granule.settledIn());
+        return Optional.ofNullable(policy.to()).map(tier -> "It is due to be demoted to " + tier + " at "
+                + Text.time(requireNonNull(granule.settledAt()).plus(policy.after())) + ", after "
+                + Durations.format(policy.after()) + " in " + granule.settledIn()
+                + (policy.transform() == null || !granule.footage() ? "" : ", where a reduced version (" + policy.transform() + ") takes its place")
+                + (granule.held() ? ", but not while it is held." : "."));
+    }
+
+    private List<String> rollOff(RolloffSpec spec, Verdict verdict, Optional<Due> byTiering) throws SQLException {
         Verdict.Facts granule = verdict.granule();
         Due due = verdict.due();
         List<String> sentences = new ArrayList<>(
                 due == null
-                        ? untilDue(spec, granule)
+                        ? untilDue(spec, granule, byTiering)
                         : List.of("It is due since " + Text.time(due.since()) + ", by " + due.reason() + "."));
         if (granule.held()) {
             sentences.add("It is held, so it stays until weir unhold.");
         } else if (due == null) {
             sentences.addAll(standstill(spec).stream().toList());
+        } else if (granule.leased()) {
+            sentences.add("It is leased, so it stays until its last lease ends.");
         } else if (granule.inSpool()) {
             sentences.add("No rule takes it before all its blobs have left the spool.");
         } else {
@@ -65,9 +119,9 @@ final class Outlook {
         return sentences;
     }
 
-    private static List<String> untilDue(RolloffSpec spec, Verdict.Facts granule) {
+    private static List<String> untilDue(RolloffSpec spec, Verdict.Facts granule, Optional<Due> byTiering) {
         List<String> sentences = new ArrayList<>();
-        spec.ageLimits(granule.producedAt(), granule.ingestedAt()).stream()
+        Stream.concat(spec.ageLimits(granule.producedAt(), granule.ingestedAt()).stream(), byTiering.stream())
                 .min(Comparator.comparing(Due::since))
                 .ifPresent(due ->
                         sentences.add("It comes due at " + Text.time(due.since()) + ", by " + due.reason() + "."));

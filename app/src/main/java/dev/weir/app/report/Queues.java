@@ -1,5 +1,12 @@
 package dev.weir.app.report;
 
+import dev.weir.model.workflow.LinkSpec;
+import java.util.Objects;
+import java.util.Optional;
+import dev.weir.model.lifecycle.Order;
+import dev.weir.model.units.Sizes;
+import dev.weir.model.workflow.TierSpec;
+import static java.util.Objects.requireNonNull;
 import dev.weir.app.sql.CatalogSql;
 import dev.weir.model.workflow.Workflow;
 import java.sql.SQLException;
@@ -8,23 +15,86 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** The links' queues, as the catalog implies them. The job orders its own by the same rule. */
-final class Queues {
+public final class Queues {
     /** The newest failure on a tier that nothing has reached since. */
     record TierFault(String tier, Instant since, String error) {}
 
     private Queues() {}
 
-    /** SQL for the waiting blobs, each with its {@code tier}, its {@code link} and its {@code place} on that link. */
+    /**
+     * SQL for the copies that are yet to be made, each with its {@code tier}, its {@code source} tier unless it comes from
+     * the spool, its {@code link}, its {@code priority} and its {@code place} on that link.
+     */
     static String sql(Workflow workflow) {
         String tiers = workflow.tiers().stream()
-                .map(tier -> "(" + CatalogSql.literal(tier.name()) + ", " + CatalogSql.literal(tier.link()) + ")")
+                .map(tier -> "(" + CatalogSql.literal(tier.name()) + ", " + CatalogSql.literal(tier.link()) + ", "
+                        + rateOf(workflow, tier.link()) + ")")
                 .collect(Collectors.joining(", "));
         return """
-                (WITH tiers(tier, link) AS (VALUES %s)
-                 SELECT backlog.*, tier, link, rank() OVER (PARTITION BY link ORDER BY priority, age) AS place
-                 FROM backlog JOIN tiers ON tier =
-                     CASE WHEN kind = 'primary' AND routed_tier IN (SELECT tier FROM tiers) THEN routed_tier ELSE %s END)
-                """.formatted(tiers, CatalogSql.literal(workflow.firstTier().name()));
+                (WITH tiers(tier, link, rate) AS (VALUES %1$s), lent AS (
+                   SELECT collection, version, granule_id, revision, bool_or(fulfilled_at IS NULL) AS awaited
+                   FROM requests WHERE leased GROUP BY ALL
+                 ), concerned AS (
+                   SELECT collection, version, granule_id, revision, blob, true AS spooled FROM backlog
+                   UNION ALL
+                   SELECT collection, version, granule_id, revision, blob, false FROM blobs
+                   SEMI JOIN (SELECT collection, version, granule_id, revision FROM placements
+                              UNION SELECT collection, version, granule_id, revision FROM lent) AS wished
+                     USING (collection, version, granule_id, revision)
+                   ANTI JOIN (FROM ledger WHERE event IN ('rolled_off', 'replaced')) AS doomed
+                     USING (collection, version, granule_id, revision)
+                   WHERE kind = 'primary'
+                 ), located AS (
+                   SELECT *, if(kind = 'primary' AND coalesce(home_tier, routed_tier) IN (SELECT tier FROM tiers),
+                                coalesce(home_tier, routed_tier), %2$s) AS home
+                   FROM concerned
+                   JOIN blobs USING (collection, version, granule_id, revision, blob)
+                   LEFT JOIN (SELECT collection, version, granule_id, revision, blob, list(tier) AS lies_in,
+                                     arg_max(tier, (size_bytes, tier = %2$s)) AS source, max(size_bytes) AS source_bytes
+                              FROM copies SEMI JOIN tiers USING (tier) GROUP BY ALL)
+                     USING (collection, version, granule_id, revision, blob)
+                   LEFT JOIN placements USING (collection, version, granule_id, revision)
+                   LEFT JOIN lent USING (collection, version, granule_id, revision)
+                   WHERE spooled OR source IS NOT NULL
+                 ), wanted AS (
+                   SELECT *, unnest(list_distinct([home, if(awaited IS NULL, NULL, %2$s)])) AS tier FROM located
+                 ), missing AS (
+                   SELECT collection, version, granule_id, revision, blob, kind, age, wanted.tier, source,
+                          coalesce(source_bytes, size_bytes) AS size_bytes,
+                          if(origin.rate < target.rate, origin.link, target.link) AS link,
+                          CASE WHEN awaited AND wanted.tier = %2$s THEN %3$d
+                               WHEN kind <> 'primary' OR wanted.tier <> home OR awaited IS NOT NULL AND home = %2$s THEN priority
+                               WHEN placed_by = 'capacity' THEN 1
+                               WHEN placed_by = 'tiering' THEN %4$d
+                               ELSE priority END AS priority
+                   FROM wanted
+                   JOIN tiers AS target ON target.tier = wanted.tier
+                   LEFT JOIN tiers AS origin ON origin.tier = source
+                   WHERE spooled OR NOT list_contains(lies_in, wanted.tier))
+                 SELECT *, rank() OVER (PARTITION BY link ORDER BY priority, age) AS place FROM missing)
+                """.formatted(tiers, CatalogSql.literal(workflow.firstTier().name()), Order.POPULATE, Order.BACKGROUND);
+    }
+
+    /** Says so if the tier's capacity leaves no room for the next blob that waits for it. */
+    public static Optional<String> full(Workflow workflow, CatalogSql sql, String tier) throws SQLException {
+        Long capacity = workflow.tier(tier).map(TierSpec::capacityBytes).orElse(null);
+        boolean full = capacity != null && sql.count("""
+                (SELECT arg_min(size_bytes, (priority, age)) AS next FROM %s WHERE tier = $1),
+                (SELECT coalesce(sum(size_bytes), 0) AS used FROM copies WHERE tier = $1)
+                WHERE used + next > %d
+                """.formatted(sql(workflow), capacity), tier) > 0;
+        return full
+                ? Optional.of("the tier " + tier + " is full, at its capacity of " + Sizes.format(requireNonNull(capacity)))
+                : Optional.empty();
+    }
+
+    private static long rateOf(Workflow workflow, String link) {
+        return workflow.links().stream()
+                .filter(spec -> spec.name().equals(link))
+                .map(LinkSpec::bytesPerSecond)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(Long.MAX_VALUE);
     }
 
     static List<TierFault> faults(CatalogSql sql) throws SQLException {

@@ -1,16 +1,18 @@
 package dev.weir.app.report;
 
+import dev.weir.app.operation.Leases;
 import dev.weir.app.operation.Operation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code weir status} says. Its operations are those that have not ended. */
+/** What {@code weir status} says. Its operations and leases are those that have not ended. */
 public record Status(
         Job job,
         List<CollectionStatus> collections,
         List<TierStatus> tiers,
         List<LinkStatus> links,
         List<Operation> operations,
+        List<Leases.Lease> leases,
         List<Alarm> alarms) {
 
     /** {@code alive} is null where the job may run elsewhere, such as on a cluster. */
@@ -39,8 +41,11 @@ public record Status(
             long rolledOff,
             long undated) {}
 
-    /** {@code granules} counts the live ones that are stored here; blobs and bytes are those of all revisions. */
-    public record TierStatus(String name, String uri, long granules, long blobs, long sizeBytes) {}
+    /**
+     * {@code granules} counts the live ones that are stored here; blobs and bytes are those of all revisions. The last
+     * two are null where it has no capacity.
+     */
+    public record TierStatus(String name, String uri, long granules, long blobs, long sizeBytes, @Nullable Long capacityBytes, @Nullable Long usedPercent) {}
 
     /** {@code secondsToDrain} is null where the link is unlimited and has carried nothing to judge it by. */
     public record LinkStatus(

@@ -1,5 +1,7 @@
 package dev.weir.app.report;
 
+import dev.weir.app.operation.Leases;
+import com.google.common.collect.Lists;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.app.home.JobPulse;
@@ -48,7 +50,8 @@ public final class StatusReader {
                 tiers(),
                 links(),
                 operations.stream().filter(Operation::open).toList(),
-                new Alarms(sql).read(pulse, operations));
+                Lists.newArrayList(Leases.list(sql, false)),
+new Alarms(workflow, sql).read(pulse, operations));
     }
 
     private List<Status.CollectionStatus> collections() throws SQLException {
@@ -88,14 +91,15 @@ public final class StatusReader {
         for (TierSpec tier : workflow.tiers()) {
             tiers.add(tierStatus(
                     requireNonNullElse(held.remove(tier.name()), new Held(tier.name(), 0, 0, 0)),
-                    tier.uri().toString()));
+                    tier.uri().toString(), tier.capacityBytes()));
         }
-        held.values().forEach(row -> tiers.add(tierStatus(row, "(not in the workflow)")));
+        held.values().forEach(row -> tiers.add(tierStatus(row, "(not in the workflow)", null)));
         return tiers;
     }
 
-    private static Status.TierStatus tierStatus(Held held, String uri) {
-        return new Status.TierStatus(held.tier(), uri, held.granules(), held.blobs(), held.sizeBytes());
+    private static Status.TierStatus tierStatus(Held held, String uri, @Nullable Long capacity) {
+        return new Status.TierStatus(held.tier(), uri, held.granules(), held.blobs(), held.sizeBytes(), capacity,
+capacity == null ? null : (Long) Math.round(100.0 * held.sizeBytes() / capacity));
     }
 
     private List<Status.LinkStatus> links() throws SQLException {
@@ -125,7 +129,7 @@ public final class StatusReader {
         List<Pace> paces = sql.list(Pace.class, """
                         SELECT tier, sum(size_bytes) AS size_bytes,
                                sum(greatest(1, date_diff('millisecond', started_at, event_time))) AS millis
-                        FROM (FROM ledger WHERE event = 'stored' ORDER BY event_time DESC LIMIT 200)
+                        FROM (SELECT * EXCLUDE (size_bytes) FROM ledger WHERE event = 'stored' ORDER BY event_time DESC LIMIT 200)
                         JOIN blobs USING (collection, version, granule_id, revision, blob) GROUP BY tier
                         """).stream()
                 .filter(pace -> workflow.tier(pace.tier())

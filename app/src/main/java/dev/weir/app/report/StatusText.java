@@ -1,5 +1,7 @@
 package dev.weir.app.report;
 
+import dev.weir.app.operation.LeaseText;
+import dev.weir.model.lifecycle.Order;
 import dev.weir.app.operation.OperationText;
 import dev.weir.app.output.TablePrinter;
 import dev.weir.app.output.Text;
@@ -49,9 +51,10 @@ public final class StatusText {
         out.println();
         TablePrinter.print(
                 out,
-                List.of("tier", "granules", "blobs", "size", "uri"),
+                List.of("tier", "granules", "blobs", "size", "capacity", "uri"),
                 status.tiers(),
-                row -> List.of(row.name(), row.granules(), row.blobs(), Sizes.format(row.sizeBytes()), row.uri()));
+                row -> List.of(row.name(), row.granules(), row.blobs(), Sizes.format(row.sizeBytes()),
+row.capacityBytes() == null ? "unlimited" : row.usedPercent() + "% of " + Sizes.format(row.capacityBytes()), row.uri()));
         out.println();
         TablePrinter.print(
                 out,
@@ -67,6 +70,10 @@ public final class StatusText {
         out.println();
         if (!status.operations().isEmpty()) {
             OperationText.print(status.operations(), out);
+            out.println();
+        }
+        if (!status.leases().isEmpty()) {
+            LeaseText.print(status.leases(), out);
             out.println();
         }
         out.println(status.alarms().isEmpty() ? "No alarms." : "Alarms:");
@@ -87,11 +94,19 @@ public final class StatusText {
                 + Text.count(job.filesPending(), "input") + " to read";
     }
 
+    private static String label(int priority) {
+        return switch (priority) {
+            case Order.POPULATE -> "priority 0 (populates)";
+            case Order.BACKGROUND -> "demotions";
+            default -> "priority " + priority;
+        };
+    }
+
     private static String describe(List<Status.Waiting> backlog) {
         return backlog.isEmpty()
                 ? "none"
                 : backlog.stream()
-                        .map(row -> "priority " + row.priority() + ": " + Text.count(row.blobs(), "blob") + ", "
+                        .map(row -> label(row.priority()) + ": " + Text.count(row.blobs(), "blob") + ", "
                                 + Sizes.format(row.sizeBytes()))
                         .collect(Collectors.joining("; "));
     }

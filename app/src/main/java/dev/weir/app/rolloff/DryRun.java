@@ -23,6 +23,7 @@ public record DryRun(Workflow workflow, CatalogSql sql, CollectionSpec collectio
         private long identified;
         private long doubtful;
         private long held;
+        private long leased;
         private long spooled;
         private long undated;
         private long notDue;
@@ -36,12 +37,12 @@ public record DryRun(Workflow workflow, CatalogSql sql, CollectionSpec collectio
 
     public Plan plan(Listener listener) throws SQLException {
         Totals totals = new Totals();
-        collection.rolloff().rules().forEach(rule -> totals.byRule.put(rule.type(), 0L));
+        Judge.ruleTypes(workflow, collection).forEach(rule -> totals.byRule.put(rule, 0L));
         new Judge(workflow, sql).all(collection, at, verdict -> count(verdict, totals, listener));
-        long kept = totals.held + totals.spooled + totals.undated + totals.notDue;
+        long kept = totals.held + totals.leased + totals.spooled + totals.undated + totals.notDue;
         return new Plan(
                 totals.byRule,
-                new Plan.Kept(kept, totals.held, totals.spooled, totals.undated, totals.notDue),
+                new Plan.Kept(kept, totals.held, totals.spooled, totals.undated, totals.notDue, totals.leased),
                 totals.identified,
                 totals.doubtful,
                 headcount()
@@ -58,6 +59,8 @@ public record DryRun(Workflow workflow, CatalogSql sql, CollectionSpec collectio
             totals.notDue++;
         } else if (granule.held()) {
             totals.held++;
+        } else if (granule.leased()) {
+            totals.leased++;
         } else if (granule.inSpool()) {
             totals.spooled++;
         } else {

@@ -1,5 +1,8 @@
 package dev.weir.app.rolloff;
 
+import dev.weir.model.units.Durations;
+import com.google.common.collect.Lists;
+import dev.weir.model.workflow.Tiering;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterators;
@@ -22,8 +25,26 @@ import java.util.stream.Stream;
 
 /** Applies a collection's rules to its live granules, with the code that the job applies them with. */
 public final class Judge {
+    /** The rule of a tier's policy to delete. */
+    private static final String TIERING = "tiering";
+
     private static final String SUSPECT = "clock_suspect IS TRUE";
     private static final String NO_SCENE = "begin_time IS NULL OR end_time IS NULL OR " + SUSPECT;
+
+    /** The revisions that a tier's policy applies to: out of the spool, wholly at home, and not pinned there. */
+    private static final String SETTLED = """
+            SELECT collection, version, granule_id, revision, any_value(home) AS settled_in,
+                   greatest(max(arrived_at), max(placed_at)) AS settled_at
+            FROM (SELECT *, coalesce(home_tier, routed_tier) AS home
+                  FROM blobs LEFT JOIN placements USING (collection, version, granule_id, revision))
+            LEFT JOIN (SELECT collection, version, granule_id, revision, blob, tier AS home, max(stored_at) AS arrived_at
+                       FROM copies WHERE kind = 'primary' OR transform IS NOT NULL GROUP BY ALL)
+              USING (collection, version, granule_id, revision, blob, home)
+            LEFT JOIN (SELECT DISTINCT collection, version, granule_id, revision, blob, true AS freed FROM ledger
+                       WHERE event = 'spool_freed') USING (collection, version, granule_id, revision, blob)
+            GROUP BY ALL
+            HAVING bool_and(freed IS TRUE AND pinned IS NOT TRUE AND (kind <> 'primary' OR arrived_at IS NOT NULL))
+            """;
 
     private final Workflow workflow;
     private final CatalogSql sql;
@@ -31,6 +52,30 @@ public final class Judge {
     public Judge(Workflow workflow, CatalogSql sql) {
         this.workflow = workflow;
         this.sql = sql;
+    }
+
+    /** In their order; a tier's policy to delete comes last. */
+    public static List<String> ruleTypes(Workflow workflow, CollectionSpec collection) {
+        List<String> types = new ArrayList<>(Lists.transform(collection.rolloff().rules(), Invalidation::type));
+        if (workflow.tiers().stream().anyMatch(tier -> workflow.tiering(collection.id(), tier.name()).delete())) {
+            types.add(TIERING);
+        }
+        return types;
+    }
+
+    public static String noRule(CollectionSpec collection) {
+        return collection.id() + " has no granule_invalidations, and no tier deletes its granules, so nothing of it rolls off.";
+    }
+
+    /** When the policy of the tier that it has settled in deletes it, if that does. */
+    public Optional<Due> tieringLimit(CollectionSpec collection, Verdict.Facts granule) {
+        return Optional.ofNullable(granule.settledIn()).flatMap(tier -> {
+            Tiering policy = workflow.tiering(collection.id(), tier);
+            return !policy.delete() ? Optional.empty() : Optional.of(new Due(
+                    collection.rolloff().rules().size(), TIERING,
+                    TIERING + ": " + Durations.format(policy.after()) + " in " + tier,
+                    requireNonNull(granule.settledAt()).plus(policy.after()), false));
+        });
     }
 
     /** An SQL condition on {@code live_granules}: the granule lacks a date that a rule of its collection needs. */
@@ -76,7 +121,7 @@ public final class Judge {
             }
         }
         keepFacts("(%1$s) AND (%2$s OR begin_time IN (SELECT begin_time FROM granules WHERE %2$s))"
-                .formatted(String.join(" OR ", compared), which));
+                .formatted(String.join(" OR ", compared), which), at);
         String ours = "FROM facts WHERE " + of(collection.id()) + " AND " + which;
         Iterable<Verdict.Facts> sceneMates = compared.size() == 1
                 ? List.of()
@@ -94,7 +139,8 @@ public final class Judge {
                 Verdict.Facts mate = requireNonNull(mates.next());
                 scene.add(mate.key(), mate.stored(), mate.processedAt());
             }
-            Optional<Due> byAge = collection.rolloff().dueByAge(granule.producedAt(), granule.ingestedAt(), at);
+            Optional<Due> byAge = collection.rolloff().dueByAge(granule.producedAt(), granule.ingestedAt(), at)
+.or(() -> tieringLimit(collection, granule).filter(limit -> !limit.since().isAfter(at)));
             Due due = Stream.concat(byAge.stream(), scene.due(granule.key()).stream())
                     .min(Due.FIRST)
                     .orElse(null);
@@ -102,13 +148,18 @@ public final class Judge {
         }
     }
 
-    private void keepFacts(String condition) throws SQLException {
+    private void keepFacts(String condition, Instant at) throws SQLException {
         sql.keep("facts", """
                 SELECT collection, version, granule_id, revision,
                        if(%s, NULL, dense_rank() OVER (ORDER BY begin_time, end_time)) AS scene,
-                       if(%s, NULL, produced_at) AS produced_at, ingested_at, processed_at,
-                       state <> 'spooled' AS stored, held, in_spool IS TRUE AS in_spool, %s AS undated, execution
+                       if(%s, NULL, produced_at) AS produced_at, ingested_at, processed_at, camera IS NOT NULL AS footage,
+                       state IN ('stored', 'referenced') AS stored, held, leased IS TRUE AS leased,
+                       in_spool IS TRUE AS in_spool, %s AS undated, execution, settled_in, settled_at
                 FROM live_granules
+                LEFT JOIN (SELECT DISTINCT collection, version, granule_id, true AS leased FROM requests
+                           WHERE kind = 'populate' AND stands AND coalesce(epoch_ms(expires_at) > %d, true))
+                  USING (collection, version, granule_id)
+                LEFT JOIN (%s) USING (collection, version, granule_id, revision)
                 LEFT JOIN (SELECT DISTINCT collection, version, granule_id, true AS in_spool FROM blobs
                            ANTI JOIN (FROM ledger WHERE event = 'spool_freed') AS freed
                            USING (collection, version, granule_id, revision, blob))
@@ -117,6 +168,6 @@ public final class Judge {
                            FROM operation_granules WHERE outcome = 'undecided' GROUP BY ALL)
                   USING (collection, version, granule_id, revision)
                 WHERE %s
-                """.formatted(NO_SCENE, SUSPECT, undated(workflow), condition));
+                """.formatted(NO_SCENE, SUSPECT, undated(workflow), at.toEpochMilli(), SETTLED, condition));
     }
 }

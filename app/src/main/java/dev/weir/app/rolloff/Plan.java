@@ -23,8 +23,9 @@ public record Plan(
      * @param held due, but held
      * @param spooled due, but with a blob in the spool
      * @param undated not due, and without a date that a rule needs
+     * @param leased due, but under a lease at that time
      */
-    public record Kept(long total, long held, long spooled, long undated, long notDue) {}
+    public record Kept(long total, long held, long spooled, long undated, long notDue, long leased) {}
 
     public long deletions() {
         return byRule.values().stream().mapToLong(Long::longValue).sum();

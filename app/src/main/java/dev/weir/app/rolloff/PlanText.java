@@ -28,10 +28,11 @@ public final class PlanText {
         plan.byRule().forEach((rule, count) -> out.printf(Locale.ROOT, "  %s: %,d%n", rule, count));
         out.printf(
                 Locale.ROOT,
-                "%,d would stay: %,d not due, %,d held, %,d in the spool, %,d without the date that a rule needs.%n",
+                "%,d would stay: %,d not due, %,d held, %,d leased, %,d in the spool, %,d without the date that a rule needs.%n",
                 kept.total(),
                 kept.notDue(),
                 kept.held(),
+kept.leased(),
                 kept.spooled(),
                 kept.undated());
         if (plan.identified() > 0) {

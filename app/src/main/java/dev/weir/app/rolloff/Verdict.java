@@ -19,6 +19,8 @@ public record Verdict(Facts granule, @Nullable Due due) {
      * @param inSpool whether a blob of any of its revisions is
      * @param undated whether it lacks a date that one of its rules needs
      * @param execution the one that has identified it and has yet to decide
+     * @param settledIn the tier whose policy applies to it, if any does
+     * @param settledAt when its age in that tier counts from
      */
     public record Facts(
             String collection,
@@ -29,11 +31,15 @@ public record Verdict(Facts granule, @Nullable Due due) {
             @Nullable Instant producedAt,
             Instant ingestedAt,
             Instant processedAt,
+            boolean footage,
             boolean stored,
             boolean held,
+            boolean leased,
             boolean inSpool,
             boolean undated,
-            @Nullable String execution) {
+            @Nullable String execution,
+@Nullable String settledIn,
+@Nullable Instant settledAt) {
 
         GranuleKey key() {
             return new GranuleKey(collection, version, granuleId, revision);

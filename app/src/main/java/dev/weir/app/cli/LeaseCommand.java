@@ -1,0 +1,82 @@
+package dev.weir.app.cli;
+
+import dev.weir.app.sql.CatalogSql;
+import picocli.CommandLine.Command;
+import dev.weir.app.CommandFailure;
+import dev.weir.app.home.Deployment;
+import java.io.IOException;
+import com.google.common.collect.Iterables;
+import dev.weir.app.output.Json;
+import dev.weir.app.operation.Late;
+import dev.weir.app.operation.LeaseText;
+import dev.weir.app.operation.Leases;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import java.sql.SQLException;
+import dev.weir.app.output.Text;
+import dev.weir.catalog.WeirCatalog;
+@Command(
+        name = "lease",
+        customSynopsis = {"weir lease [list] [--all] [OPTIONS]", "       weir lease extend ID --by DURATION [OPTIONS]", "       weir lease release ID [OPTIONS]"},
+        description = "Lists, extends or releases the leases that keep populated granules in the first tier.")
+final class LeaseCommand extends CatalogCommand {
+    enum Action {
+        LIST,
+        EXTEND,
+        RELEASE
+    }
+
+    @Parameters(index = "0", arity = "0..1", paramLabel = "list|extend|release", description = "Default: list.")
+    private Action action = Action.LIST;
+
+    @Parameters(index = "1", arity = "0..1", paramLabel = "ID", description = "A populate's id, or the start of one.")
+    private @Nullable String id;
+
+    @Option(names = "--all", description = "List those that have ended, too.")
+    private boolean all;
+
+    @Option(names = "--by", paramLabel = "DURATION", description = "For extend: how much longer, such as 1d.")
+    private @Nullable String by;
+
+    @Override
+    void run(Deployment deployment, WeirCatalog catalog, CatalogSql sql) throws IOException, SQLException {
+        if ((id == null) != (action == Action.LIST) || (by != null) != (action == Action.EXTEND) || (all && id != null)) {
+            throw CommandFailure.usage("Write weir lease list [--all], weir lease extend ID --by 1d, or weir lease release ID.");
+        }
+        Leases leases = new Leases(sql, requests(deployment, catalog));
+        if (id == null) {
+            list(Leases.list(sql, all));
+        } else if (by != null) {
+            extended(leases.extend(id, duration("--by", by)), deployment);
+        } else {
+            Leases.Released released = leases.release(id);
+            print(released, released.describe());
+            noteIfNoJob(deployment);
+        }
+    }
+
+    private void list(Iterable<Leases.Lease> leases) throws IOException {
+        if (json) {
+            Json.print(leases, out());
+        } else if (Iterables.isEmpty(leases)) {
+            out().println(all ? "No leases." : "No lease is pending or active. --all lists those that have ended.");
+        } else {
+            LeaseText.print(leases, out());
+        }
+    }
+
+    private void extended(Leases.Extended extended, Deployment deployment) throws IOException {
+        Leases.Lease lease = extended.lease();
+        print(extended, "Extended the lease " + lease.leaseId() + " on " + Text.count(extended.extended(), "granule")
+                + (lease.expiresAt() == null || extended.ended() > 0 ? "." : ", until " + Text.time(lease.expiresAt()) + "."));
+        if (extended.ended() > 0) {
+            note("It had ended for " + Text.count(extended.ended(), "granule") + ". Populate those again.");
+        }
+        if (lease.expiresAt() == null) {
+            noteIfNoJob(deployment);
+        }
+        extended.tooLate().forEach(late -> note(late.describe()));
+        Late.failIfAny(extended.tooLateCount(), "extension");
+    }
+}

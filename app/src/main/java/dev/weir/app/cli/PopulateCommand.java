@@ -1,0 +1,99 @@
+package dev.weir.app.cli;
+
+import dev.weir.model.store.BlobStore;
+import dev.weir.app.sql.CatalogSql;
+import picocli.CommandLine.Command;
+import dev.weir.app.CommandFailure;
+import dev.weir.app.delivery.Delivery;
+import dev.weir.app.home.Deployment;
+import dev.weir.app.delivery.Destination;
+import java.time.Duration;
+import dev.weir.model.units.Durations;
+import java.io.IOException;
+import dev.weir.app.output.Json;
+import dev.weir.app.operation.Late;
+import org.jspecify.annotations.Nullable;
+import dev.weir.app.operation.Operation;
+import picocli.CommandLine.Option;
+import java.nio.file.Path;
+import dev.weir.app.operation.Populates;
+import java.sql.SQLException;
+import dev.weir.model.units.Sizes;
+import dev.weir.model.store.Stores;
+import dev.weir.app.output.Text;
+import dev.weir.app.operation.Watch;
+import dev.weir.catalog.WeirCatalog;
+import dev.weir.job.WorkflowStores;
+@Command(name = "populate", description = "Brings granules to the first tier from wherever they are, ahead of all other work.")
+final class PopulateCommand extends TransferCommand {
+    @Option(names = "--lease", paramLabel = "DURATION", description = "How long each stays after it arrives. Default: 24h.")
+    private String lease = "24h";
+
+    @Option(names = "--to", paramLabel = "DIR", description = "Wait, and put the original files into this folder.")
+    private @Nullable String to;
+
+    @Override
+    void run(Deployment deployment, WeirCatalog catalog, CatalogSql sql) throws IOException, SQLException {
+        Destination destination = to == null ? null : new Destination(folder(to), deployment.workflow());
+        waits |= destination != null;
+        Populates.Requested requested = new Populates(deployment.workflow(), sql, requests(deployment, catalog))
+                .populate(granules.selection(), duration("--lease", lease));
+        announce("Asked for " + Text.count(requested.granules(), "granule") + " (" + Sizes.format(requested.sizeBytes())
+                + ") in " + requested.tier() + " for " + Durations.format(Duration.ofMillis(requested.leaseMillis()))
+                + ", as operation " + requested.operationId() + ".");
+        noteReferenced(requested.referenced(), requested.referencedCount());
+        requested.tooLate().forEach(late -> note(late.describe()));
+        Watch watch = new Watch(deployment.workflow(), catalog, sql);
+        if (destination != null) {
+            deliver(requested, watch, destination, deployment, sql);
+        } else if (waits) {
+            conclude(requested, watch.untilEnded(requested.operationId(), (progress, changed) -> show(progress, deployment)), null);
+        } else {
+            if (json) {
+                Json.print(requested, out());
+            }
+            noteIfNoJob(deployment);
+            Late.failIfAny(requested.tooLateCount(), "populate");
+        }
+    }
+
+    private void deliver(Populates.Requested requested, Watch watch, Destination destination, Deployment deployment, CatalogSql sql)
+            throws IOException, SQLException {
+        Stores stores = new WorkflowStores(deployment.workflow(), deployment.catalogSettings(), clock.instant());
+        try (BlobStore tier = stores.tier(requested.tier());
+                Delivery delivery = new Delivery(destination, tier, sql, requested.operationId(), this::note)) {
+            Operation ended = watch.untilEnded(requested.operationId(), (progress, changed) -> {
+                show(progress, deployment);
+                if (changed) {
+                    delivery.catchUp();
+                }
+            });
+            Delivery.Summary given = delivery.summary();
+            if (!json) {
+                print(given);
+            }
+            conclude(requested, ended, given);
+            if (given.failed() > 0) {
+                throw CommandFailure.failed(Text.count(given.failed(), "blob") + " could not be given back.");
+            }
+        }
+    }
+
+    private void print(Delivery.Summary given) {
+        out().println(Text.printable("Gave back " + Text.count(given.files(), "file") + " in " + given.folder()
+                + (given.thereAlready() == 0 ? "." : ", which had " + given.thereAlready() + " of them already.")));
+        if (given.renamed() > 0) {
+            out().println("Named " + Text.count(given.renamed(), "file") + " NAME~CHECKSUM, since a different file has the name.");
+        }
+        if (given.reduced() > 0) {
+            out().println("Of " + Text.count(given.reduced(), "granule") + " these are reduced versions, not the originals.");
+        }
+    }
+
+    private static Path folder(String text) {
+        if (text.isBlank() || text.contains("://")) {
+            throw CommandFailure.usage("--to takes a folder on this machine. To put granules in a tier: weir move");
+        }
+        return Path.of(text);
+    }
+}

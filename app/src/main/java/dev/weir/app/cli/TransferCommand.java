@@ -1,0 +1,81 @@
+package dev.weir.app.cli;
+
+import java.util.ArrayList;
+import dev.weir.app.CommandFailure;
+import dev.weir.app.delivery.Delivery;
+import dev.weir.app.home.Deployment;
+import java.io.IOException;
+import dev.weir.app.output.Json;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import java.util.List;
+import java.util.Locale;
+import picocli.CommandLine.Mixin;
+import org.jspecify.annotations.Nullable;
+import dev.weir.app.operation.Operation;
+import picocli.CommandLine.Option;
+import dev.weir.app.operation.Referenced;
+import dev.weir.model.units.Sizes;
+import dev.weir.app.output.Text;
+import dev.weir.app.operation.Watch;
+import static java.util.Objects.requireNonNull;
+import com.fasterxml.jackson.annotation.JsonInclude;
+/** A command that asks the job to bring granules to a tier, and can wait until it has. */
+abstract class TransferCommand extends CatalogCommand {
+    /** What {@code --json} prints after a wait. */
+    record Ended(@JsonUnwrapped Object request, String status, @Nullable String reason,
+            @JsonInclude(JsonInclude.Include.NON_NULL) Delivery.@Nullable Summary delivery) {}
+
+    @Mixin
+    SelectionOptions granules = new SelectionOptions();
+
+    @Option(names = "--wait", description = "Show progress until it has ended. Ctrl-C leaves the request standing.")
+    boolean waits;
+
+    private String lastLine = "";
+
+    final void noteReferenced(Iterable<Referenced> referenced, long count) {
+        if (count > 0) {
+            note("Left out " + Text.count(count, "referenced granule") + ", whose files are at the provider:");
+            Referenced.describe(referenced, count).forEach(this::note);
+        }
+    }
+
+    /** Says the id at once, so that the user has it even if the wait is stopped. */
+    final void announce(String sentence) {
+        if (!json) {
+            out().println(Text.printable(sentence));
+            out().flush();
+        } else if (waits) {
+            note(sentence);
+        }
+    }
+
+    /** A line whenever there is something new to say. */
+    final void show(Watch.Progress progress, Deployment deployment) throws IOException {
+        Operation operation = progress.operation();
+        List<String> parts = new ArrayList<>();
+        parts.add(String.format(Locale.ROOT, "%,d of %s in %s, %s of %s", operation.fulfilled(),
+                Text.count(requireNonNull(operation.requested()), "granule"), operation.tier(),
+                Sizes.format(progress.bytesDone()), Sizes.format(progress.sizeBytes())));
+        parts.addAll(progress.delays());
+        if (operation.open() && jobIsStopped(deployment)) {
+            parts.add("no job is running in this home, so the request waits for the next weir run");
+        }
+        String line = String.join("; ", parts);
+        if (!line.equals(lastLine)) {
+            lastLine = line;
+            note(line);
+        }
+    }
+
+    final void conclude(Object request, Operation operation, Delivery.@Nullable Summary delivery) throws IOException {
+        if (json) {
+            Json.print(new Ended(request, operation.status(), operation.reason(), delivery), out());
+        }
+        if (!operation.status().equals("succeeded")) {
+            throw CommandFailure.failed("The " + operation.title()
+                    + (operation.status().equals("failed") ? " failed: " : " was cancelled with ") + operation.reason()
+                    + ". For each granule: weir operations " + operation.operationId() + homeOption());
+        }
+    }
+}

@@ -1,0 +1,159 @@
+package dev.weir.app.delivery;
+
+import java.util.ArrayList;
+import dev.weir.model.store.BlobStore;
+import java.io.BufferedInputStream;
+import dev.weir.app.sql.CatalogSql;
+import java.io.Closeable;
+import java.util.function.Consumer;
+import dev.weir.model.store.Failures;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.InvalidPathException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import com.google.common.base.Splitter;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import java.util.concurrent.TimeUnit;
+import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.Multiset;
+/** Gives back the files of one populate's granules as they arrive, from their copies in the first tier. */
+public final class Delivery implements Closeable {
+    /**
+     * What was given back so far, in files and in blobs.
+     *
+     * @param files all that are now in the folder
+     * @param renamed those of them that were written under another name, since a different file had theirs
+     * @param reduced the blobs that were a reduced version
+     * @param failed the blobs that could not be given back
+     */
+    public record Summary(String folder, long files, long thereAlready, long renamed, long reduced, long failed) {}
+
+    private record FrameTime(String name, long micros) {}
+
+    private record Arrived(
+            String collection,
+            String version,
+            String granuleId,
+            @Nullable String camera,
+            String blob,
+            @Nullable List<FrameTime> times,
+            @Nullable String objectKey,
+            @Nullable String sha256,
+            @Nullable String transform) {}
+
+    private record Spread(long names, long collections) {}
+
+    private final Destination destination;
+    private final BlobStore tier;
+    private final CatalogSql sql;
+    private final String ours;
+    private final Consumer<String> notes;
+    private final Spread spread;
+    private final Staging staging;
+    private final Multiset<Staging.Placed> files = EnumMultiset.create(Staging.Placed.class);
+    private long reduced;
+    private long failed;
+
+    /** {@code notes} is told of each blob that is reduced or fails. */
+    public Delivery(Destination destination, BlobStore tier, CatalogSql sql, String operationId, Consumer<String> notes)
+            throws IOException, SQLException {
+        this.destination = destination;
+        this.tier = tier;
+        this.sql = sql;
+        this.notes = notes;
+        ours = " FROM requests WHERE operation_id = " + CatalogSql.literal(operationId);
+        spread = sql.list(Spread.class, "SELECT count(DISTINCT collection) AS names, count(DISTINCT (collection, version)) AS collections" + ours).get(0);
+        sql.keep("delivered", "SELECT collection, version, granule_id, revision, tier" + ours + " LIMIT 0");
+        staging = new Staging(destination.folder(List.of()));
+    }
+
+    /** Gives back what has arrived since the last call. One blob that fails does not stop the others. */
+    public void catchUp() throws SQLException {
+        sql.keep("arrived", "SELECT collection, version, granule_id, revision, tier" + ours + " AND fulfilled_at IS NOT NULL");
+        for (Arrived blob : sql.stream(Arrived.class, """
+                SELECT collection, version, granule_id, camera, blob, times, object_key, sha256, transform
+                FROM (SELECT collection, version, granule_id, revision, tier, camera,
+                             [{'name': f.name, 'micros': epoch_us(f.time)} FOR f IN inputs IF f.time IS NOT NULL] AS times,
+                             unnest([b.name FOR b IN blobs IF b.kind = 'primary']) AS blob
+                      FROM (FROM arrived EXCEPT FROM delivered) JOIN granules USING (collection, version, granule_id, revision))
+                LEFT JOIN copies USING (collection, version, granule_id, revision, tier, blob)
+                QUALIFY row_number() OVER (PARTITION BY collection, version, granule_id, blob
+                                           ORDER BY len(transform) NULLS FIRST, stored_at DESC) = 1
+                ORDER BY collection, version, granule_id, blob
+                """)) {
+            try {
+                give(blob);
+            } catch (IOException | InvalidPathException e) {
+                failed++;
+                notes.accept(blob.blob() + " of " + blob.granuleId() + " was not given back: " + Failures.describe(e));
+            }
+        }
+        sql.keep("delivered", "FROM arrived");
+    }
+
+    public Summary summary() {
+        return new Summary(destination.root().toString(), files.size(), files.count(Staging.Placed.THERE_ALREADY),
+                files.count(Staging.Placed.RENAMED), reduced, failed);
+    }
+
+    @Override
+    public void close() throws IOException {
+        staging.close();
+    }
+
+    private void give(Arrived blob) throws IOException {
+        String key = blob.objectKey();
+        if (key == null) {
+            throw new IOException("its copy has left the first tier again. Populate it with a longer --lease");
+        }
+        String sha256;
+        try (InputStream in = tier.open(key)) {
+            sha256 = Staging.write(in, staging.blob);
+        }
+        if (!sha256.equals(blob.sha256())) {
+            throw new IOException(tier.uriOf(key) + " does not match its checksum. To mend it: weir verify --repair");
+        }
+        Path folder = destination.folder(folderOf(blob));
+        if (blob.camera() == null) {
+            files.add(Staging.place(staging.blob, sha256, folder, blob.blob()));
+        } else {
+            unpack(blob, folder);
+        }
+        if (blob.transform() != null) {
+            reduced++;
+            notes.accept(blob.granuleId() + " is given back as a reduced version (" + blob.transform() + "), not as the original.");
+        }
+    }
+
+    /** The tar has whole seconds, and the catalog the exact times. */
+    private void unpack(Arrived chunk, Path folder) throws IOException {
+        Map<String, FileTime> times = new HashMap<>();
+        requireNonNull(chunk.times()).forEach(frame -> times.put(frame.name(), FileTime.from(frame.micros(), TimeUnit.MICROSECONDS)));
+        try (TarArchiveInputStream tar = new TarArchiveInputStream(new BufferedInputStream(Files.newInputStream(staging.blob)), UTF_8.name())) {
+            for (TarArchiveEntry entry; (entry = tar.getNextEntry()) != null; ) {
+                String sha256 = Staging.write(tar, staging.member);
+                Files.setLastModifiedTime(staging.member, times.getOrDefault(entry.getName(), entry.getLastModifiedTime()));
+                files.add(Staging.place(staging.member, sha256, folder, entry.getName()));
+            }
+        }
+    }
+
+    private List<String> folderOf(Arrived blob) {
+        List<String> names = new ArrayList<>();
+        if (spread.collections() > 1) {
+            names.add(blob.collection() + (spread.names() < spread.collections() ? "___" + blob.version() : ""));
+        }
+        names.addAll(blob.camera() == null ? List.of(blob.granuleId()) : Splitter.on('/').splitToList(blob.camera()));
+        return names;
+    }
+}

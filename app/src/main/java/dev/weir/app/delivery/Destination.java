@@ -1,0 +1,112 @@
+package dev.weir.app.delivery;
+
+import com.google.common.base.CharMatcher;
+import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.app.CommandFailure;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import dev.weir.model.workflow.FolderSpec;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.weir.model.naming.Names;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.weir.model.workflow.S3Spec;
+import dev.weir.model.workflow.TierSpec;
+import java.net.URI;
+import dev.weir.model.workflow.Workflow;
+import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+/** A user's folder. No name leads out of it or through a link, and it is never one that Weir reads or writes itself. */
+public final class Destination {
+    private static final int MAX_NAME_BYTES = 255;
+
+    private final Path root;
+
+    /** What each of Weir's own folders is, by its real path. */
+    private final Map<Path, String> reserved = new LinkedHashMap<>();
+
+    /** Makes nothing yet, but refuses a folder that cannot be used. */
+    public Destination(Path folder, Workflow workflow) throws IOException {
+        root = real(folder);
+        reserve(workflow.spool().uri(), "the spool");
+        for (TierSpec tier : workflow.tiers()) {
+            reserve(tier.uri(), "the tier " + tier.name());
+        }
+        for (CollectionSpec collection : workflow.collections()) {
+            if (collection.source() instanceof FolderSpec watched) {
+                reserve(watched.folder(), "the watched folder of " + collection.id());
+            }
+        }
+        Path existing = nearestExisting(root);
+        Optional<String> refusal = Files.isDirectory(existing) && Files.isWritable(existing)
+                ? trespass(root)
+                : Optional.of(existing + " is no folder that you may write to");
+        if (refusal.isPresent()) {
+            throw CommandFailure.usage("--to: " + refusal.get() + ". Choose another folder.");
+        }
+    }
+
+    public Path root() {
+        return root;
+    }
+
+    /** Makes the folder below the root that has these names. */
+    Path folder(List<String> names) throws IOException {
+        Path folder = Files.createDirectories(root);
+        for (String name : names) {
+            folder = folder.resolve(safe(name));
+            Optional<String> refusal = trespass(folder);
+            if (refusal.isPresent()) {
+                throw new IOException(refusal.get());
+            }
+            try {
+                Files.createDirectory(folder);
+            } catch (FileAlreadyExistsException taken) {
+                if (!Files.isDirectory(folder, NOFOLLOW_LINKS)) {
+                    throw new IOException(folder + " is a link or a file, where a folder is needed", taken);
+                }
+            }
+        }
+        return folder;
+    }
+
+    /** The name itself, unless that is no single step down. */
+    static String safe(String name) {
+        boolean plain = !List.of("", ".", "..").contains(name)
+                && CharMatcher.anyOf("/\0" + java.io.File.separator).matchesNoneOf(name)
+                && name.getBytes(UTF_8).length <= MAX_NAME_BYTES;
+        return plain ? name : Names.segment(name);
+    }
+
+    private Optional<String> trespass(Path folder) {
+        return reserved.entrySet().stream()
+                .filter(place -> folder.startsWith(place.getKey()))
+                .map(place -> folder + " is in " + place.getValue())
+                .findFirst();
+    }
+
+    private void reserve(URI place, String what) throws IOException {
+        if (!S3Spec.isS3(place)) {
+            reserved.put(real(Path.of(place)), what);
+        }
+    }
+
+    /** With its links resolved, as far as it exists. */
+    private static Path real(Path path) throws IOException {
+        Path absolute = path.toAbsolutePath().normalize();
+        Path existing = nearestExisting(absolute);
+        return existing.toRealPath().resolve(existing.relativize(absolute));
+    }
+
+    private static Path nearestExisting(Path absolute) {
+        Path existing = absolute;
+        while (!Files.exists(existing)) {
+            existing = requireNonNull(existing.getParent());
+        }
+        return existing;
+    }
+}

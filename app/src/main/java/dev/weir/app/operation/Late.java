@@ -1,0 +1,46 @@
+package dev.weir.app.operation;
+
+import dev.weir.app.sql.CatalogSql;
+import dev.weir.app.CommandFailure;
+import java.io.IOException;
+import java.sql.SQLException;
+import dev.weir.app.select.Selection;
+import dev.weir.app.output.Text;
+/** A granule that has rolled off in spite of a hold or a lease, or still may. */
+public record Late(String collection, String version, String granuleId, String operationId, boolean rolledOff) {
+    /** The table that {@link #find} fills. */
+    private static final String TABLE = "late";
+
+    /**
+     * The job sees every request that is committed before its order to delete, so a look after the commit tells which
+     * of the selected granules are safe. Returns how many are not.
+     */
+    static long find(CatalogSql sql) throws IOException, SQLException {
+        sql.refresh();
+        sql.keep(TABLE, """
+                SELECT collection, version, granule_id, arg_min(operation_id, outcome) AS operation_id,
+                       bool_or(outcome = 'deleted') AS rolled_off
+                FROM %s AS ours JOIN operation_granules AS member USING (collection, version, granule_id)
+                WHERE member.revision >= ours.revision AND (outcome = 'deleted' OR (outcome = 'undecided'
+                  AND operation_id IN (SELECT operation_id FROM ledger WHERE event = 'deletion_ordered')))
+                GROUP BY ALL
+                """.formatted(Selection.TABLE));
+        return sql.count(TABLE);
+    }
+
+    /** {@code request} names what the user asked for. */
+    public static void failIfAny(long count, String request) {
+        if (count > 0) {
+            throw CommandFailure.failed("The " + request + " came too late, or may have, for "
+                    + Text.count(count, "granule") + " whose deletion was ordered already.");
+        }
+    }
+
+    public String describe() {
+        return granuleId + (rolledOff ? " has rolled off" : " may still roll off") + ", by operation " + operationId + ".";
+    }
+
+    static Iterable<Late> found(CatalogSql sql) {
+        return sql.stream(Late.class, "FROM " + TABLE + " ORDER BY ALL");
+    }
+}

@@ -1,0 +1,33 @@
+package dev.weir.app.operation;
+
+import dev.weir.app.sql.CatalogSql;
+import java.util.stream.Collectors;
+import dev.weir.app.CommandFailure;
+import java.util.function.Function;
+import java.util.List;
+import java.sql.SQLException;
+/** Finds an operation or a lease by its id, or by a start that only one id has. */
+final class ShortId {
+    private ShortId() {}
+
+    /** {@code noun} names the view, in the singular, and its column of ids. */
+    static <T> T find(CatalogSql sql, Class<T> type, String noun, String id, Function<T, String> idOf, String toList)
+            throws SQLException {
+        if (id.isBlank()) {
+            throw CommandFailure.usage("The " + noun + "'s id is empty.");
+        }
+        List<T> found = sql.list(type, """
+                FROM %1$ss WHERE starts_with(%1$s_id, lower($1))
+                QUALIFY %1$s_id = $1 OR NOT bool_or(%1$s_id = $1) OVER ()
+                ORDER BY %1$s_id LIMIT 4
+                """.formatted(noun), id);
+        if (found.isEmpty()) {
+            throw CommandFailure.failed("No " + noun + " has the id " + id + ". To list them: " + toList);
+        }
+        if (found.size() > 1) {
+            throw CommandFailure.usage("Several " + noun + "s match " + id + ", such as "
+                    + found.stream().map(idOf).collect(Collectors.joining(", ")) + ". Give more of the id.");
+        }
+        return found.get(0);
+    }
+}

@@ -1,0 +1,115 @@
+package dev.weir.app.operation;
+
+import dev.weir.app.sql.CatalogSql;
+import com.google.common.collect.Comparators;
+import java.time.Duration;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.weir.app.report.Queues;
+import java.sql.SQLException;
+import java.util.Set;
+import org.apache.iceberg.Snapshot;
+import com.google.common.base.Stopwatch;
+import dev.weir.app.output.Text;
+import dev.weir.catalog.WeirCatalog;
+import dev.weir.catalog.table.WeirTable;
+import dev.weir.model.workflow.Workflow;
+import static java.util.Objects.requireNonNull;
+/** Follows a populate or a move to its end. It only reads, so stopping it leaves the request standing. */
+public final class Watch {
+    /**
+     * How far an operation is.
+     *
+     * @param sizeBytes of the originals of its primary blobs
+     * @param delays why its unfinished granules wait, as far as the catalog tells
+     */
+    public record Progress(Operation operation, long bytesDone, long sizeBytes, List<String> delays) {}
+
+    /** Called after each pause, with {@code changed} set if the catalog was read again. */
+    @FunctionalInterface
+    public interface Listener {
+        void saw(Progress progress, boolean changed) throws IOException, SQLException;
+    }
+
+    private record Totals(long bytesDone, long sizeBytes, long restoring, long kept, @Nullable String error) {}
+
+    private static final Duration POLL = Duration.ofMillis(500);
+
+    /** A large catalog takes long to read, and the job may share the machine. */
+    private static final int PAUSE_PER_READING = 4;
+
+    private final Workflow workflow;
+    private final WeirCatalog catalog;
+    private final CatalogSql sql;
+
+    public Watch(Workflow workflow, WeirCatalog catalog, CatalogSql sql) {
+        this.workflow = workflow;
+        this.catalog = catalog;
+        this.sql = sql;
+    }
+
+    /** It runs no query while the ledger stays as it is. */
+    public Operation untilEnded(String operationId, Listener listener) throws IOException, SQLException {
+        while (true) {
+            long version = ledgerVersion();
+            Stopwatch reading = Stopwatch.createStarted();
+            sql.refresh();
+            Progress progress = progress(operationId);
+            Duration pause = Comparators.max(POLL, reading.elapsed().multipliedBy(PAUSE_PER_READING));
+            listener.saw(progress, true);
+            if (!progress.operation().open()) {
+                return progress.operation();
+            }
+            for (sleep(pause); ledgerVersion() == version; sleep(POLL)) {
+                listener.saw(progress, false);
+            }
+        }
+    }
+
+    private Progress progress(String operationId) throws SQLException {
+        Operation operation = new Operations(workflow, sql).find(operationId);
+        Totals totals = sql.list(Totals.class, """
+                WITH members AS (FROM operation_granules WHERE operation_id = $1), keeping AS (
+                  SELECT collection, version, granule_id FROM holds
+                  UNION ALL SELECT collection, version, granule_id FROM requests WHERE leased AND tier <> $2)
+                FROM (SELECT coalesce(sum(size_bytes) FILTER (outcome = 'fulfilled'), 0) AS bytes_done,
+                             coalesce(sum(size_bytes), 0) AS size_bytes
+                      FROM members JOIN blobs USING (collection, version, granule_id, revision) WHERE kind = 'primary'),
+                     (SELECT count(*) FILTER (outcome = 'restoring') AS restoring,
+                             arg_max(reason, error_at) FILTER (outcome = 'running') AS error FROM members),
+                     (SELECT count(*) AS kept FROM members SEMI JOIN keeping USING (collection, version, granule_id)
+                      WHERE outcome = 'running')
+                """, operationId, requireNonNull(operation.tier())).get(0);
+        Set<String> delays = new LinkedHashSet<>();
+        if (totals.restoring() > 0) {
+            delays.add("waiting for the restore of " + Text.count(totals.restoring(), "granule") + " from an archive class");
+        }
+        if (operation.moves() && totals.kept() > 0) {
+            delays.add("a hold or lease keeps the old copy of " + Text.count(totals.kept(), "granule"));
+        }
+        if (operation.open()) {
+            Queues.full(workflow, sql, requireNonNull(operation.tier())).ifPresent(delays::add);
+        }
+        if (totals.error() != null && !delays.contains(totals.error())) {
+            delays.add("last error: " + totals.error());
+        }
+        return new Progress(operation, totals.bytesDone(), totals.sizeBytes(), List.copyOf(delays));
+    }
+
+    private long ledgerVersion() {
+        Snapshot snapshot = catalog.load(WeirTable.LEDGER).currentSnapshot();
+        return snapshot == null ? 0 : snapshot.snapshotId();
+    }
+
+    private static void sleep(Duration pause) throws InterruptedIOException {
+        try {
+            Thread.sleep(pause.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("the wait was stopped, and the request stands");
+        }
+    }
+}

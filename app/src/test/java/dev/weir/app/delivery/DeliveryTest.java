@@ -1,0 +1,134 @@
+package dev.weir.app.delivery;
+
+import java.util.ArrayList;
+import dev.weir.model.granule.Blob;
+import dev.weir.model.granule.BlobKind;
+import java.io.ByteArrayOutputStream;
+import dev.weir.model.catalog.CatalogRow;
+import dev.weir.app.sql.CatalogSql;
+import dev.weir.model.ledger.Copy;
+import dev.weir.app.home.Deployment;
+import dev.weir.model.ledger.EventType;
+import java.nio.file.Files;
+import dev.weir.app.FilledCatalog;
+import dev.weir.model.granule.Footage;
+import dev.weir.model.granule.Granule;
+import dev.weir.model.granule.GranuleInput;
+import dev.weir.model.granule.GranuleKey;
+import java.io.IOException;
+import java.time.Instant;
+import dev.weir.model.ledger.LedgerEvent;
+import java.util.List;
+import java.util.Map;
+import dev.weir.testing.MemoryStore;
+import dev.weir.model.naming.Names;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import dev.weir.model.ledger.Reduced;
+import dev.weir.model.granule.RoutedGranule;
+import dev.weir.model.granule.Routing;
+import java.sql.SQLException;
+import dev.weir.testing.Samples;
+import dev.weir.app.Site;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
+import dev.weir.model.ledger.Terms;
+import org.junit.jupiter.api.Test;
+import dev.weir.model.camera.TimeSource;
+import dev.weir.model.granule.Timeline;
+import dev.weir.catalog.WeirCatalog;
+import dev.weir.app.WithSite;
+import dev.weir.model.workflow.Workflow;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.weir.testing.Samples.NOON;
+
+class DeliveryTest extends WithSite {
+    private static final Instant TAKEN = NOON.plusMillis(250);
+
+    private final List<CatalogRow> rows = new ArrayList<>();
+    private final MemoryStore tier = new MemoryStore("hot");
+    private final List<String> notes = new ArrayList<>();
+
+    @Test
+    void framesComeBackWholeAndOverwriteNothingHoweverOftenTheyAreAskedFor() throws Exception {
+        chunk("c1", "yard/north", "latest.jpg", null);
+        chunk("c2", "yard/north", "latest.jpg", null);
+        chunk("c3", "yard/north", "größe 1.jpg", "keep_every=2");
+        Path out = site.root.resolve("out");
+
+        assertThat(deliver(out)).isEqualTo(new Delivery.Summary(out.toString(), 3, 0, 1, 1, 0));
+        assertThat(deliver(out).thereAlready()).isEqualTo(3);
+
+        Path north = out.resolve("yard/north");
+        Path second = north.resolve("latest~" + Names.sha256("c2".getBytes(UTF_8)).substring(0, 12) + ".jpg");
+        assertThat(Site.filesIn(out)).containsExactly(north.resolve("größe 1.jpg"), north.resolve("latest.jpg"), second);
+        assertThat(north.resolve("latest.jpg")).hasContent("c1");
+        assertThat(second).hasContent("c2");
+        assertThat(Files.getLastModifiedTime(second).toInstant()).isEqualTo(TAKEN);
+        assertThat(notes).contains("c3 is given back as a reduced version (keep_every=2), not as the original.");
+    }
+
+    @Test
+    void noNameOrLinkLeadsOutAndADamagedCopyGivesNothing() throws Exception {
+        chunk("dots", "..", "../up.jpg", null);
+        chunk("linked", "link", "a.jpg", null);
+        chunk("damaged", "north", "a.jpg", null);
+        tier.put("damaged", bytes -> bytes.write(1));
+        Path out = Files.createDirectories(site.root.resolve("around/out"));
+        Files.createSymbolicLink(out.resolve("link"), out.getParent());
+
+        assertThat(deliver(out).failed()).isEqualTo(2);
+
+        assertThat(Site.filesIn(out.getParent())).containsExactly(out.resolve(Names.segment("..")).resolve(Names.segment("../up.jpg")));
+        assertThat(String.join("\n", notes)).contains("damaged does not match its checksum", "link is a link or a file");
+    }
+
+    @Test
+    void weirsOwnFoldersAreRefusedByAnyName() throws IOException {
+        Workflow workflow = Samples.workflow(site.root, null, null);
+        Files.createSymbolicLink(site.root.resolve("alias"), site.cameras);
+
+        Map.of("alias/new", "the watched folder of gate/1", "cold/x", "the tier cold", "spool", "the spool")
+                .forEach((folder, what) -> assertThatThrownBy(() -> new Destination(site.root.resolve(folder), workflow)).hasMessageContaining("is in " + what));
+        assertThatThrownBy(() -> new Destination(site.root, workflow).folder(List.of("cameras"))).hasMessageContaining("is in the watched folder");
+    }
+
+    private Delivery.Summary deliver(Path folder) throws IOException, SQLException {
+        Deployment deployment = FilledCatalog.fill(site, Path.of(site.workflow("", "")), List.copyOf(rows));
+        rows.clear();
+        try (WeirCatalog catalog = deployment.openCatalog();
+                CatalogSql sql = CatalogSql.open(catalog);
+                Delivery delivery = new Delivery(new Destination(folder, deployment.workflow()), tier, sql, "p", notes::add)) {
+            delivery.catchUp();
+            delivery.catchUp();
+            return delivery.summary();
+        }
+    }
+
+    /** A populated chunk of one frame, whose bytes are its id. */
+    private void chunk(String id, String camera, String frame, @Nullable String transform) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (TarArchiveOutputStream tar = new TarArchiveOutputStream(bytes, UTF_8.name())) {
+            TarArchiveEntry entry = new TarArchiveEntry(frame);
+            entry.setSize(id.length());
+            tar.putArchiveEntry(entry);
+            tar.write(id.getBytes(UTF_8));
+            tar.closeArchiveEntry();
+        }
+        tier.put(id, bytes::writeTo);
+        String sha256 = Names.sha256(bytes.toByteArray());
+        GranuleKey key = new GranuleKey("gate", "1", id, 1);
+        Granule granule = new Granule(key, "local", new Timeline(NOON, NOON, NOON, null, NOON, NOON),
+                new Footage(camera, 1, Map.of(), 0, false), null,
+                List.of(new Blob("frames.tar", BlobKind.PRIMARY, bytes.size(), transform == null ? sha256 : "original")),
+                List.of(new GranuleInput(id, frame, frame, TAKEN, TimeSource.PATH)), id);
+        rows.add(CatalogRow.of(new RoutedGranule(granule, new Routing(1, "hot", "route 1")), List.of()));
+        rows.add(CatalogRow.of(Samples.event(EventType.STORED, key, new Copy("frames.tar", "hot", "copy1", id), NOON)
+                .holding(transform == null ? null : new Reduced(transform, bytes.size(), sha256))));
+        for (EventType type : List.of(EventType.POPULATE_REQUESTED, EventType.REQUEST_FULFILLED)) {
+            rows.add(CatalogRow.of(LedgerEvent.ofGranule(type, "p", key, "ann", NOON, null).on(new Terms("hot", 1, null))));
+        }
+    }
+}
