@@ -96,19 +96,21 @@ public final class FolderStore implements BlobStore {
     @Override
     public void list(String folder, Consumer<Entry> visitor) throws IOException {
         requireMounted();
-        Files.walkFileTree(pathOf(folder), new SimpleFileVisitor<>() {
+        // The dot leads the walk into a folder that is a link.
+        Files.walkFileTree(pathOf(folder).resolve("."), new SimpleFileVisitor<>() {
             @Override
             public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
                 // Keys never start with a dot; file managers leave files that do.
                 if (!String.valueOf(file.getFileName()).startsWith(".")) {
-                    visitor.accept(new Entry(root.relativize(file).toString(), attributes.size()));
+                    visitor.accept(new Entry(root.relativize(file.normalize()).toString(), attributes.size()));
                 }
                 return FileVisitResult.CONTINUE;
             }
 
             @Override
             public FileVisitResult visitFileFailed(Path file, IOException failure) throws IOException {
-                if (failure instanceof NoSuchFileException) {
+                // The root of a disk has a lost+found that only the superuser may read.
+                if (failure instanceof NoSuchFileException || file.endsWith("lost+found")) {
                     return FileVisitResult.CONTINUE;
                 }
                 throw failure;
