@@ -1,5 +1,7 @@
 package dev.weir.model.lifecycle;
 
+import java.util.Objects;
+
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Comparators;
@@ -38,7 +40,7 @@ public record Copies(
 
     Copies with(LedgerEvent event, Copy copy) {
         return switch (event.type()) {
-            case STORED -> stored(new Stored(copy, event.eventTime(), event.reduced()));
+            case STORED -> stored(new Stored(copy, event.eventTime(), Objects.hashCode(event.uri()), event.reduced()));
             case COPY_LOST, COPY_DELETED ->
                 new Copies(made, Sorted.with(gone, copy.id()), proposed, condemned, freed, failure);
             case REMOVAL_PROPOSED ->

@@ -1,5 +1,7 @@
 package dev.weir.model.lifecycle;
 
+import dev.weir.model.workflow.TierSpec;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.model.ledger.EventType;
@@ -70,7 +72,12 @@ final class Decisions {
                 && !revision.state.wishes().lastMove().orElseThrow().equals(request)) {
             return Optional.of("a later move took its place");
         }
-        return revision.primaries().stream()
+        String tier = revision.tierOf(request);
+long capacity = workflow.tier(tier).map(TierSpec::capacityBytes).orElse(Long.MAX_VALUE);
+if (revision.primaries().stream().anyMatch(placed -> placed.lacks(tier)) && revision.primaries().stream().mapToLong(Placement::sizeBytes).sum() > capacity) {
+ return Optional.of("it is larger than the capacity of the tier " + tier);
+}
+return revision.primaries().stream()
                 .filter(Placement::isLost)
                 .findFirst()
                 .map(placed ->
@@ -83,7 +90,7 @@ final class Decisions {
             return history.revisions().stream().allMatch(state -> state.fate().undecidedIn() == null)
                     && revision.primaries().stream()
                             .noneMatch(
-                                    placed -> placed.lacks(workflow.firstTier().name()));
+                                    placed -> placed.lacks(revision.tierOf(request)));
         }
         return revision.primaries().stream()
                 .allMatch(placed -> placed.homeCopy() != null
@@ -103,7 +110,8 @@ final class Decisions {
         }
         Stored from = revision.settled().orElseThrow();
         Reduction transform = revision.facts.footage() ? tiering.transform() : null;
-        String rendition = transform == null ? from.rendition() : transform.after(from.rendition());
+        // It may have been moved back since it went through this transform.
+String rendition = transform == null || Reduction.stepsOf(from.rendition()).contains(transform) ? from.rendition() : transform.after(from.rendition());
         events.add(new Wishes.Demotion(revision.home.since(), tiering.to(), rendition, false)
                 .event(
                         revision.facts.key(),

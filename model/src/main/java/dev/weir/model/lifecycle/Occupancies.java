@@ -1,5 +1,8 @@
 package dev.weir.model.lifecycle;
 
+import java.util.Objects;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weir.model.capacity.Occupancy;
 import dev.weir.model.granule.BlobKind;
 import dev.weir.model.workflow.TierSpec;
@@ -28,7 +31,7 @@ final class Occupancies {
 
     private static Occupancy in(String tier, long capacity, Whereabouts revision, Workflow workflow) {
         boolean kept = revision.held
-                || (revision.leased && tier.equals(workflow.firstTier().name()));
+                || revision.isLeasedIn(tier);
         Wishes.Demotion eviction = kept ? null : eviction(tier, revision, workflow);
         long used = 0;
         long leaving = 0;
@@ -42,7 +45,7 @@ final class Occupancies {
                 used += size;
                 if (revision.doomed
                         || revision.state.copies().isCondemned(stored)
-                        || (!kept && !placed.homeTier().equals(tier))) {
+                        || (!kept && eviction == null && !placed.homeTier().equals(tier))) {
                     leaving += size;
                 } else if (eviction != null && placed.blob().kind() == BlobKind.PRIMARY) {
                     evictable += size;
@@ -58,9 +61,7 @@ final class Occupancies {
             }
         }
         GranuleFacts facts = revision.facts;
-        return new Occupancy(
-                tier,
-                facts.key(),
+        return new Occupancy(tier, capacity, facts.key(),
                 facts.priority(),
                 facts.age(),
                 used,
@@ -72,20 +73,20 @@ final class Occupancies {
 
     /** To where its policy would take it, else to the next tier; and as it is, since lack of room orders no loss. */
     private static Wishes.@Nullable Demotion eviction(String tier, Whereabouts revision, Workflow workflow) {
-        Stored settled = revision.settled()
-                .filter(stored -> stored.copy().tier().equals(tier))
-                .orElse(null);
-        if (settled == null
-                || revision.state.wishes().lastMove().filter(Request::isOpen).isPresent()) {
-            return null;
-        }
-        return Optional.ofNullable(revision.tiering().to())
-                .or(() -> workflow.tiers().stream()
-                        .map(TierSpec::name)
-                        .dropWhile(name -> !name.equals(tier))
-                        .skip(1)
-                        .findFirst())
-                .map(next -> new Wishes.Demotion(revision.home.since(), next, settled.rendition(), true))
-                .orElse(null);
-    }
+        Home home = revision.home;
+List<Placement> primaries = revision.primaries();
+if (revision.doomed || home.pinned() || revision.state.wishes().lastMove().filter(Request::isOpen).isPresent()) {
+ return null;
+}
+if (primaries.stream().noneMatch(placed -> placed.homeTier().equals(tier))) {
+ // Its demotion by age waits behind all other traffic, and is ordered again to hurry it.
+ boolean dawdles = home.priority() == Order.BACKGROUND && primaries.stream().anyMatch(placed -> placed.homeCopy() == null);
+ return dawdles ? new Wishes.Demotion(home.since(), home.tier(), requireNonNullElse(home.rendition(), ""), true) : null;
+}
+// It need not have arrived whole: the rest of it may be what does not fit.
+String rendition = primaries.stream().map(Placement::homeCopy).filter(Objects::nonNull).map(Stored::rendition).findFirst().orElse(null);
+return rendition == null ? null : Optional.ofNullable(workflow.tiering(revision.facts.key().collectionId(), tier).to())
+   .or(() -> workflow.tiers().stream().map(TierSpec::name).dropWhile(name -> !name.equals(tier)).skip(1).findFirst())
+   .map(next -> new Wishes.Demotion(home.since(), next, rendition, true)).orElse(null);
+}
 }

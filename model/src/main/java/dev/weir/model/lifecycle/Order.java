@@ -29,7 +29,7 @@ public record Order(
         @Nullable Stored basis,
         String rendition) {
 
-    /** Freeing the spool and deleting move no bytes and make room, so they wait for nothing. */
+    /** Freeing the spool and deleting send no bytes and make room, so they have lanes and slots of their own. */
     public static final int HOUSEKEEPING = -1;
 
     public static final int POPULATE = 0;
@@ -42,14 +42,10 @@ public record Order(
         return Names.hash(effect, granule.flat(), copy.id());
     }
 
-    /** The tiers that it needs, in words. One tier that is down holds up only the lanes that name it. */
-    public String lane() {
-        return basis == null ? copy.tier() : lane(basis.copy().tier(), copy.tier());
-    }
-
-    public static String lane(String basis, String tier) {
-        return tier + " (with " + basis + ")";
-    }
+    /** One tier that is down holds up only the lanes that need it. */
+public Lane lane() {
+ return new Lane(copy.tier(), basis == null ? null : basis.copy().tier(), effect != Effect.STORE);
+}
 
     /** What it adds to its tier, at most. */
     public long sizeBytes() {

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where one blob is, and where it should be: one copy at home, and one in the first tier while a lease lasts.
+ * Where one blob is, and where it should be: one copy at home, and one in the tier of each lease while it lasts.
  *
  * @param usable its copies in the workflow's tiers
  * @param homeCopy null while it has none at home that is to stay
@@ -33,7 +33,12 @@ record Placement(
         return !spooled && usable.isEmpty();
     }
 
-    boolean lacks(String tier) {
+    /** Of the best version that is left. */
+long sizeBytes() {
+ return (usable.isEmpty() ? blob : usable.get(0).contentOf(blob)).sizeBytes();
+}
+
+boolean lacks(String tier) {
         return isLost() || missing.stream().anyMatch(need -> need.tier().equals(tier));
     }
 }

@@ -6,8 +6,16 @@ import dev.weir.model.ledger.Reduced;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** A copy, when it arrived, and what it holds if that is not the original. */
-public record Stored(Copy copy, Instant time, @Nullable Reduced reduced) {
+/**
+ * A copy, when it arrived, and what it holds if that is not the original.
+ *
+ * @param uriHash of where it was written
+ */
+public record Stored(Copy copy, Instant time, int uriHash, @Nullable Reduced reduced) {
+public boolean wasWrittenAt(String uri) {
+ return uri.hashCode() == uriHash;
+}
+
     /** Empty for the original. */
     public String rendition() {
         return reduced == null ? "" : reduced.rendition();

@@ -1,5 +1,8 @@
 package dev.weir.model.lifecycle;
 
+import java.util.Map;
+import java.util.TreeMap;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
@@ -25,12 +28,14 @@ final class Whereabouts {
     final GranuleFacts facts;
     final Home home;
     final boolean held;
-    final boolean leased;
+    
     final boolean doomed;
     final List<Placement> blobs;
 
     private final Workflow workflow;
-    private final boolean awaited;
+    
+/** By the tier of each live lease, the priority of a copy to it. */
+private final Map<String, Integer> leasedTiers = new TreeMap<>();
 
     private Whereabouts(
             Workflow workflow, GranuleHistory history, GranuleState state, GranuleFacts facts, Instant now) {
@@ -40,9 +45,11 @@ final class Whereabouts {
         home = Home.of(facts, state.wishes());
         held = history.held();
         doomed = history.isDoomed(state);
-        leased = !doomed && state.wishes().leased(now);
-        awaited = leased
-                && state.wishes().requests().stream().anyMatch(request -> request.populates() && request.isOpen());
+        for (Request request : state.wishes().requests()) {
+ if (!doomed && request.leases(now)) {
+  leasedTiers.merge(tierOf(request), request.isOpen() ? Order.POPULATE : facts.priority(), Math::min);
+ }
+}
         blobs = facts.blobs().stream().map(this::place).toList();
     }
 
@@ -58,7 +65,16 @@ final class Whereabouts {
         return all;
     }
 
-    List<Placement> primaries() {
+    /** A lease is for the tier that was first when it was asked for, while the workflow has that. */
+String tierOf(Request request) {
+ return workflow.tier(request.tier()).orElse(workflow.firstTier()).name();
+}
+
+boolean isLeasedIn(String tier) {
+ return leasedTiers.containsKey(tier);
+}
+
+List<Placement> primaries() {
         return blobs.stream()
                 .filter(placed -> placed.blob().kind() == BlobKind.PRIMARY)
                 .toList();
@@ -123,23 +139,19 @@ final class Whereabouts {
 
         List<Placement.Need> missing = new ArrayList<>();
         boolean hasSource = spooled || !usable.isEmpty();
-        boolean wantedFirst = leased && (primary || homeTier.equals(first));
-        int urgent = awaited ? Order.POPULATE : facts.priority();
         if (homeCopy == null && hasSource) {
-            int priority =
-                    wantedFirst && homeTier.equals(first) ? urgent : primary ? home.priority() : facts.priority();
-            missing.add(need(homeTier, rendition, priority, usable));
-        }
-        if (wantedFirst
-                && hasSource
-                && !homeTier.equals(first)
-                && kept.stream().noneMatch(stored -> isIn(stored, first))) {
-            missing.add(need(first, best, urgent, usable));
-        }
+ int usual = primary ? home.priority() : facts.priority();
+ missing.add(need(homeTier, rendition, Math.min(usual, leasedTiers.getOrDefault(homeTier, usual)), usable));
+}
+leasedTiers.forEach((tier, priority) -> {
+ if (primary && hasSource && !tier.equals(homeTier) && kept.stream().noneMatch(stored -> isIn(stored, tier))) {
+   missing.add(need(tier, best, priority, usable));
+ }
+});
         List<Stored> surplus = homeCopy == null || held || spooled
                 ? List.of()
                 : kept.stream()
-                        .filter(stored -> !stored.equals(homeCopy) && !(leased && isIn(stored, first)))
+                        .filter(stored -> !stored.equals(homeCopy) && !isLeasedIn(stored.copy().tier()))
                         .toList();
         return new Placement(blob, spooled, usable, homeTier, homeCopy, missing, surplus);
     }

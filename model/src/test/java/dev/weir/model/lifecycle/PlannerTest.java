@@ -39,7 +39,7 @@ class PlannerTest {
                                 Effect.STORE,
                                 2,
                                 "blobs/g.spooled+frames.tar",
-                                new Copy("frames.tar", "cold", "copy1", "gate/1/2026/05/01/12/g.r1.copy1.frames.tar")),
+                                new Copy("frames.tar", "cold", "copy-dd6ceb-1", "gate/1/2026/05/01/12/g.r1.copy-dd6ceb-1.frames.tar")),
                         tuple(
                                 Effect.STORE,
                                 2,
@@ -47,8 +47,8 @@ class PlannerTest {
                                 new Copy(
                                         "thumbnail.jpg",
                                         "hot",
-                                        "copy1",
-                                        "gate/1/2026/05/01/12/g.r1.copy1.thumbnail.jpg")));
+                                        "copy-1b32dc-1",
+                                        "gate/1/2026/05/01/12/g.r1.copy-1b32dc-1.thumbnail.jpg")));
     }
 
     @Test
@@ -69,7 +69,7 @@ class PlannerTest {
         Order again = planner.orders(after(stored, EventType.COPY_LOST), NOON).get(0);
 
         assertThat(again.effect()).isEqualTo(Effect.STORE);
-        assertThat(again.copy().objectKey()).isEqualTo("gate/1/2026/05/01/12/g.r1.copy2.frames.tar");
+        assertThat(again.copy().objectKey()).isEqualTo("gate/1/2026/05/01/12/g.r1.copy-dd6ceb-2.frames.tar");
         assertThat(again.id()).isNotEqualTo(store.id());
     }
 

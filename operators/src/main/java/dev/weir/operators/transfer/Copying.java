@@ -64,12 +64,18 @@ final class Copying {
         if (source == null
                 || (!order.spoolObject().isEmpty()
                         && ends.spool().size(order.spoolObject()).isPresent())) {
-            write(order.blob(), out -> read(ends.spool(), order.spoolObject(), order.blob(), out));
-            return Transfer.Done.of(EventType.STORED, "priority " + order.priority());
+            try {
+ write(order.blob(), out -> read(ends.spool(), order.spoolObject(), order.blob(), out));
+ return Transfer.Done.of(EventType.STORED, "priority " + order.priority());
+} catch (IOException | RuntimeException failure) {
+ if (source == null || !isDamage(failure)) {
+   throw failure;
+ }
+}
         }
         String key = source.copy().objectKey();
         if (ends.basis().size(key).isEmpty()) {
-            return new Transfer.BasisLost("the copy was missing when it was to be read");
+            return Transfer.BasisLost.of(source, ends.basis(), "the copy was missing when it was to be read");
         }
         if (!ends.basis().prepareToRead(key)) {
             return new Transfer.Restoring();
@@ -77,15 +83,19 @@ final class Copying {
         try {
             return new Transfer.Done(EventType.STORED, "from " + source.copy().tier(), copy(source));
         } catch (IOException | RuntimeException failure) {
-            // A store's client may wrap what its content throws.
-            if (Throwables.getCausalChain(failure).stream().anyMatch(Damaged.class::isInstance)) {
+            if (isDamage(failure)) {
                 return new Transfer.BasisLost("the copy was damaged when it was read");
             }
             throw failure;
         }
     }
 
-    /** Returns what the new copy holds, unless that is the original. */
+    /** A store's client may wrap what its content throws. */
+private static boolean isDamage(Exception failure) {
+ return Throwables.getCausalChain(failure).stream().anyMatch(Damaged.class::isInstance);
+}
+
+/** Returns what the new copy holds, unless that is the original. */
     private @Nullable Reduced copy(Stored source) throws IOException {
         Blob content = source.contentOf(order.blob());
         BlobStore.Content bytes = out -> read(ends.basis(), source.copy().objectKey(), content, out);

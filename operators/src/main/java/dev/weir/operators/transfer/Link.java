@@ -1,5 +1,7 @@
 package dev.weir.operators.transfer;
 
+import dev.weir.model.lifecycle.Lane;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
@@ -52,7 +54,7 @@ final class Link {
 
     final String name;
 
-    private final List<String> lanes;
+    private final List<Lane> lanes;
     private final Throttle throttle;
     private final int slots;
     private final LinkQueue queue;
@@ -60,20 +62,23 @@ final class Link {
     private final Host host;
     private final Set<Transfer> running = new HashSet<>();
     private final Set<Transfer> stalled = new HashSet<>();
-    private final Set<String> restingLanes = new HashSet<>();
-    private final Map<String, FailureStreak> laneFailures = new TreeMap<>();
+    private final Set<Lane> restingLanes = new HashSet<>();
+    private final Map<Lane, FailureStreak> laneFailures = new LinkedHashMap<>();
     private final Map<String, FailureStreak> orderFailures = new LinkedHashMap<>();
 
     /** The lanes that have stalled since their last success. Tries in them take up no other lane's slots. */
-    private final Map<String, FailureStreak> laneStalls = new TreeMap<>();
+    private final Map<Lane, FailureStreak> laneStalls = new HashMap<>();
 
     /** By tier, why its most urgent order does not fit. */
     private Map<String, String> full = Map.of();
 
-    /** By order, how long until its store is asked again whether it has restored the copy. */
+    /** The tiers that the ledger shows as full, and that have taken nothing since. */
+private final Set<String> recordedFull = new HashSet<>();
+
+/** By order, how long until its store is asked again whether it has restored the copy. */
     private final Map<String, Duration> restoring = new HashMap<>();
 
-    Link(LinkSpec spec, List<String> lanes, LinkQueue queue, Room room, Host host) {
+    Link(LinkSpec spec, List<Lane> lanes, LinkQueue queue, Room room, Host host) {
         this.name = spec.name();
         this.lanes = lanes;
         this.throttle = new Throttle(spec.bytesPerSecond());
@@ -127,8 +132,8 @@ final class Link {
         }
     }
 
-    int waitingForRestore() {
-        return restoring.size();
+    long waitingForRestore() {
+ return restoring.size() - running.stream().filter(transfer -> restoring.containsKey(transfer.order.id())).count();
     }
 
     /** What keeps orders from moving, if anything. */
@@ -146,26 +151,27 @@ final class Link {
     /** Nothing gets into a tier before a more urgent blob that waits for room in it. */
     private @Nullable Order nextOrder() throws Exception {
         List<Order> firsts = new ArrayList<>();
-        for (String lane : lanes) {
+        for (Lane lane : lanes) {
             if (!restingLanes.contains(lane)
                     && stalled.stream().noneMatch(stuck -> laneOf(stuck).equals(lane))) {
-                queue.first(lane).ifPresent(firsts::add);
+                queue.first(lane.id()).ifPresent(firsts::add);
             }
         }
         firsts.sort(Comparator.comparing(Ticket::of));
-        Map<String, String> before = full;
+        
         full = new TreeMap<>();
         Order next = null;
         for (Order order : firsts) {
             String tier = order.copy().tier();
-            if (!full.containsKey(tier) && !room.hasRoomFor(order) && !room.isTooLarge(order)) {
+boolean behind = full.containsKey(tier);
+if (!behind && !room.hasRoomFor(order) && !room.isTooLarge(order)) {
                 String cause =
                         "the tier " + tier + " is full, at its capacity of " + Sizes.format(room.capacityOf(order));
                 full.put(tier, cause);
-                if (!before.containsKey(tier)) {
+                if (recordedFull.add(tier)) {
                     recordFailure(host.transfer(order, throttle), cause);
                 }
-            } else if (next == null && !full.containsKey(tier) && hasSlotFor(order)) {
+            } else if (next == null && !behind && hasSlotFor(order)) {
                 next = order;
             }
         }
@@ -174,7 +180,7 @@ final class Link {
 
     private boolean hasSlotFor(Order order) {
         return running.stream()
-                        .filter(other -> other.priority() <= order.priority())
+                        .filter(other -> other.priority() <= order.priority() && laneOf(other).housekeeping() == order.lane().housekeeping())
                         .filter(other -> laneOf(other).equals(order.lane()) || !laneStalls.containsKey(laneOf(other)))
                         .count()
                 < slots;
@@ -212,7 +218,10 @@ final class Link {
             laneFailures.remove(laneOf(transfer));
             laneStalls.remove(laneOf(transfer));
             orderFailures.remove(order.id());
-            // It may have been issued again meanwhile, and would otherwise be done twice.
+            if (done.event() == EventType.STORED) {
+recordedFull.remove(order.copy().tier());
+}
+// It may have been issued again meanwhile, and would otherwise be done twice.
             if (wanted) {
                 queue.take(order);
             }
@@ -254,7 +263,7 @@ final class Link {
 
     private void restLane(Transfer transfer, String cause) throws Exception {
         queue.putBack(transfer.order.id());
-        String lane = laneOf(transfer);
+        Lane lane = laneOf(transfer);
         if (restingLanes.add(lane)) {
             backOff(
                     laneFailures.computeIfAbsent(lane, key -> new FailureStreak()),
@@ -291,7 +300,7 @@ final class Link {
         host.record(transfer, transfer.order.copy(), Transfer.Done.of(EventType.TRANSFER_FAILED, cause));
     }
 
-    private static String laneOf(Transfer transfer) {
+    private static Lane laneOf(Transfer transfer) {
         return transfer.order.lane();
     }
 }

@@ -67,7 +67,7 @@ final class LinkQueue {
             if (order != null
                     && !taken.contains(top.orderId())
                     && Ticket.of(order).equals(top)
-                    && order.lane().equals(lane)) {
+                    && order.lane().id().equals(lane)) {
                 return Optional.of(order);
             }
             pop(lane);
@@ -95,7 +95,7 @@ final class LinkQueue {
     }
 
     private void push(Order order) throws Exception {
-        String lane = order.lane();
+        String lane = order.lane().id();
         Ticket ticket = Ticket.of(order);
         long index = requireNonNullElse(heapSizes.get(lane), 0L);
         heapSizes.put(lane, index + 1);

@@ -1,5 +1,7 @@
 package dev.weir.operators.transfer;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.model.granule.Blob;
 import dev.weir.model.ledger.Copy;
 import dev.weir.model.ledger.EventType;
@@ -32,7 +34,13 @@ final class Transfer implements Wire {
     }
 
     /** The copy that the order rests on is missing or damaged. */
-    record BasisLost(String reason) implements Outcome {}
+    record BasisLost(String reason) implements Outcome {
+ /** A tier that has been pointed elsewhere has not lost what it had. */
+ static Outcome of(Stored basis, BlobStore store, String reason) {
+   String uri = store.uriOf(basis.copy().objectKey());
+   return basis.wasWrittenAt(uri) ? new BasisLost(reason) : new Failed("no whole copy is at " + uri + "; the tier " + basis.copy().tier() + " had another uri when it was stored", false);
+ }
+}
 
     /** The copy to read is being restored from an archive class. */
     record Restoring() implements Outcome {}
@@ -130,8 +138,7 @@ final class Transfer implements Wire {
                 ? Optional.empty()
                 : faultOf(ends.basis(), survivor.copy(), survivor.contentOf(order.blob()));
         if (fault.isPresent()) {
-            return new BasisLost("the copy was " + fault.get() + " when the one in "
-                    + order.copy().tier() + " was to be deleted");
+            return BasisLost.of(requireNonNull(survivor), ends.basis(), "the copy was " + fault.get() + " when the one in " + order.copy().tier() + " was to be deleted");
         }
         ends.tier().delete(order.copy().objectKey());
         return Done.of(

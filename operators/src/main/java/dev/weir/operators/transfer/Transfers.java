@@ -1,5 +1,7 @@
 package dev.weir.operators.transfer;
 
+import dev.weir.model.lifecycle.Lane;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
@@ -168,18 +170,19 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
         return requireNonNull(trouble.get());
     }
 
-    private List<String> lanesOf(String link) {
-        List<String> lanes = new ArrayList<>();
-        for (TierSpec tier : workflow.tiers()) {
-            if (tier.link().equals(link)) {
-                lanes.add(tier.name());
-            }
-            workflow.tiers().stream()
-                    .filter(basis -> tier.link().equals(link) || basis.link().equals(link))
-                    .forEach(basis -> lanes.add(Order.lane(basis.name(), tier.name())));
-        }
-        return lanes;
-    }
+    private List<Lane> lanesOf(String link) {
+ List<Lane> lanes = new ArrayList<>();
+ for (TierSpec tier : workflow.tiers()) {
+   for (boolean housekeeping : List.of(true, false)) {
+     if (tier.link().equals(link)) {
+       lanes.add(new Lane(tier.name(), null, housekeeping));
+     }
+     workflow.tiers().stream().filter(basis -> tier.link().equals(link) || basis.link().equals(link))
+        .forEach(basis -> lanes.add(new Lane(tier.name(), basis.name(), housekeeping)));
+   }
+ }
+ return lanes;
+}
 
     private BlobStore storeOf(Copy copy) {
         return requireNonNull(tiers.get(copy.tier()));

@@ -1,5 +1,14 @@
 package dev.weir.operators.archive;
 
+import dev.weir.model.granule.Blob;
+import dev.weir.model.granule.BlobKind;
+import dev.weir.model.granule.Granule;
+import dev.weir.model.granule.RoutedGranule;
+import dev.weir.model.granule.Routing;
+import java.util.stream.Stream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.tuple;
+
 import static dev.weir.testing.Samples.NOON;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -166,6 +175,55 @@ class TieringTest extends WithTiers {
     }
 
     @Test
+void aChunkThatIsMovedBackIsNotReducedAgain() throws Exception {
+ start(tiers(SHRINK, Tiering.NONE), "hot", "a");
+ archive.after(DAY);
+ move("back", "a", "hot");
+ archive.settle();
+
+ archive.tell(EventType.MOVE_RELEASED, "back", "a");
+ archive.after(DAY);
+
+ assertThat(archive.stores.cold.objects.values()).map(bytes -> new String(bytes, UTF_8)).containsExactly("small a/frames.tar");
+}
+
+@Test
+void aGranuleThatFitsOnlyInPartGoesOnToTheNextTier() throws Exception {
+ archive = new Archive(tiers(null, Tiering.NONE, 20L, Tiering.NONE));
+ List<Blob> files = Stream.of("one.nc", "two.nc", "six.nc").map(name -> Samples.blob("a", name, BlobKind.PRIMARY)).toList();
+ Granule like = Samples.granule("a", NOON, 1, "cold").granule();
+ archive.catalog(new RoutedGranule(new Granule(like.key(), "local", like.timeline(), null, null, files, List.of(), "a"), new Routing(1, "cold", "")));
+
+ archive.settle();
+
+ assertThat(archive.stores.deep.objects).hasSize(3);
+ assertThat(archive.stores.cold.objects).isEmpty();
+}
+
+@Test
+void aLowerCapacityTakesEffectAtOnce() throws Exception {
+ start(tiers(null, Tiering.NONE, 10 * CHUNK, Tiering.NONE), "cold", "a", "b", "c");
+
+ archive.restart(archive.checkpoint(), tiers(null, Tiering.NONE, 2 * CHUNK, Tiering.NONE));
+ archive.settle();
+
+ assertThat(archive.stores.cold.objects).hasSize(1);
+}
+
+@Test
+void lackOfRoomHurriesADemotionByAge() throws Exception {
+ start(tiers(null, Tiering.NONE, 2 * CHUNK - 1, to("deep", DAY)), "cold", "a");
+ archive.stores.deep.down = true;
+ archive.after(DAY);
+
+ archive.catalog(Samples.granule("b", NOON.plus(DAY), 1, "cold"));
+ archive.settle();
+
+ assertThat(archive.events(EventType.DEMOTION_ORDERED)).extracting(event -> event.granule().granuleId(), LedgerEvent::rule)
+   .containsExactly(tuple("a", "tiering"), tuple("a", "capacity"));
+}
+
+@Test
     void aTransformThatIsTakenOutOfTheWorkflowCostsNoOriginal() throws Exception {
         start(tiers(SHRINK, Tiering.NONE), "hot", "a");
         archive.clock.advance(DAY);

@@ -14,8 +14,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ThrottleTest {
-    private static final Ticket URGENT = new Ticket(1, 9, "urgent");
-    private static final Ticket LOW = new Ticket(2, 0, "low");
+    private static final Ticket URGENT = new Ticket(1, 9, 0, "urgent");
+    private static final Ticket LOW = new Ticket(2, 0, 0, "low");
 
     private final AtomicLong nanos = new AtomicLong();
     private final Map<Ticket, Thread> threads = new HashMap<>();

@@ -1,0 +1,22 @@
+package dev.weir.model.lifecycle;
+
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNullElse;
+
+/**
+ * The orders that need the same tiers, and so stand or fall together.
+ *
+ * @param basis the tier that they read from, or in which they verify a copy
+ * @param housekeeping whether they free and delete, rather than copy
+ */
+public record Lane(String tier, @Nullable String basis, boolean housekeeping) {
+    /** For Flink's state. A tier's name has no slash. */
+    public String id() {
+        return tier + "/" + requireNonNullElse(basis, "") + "/" + housekeeping;
+    }
+
+    @Override
+    public String toString() {
+        return basis == null || basis.equals(tier) ? tier : tier + " or " + basis;
+    }
+}
