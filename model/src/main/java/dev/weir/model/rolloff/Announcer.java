@@ -1,5 +1,7 @@
 package dev.weir.model.rolloff;
 
+import java.time.temporal.ChronoUnit;
+
 import com.google.common.collect.Comparators;
 import dev.weir.model.ledger.EventType;
 import java.net.URI;
@@ -76,7 +78,7 @@ final class Announcer {
         body.put("granules", granules);
         body.put("needs_approval", approval.isPresent());
         Instant until =
-                execution.step(EventType.ROLLOFF_WAITING).orElseThrow().time().plus(round.spec.operatorWait());
+                execution.step(EventType.ROLLOFF_WAITING).orElseThrow().time().plus(round.spec.operatorWait()).truncatedTo(ChronoUnit.SECONDS);
         if (approval.isPresent()) {
             body.put("reason", approval.get().reason());
         } else {
@@ -86,11 +88,9 @@ final class Announcer {
                 "text",
                 String.format(
                         Locale.ROOT,
-                        "Roll-off %s of %s will delete %,d granules %s.",
+                        "Roll-off %s of %s will delete %,d granule%s %s.",
                         execution.id,
-                        round.collection,
-                        granules,
-                        approval.map(step -> "once it is approved: " + step.reason())
+                        round.collection, granules, granules == 1 ? "" : "s", approval.map(step -> "once it is approved: " + step.reason())
                                 .orElse("at " + until)));
         return body;
     }
