@@ -45,6 +45,7 @@ class BadMessagesTest {
             123000        | 1e999999      | "product.files[0].size" is out of range
             2024-05-01T   | 01/05/2024 T  | "submissionTime" is wrong: '01/05/2024
             2024-05-01T   | 2024-02-30T   | "submissionTime" is wrong
+            2024-05-01T12:00:00.123456Z | 2026123012 | could be a date and an hour, or seconds since 1970
             2024-05-01T12:00:00.123456Z | 9999-12-31T23:00:00-05:00 | outside the years 0 to 9999
             "name":"g1",  | ``            | "product.name" is missing
             "name":"g1"   | "name":"\\ud800" | "product.name" is not valid Unicode
