@@ -36,6 +36,7 @@ import picocli.CommandLine.Command;
             OperationsCommand.class,
             HoldCommand.class,
             UnholdCommand.class,
+            VerifyCommand.class,
             SendCommand.class,
             CommandLine.HelpCommand.class
         })

@@ -1,0 +1,97 @@
+package dev.weir.app.verify;
+
+import com.google.common.collect.Lists;
+import com.google.common.io.Closer;
+import dev.weir.app.CommandFailure;
+import dev.weir.app.home.Deployment;
+import dev.weir.catalog.CatalogStoreRegistry;
+import dev.weir.connectors.s3.S3Store;
+import dev.weir.connectors.store.FolderStore;
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.StoreRegistry;
+import dev.weir.model.workflow.LinkSpec;
+import dev.weir.model.workflow.S3Spec;
+import dev.weir.model.workflow.TierSpec;
+import dev.weir.model.workflow.Workflow;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A workflow's stores, opened so that reading changes nothing: no marker is made, and no job's upload is discarded. */
+record Places(String site, List<Place> all) implements Closeable {
+    /** A folder store makes its marker only where the registry does not know it. */
+    private static final StoreRegistry CLAIMS_NOTHING = new StoreRegistry() {
+        @Override
+        public boolean knows(URI store) {
+            return true;
+        }
+
+        @Override
+        public void remember(URI store) {}
+    };
+
+    static Places of(Deployment deployment) {
+        Workflow workflow = deployment.workflow();
+        List<Place> all = new ArrayList<>();
+        for (TierSpec tier : workflow.tiers()) {
+            double rate = workflow.links().stream()
+                    .filter(link -> link.name().equals(tier.link()))
+                    .map(LinkSpec::bytesPerSecond)
+                    .filter(Objects::nonNull)
+                    .mapToDouble(Long::doubleValue)
+                    .findFirst()
+                    .orElse(Double.POSITIVE_INFINITY);
+            BlobStore store = open(tier.uri(), tier.s3(), tier.storageClass(), workflow.site());
+            all.add(new Place(tier.name(), false, store, rate, unused(tier.uri(), deployment)));
+        }
+        URI spool = workflow.spool().uri();
+        BlobStore store = open(spool, workflow.s3(), null, workflow.site());
+        all.add(new Place(Place.SPOOL, true, store, Double.POSITIVE_INFINITY, unused(spool, deployment)));
+        return new Places(workflow.site(), all);
+    }
+
+    /** All of them for no name. */
+    List<Place> named(@Nullable String name) {
+        if (name == null) {
+            return all;
+        }
+        return List.of(all.stream()
+                .filter(place -> place.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> CommandFailure.usage("There is no tier " + name + ". Name one of: "
+                        + String.join(", ", Lists.transform(all, Place::name)) + ".")));
+    }
+
+    Optional<Place> keeping(Expected object) {
+        return all.stream().filter(place -> place.keeps(object, site)).findFirst();
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (Closer closer = Closer.create()) {
+            all.forEach(place -> closer.register(place.store()));
+        }
+    }
+
+    private static BlobStore open(URI uri, S3Spec s3, @Nullable String storageClass, String site) {
+        return S3Spec.isS3(uri)
+                ? S3Store.tier(uri, s3, storageClass)
+                : new FolderStore(Path.of(uri), site, CLAIMS_NOTHING, Instant.EPOCH);
+    }
+
+    private static boolean unused(URI uri, Deployment deployment) {
+        if (S3Spec.isS3(uri) || Files.exists(Path.of(uri).resolve(FolderStore.MARKER))) {
+            return false;
+        }
+        URI registered = URI.create(Path.of(uri).toUri().toString().replaceFirst("/$", ""));
+        return !new CatalogStoreRegistry(deployment.catalogSettings()).knows(registered);
+    }
+}

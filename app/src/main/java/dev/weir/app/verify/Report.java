@@ -1,0 +1,161 @@
+package dev.weir.app.verify;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.LinkedHashMultiset;
+import com.google.common.collect.Multiset;
+import dev.weir.app.output.Json;
+import dev.weir.app.output.TablePrinter;
+import dev.weir.app.output.Text;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a verification found and did. Closing it frees its temporary file. */
+public final class Report implements Closeable {
+    private record Line(
+            String problem,
+            String store,
+            String uri,
+            @Nullable String collection,
+            @Nullable String version,
+            @Nullable String granuleId,
+            @Nullable Integer revision,
+            @Nullable String blob,
+            @Nullable String outcome,
+            String detail) {}
+
+    private record Whole(boolean ok, List<StoreReport> stores, Iterable<Line> objects) {}
+
+    private final List<StoreReport> stores;
+    private final boolean repairing;
+    private final Findings findings = new Findings();
+    private final Multiset<String> open = LinkedHashMultiset.create();
+    private long listed;
+    private long repaired;
+    private boolean mendable;
+
+    Report(List<StoreReport> stores, boolean repairing) {
+        this.stores = stores;
+        this.repairing = repairing;
+    }
+
+    void add(Finding finding) {
+        findings.add(finding);
+        listed++;
+        mendable |= finding.mendable();
+        repaired += finding.outcome() == Finding.Outcome.REPAIRED ? 1 : 0;
+        if (!finding.settled()) {
+            boolean lost =
+                    finding.outcome() == Finding.Outcome.COPY_LOST || finding.outcome() == Finding.Outcome.GRANULE_LOST;
+            open.add(lost ? "lost" : word(finding.kind()));
+        }
+    }
+
+    /** What is still wrong, in a sentence; empty if nothing is. */
+    public Optional<String> complaint() {
+        List<String> parts = new ArrayList<>();
+        open.forEachEntry((kind, count) -> parts.add(Text.count(count, kind + " object")));
+        stores.stream()
+                .filter(store -> store.cannotBeChecked() != null)
+                .forEach(store -> parts.add(store.name() + " cannot be checked"));
+        return parts.isEmpty()
+                ? Optional.empty()
+                : Optional.of(String.join(", ", parts) + "."
+                        + (mendable && !repairing ? " With --repair, Weir mends what it can." : ""));
+    }
+
+    public void printJson(PrintWriter out) throws IOException {
+        Json.print(
+                new Whole(
+                        complaint().isEmpty(), stores, () -> Iterators.transform(findings.iterator(), Report::lineOf)),
+                out);
+    }
+
+    public void print(PrintWriter out) throws IOException {
+        if (listed > 0) {
+            TablePrinter.print(
+                    out,
+                    List.of("problem", "store", "granule", "collection", "object", "note"),
+                    Iterables.transform(findings, Report::lineOf),
+                    Report::cells);
+            out.println();
+        }
+        TablePrinter.print(
+                out,
+                List.of("store", "copies", "missing", "corrupt", "unknown", "place"),
+                Iterables.filter(stores, store -> store.cannotBeChecked() == null),
+                store -> List.of(
+                        store.name(), store.copies(), store.missing(), store.corrupt(), store.unknown(), store.uri()));
+        out.println();
+        for (StoreReport store : stores) {
+            if (store.cannotBeChecked() != null) {
+                out.println(Text.printable(store.name() + " cannot be checked: " + store.cannotBeChecked()));
+            }
+            if (store.repairStopped() != null) {
+                out.println(Text.printable("Nothing was repaired in " + store.name() + ": " + store.repairStopped()));
+            }
+        }
+        if (repaired > 0) {
+            out.println("Repaired " + Text.count(repaired, "object") + ".");
+        }
+        if (complaint().isEmpty()) {
+            out.println("The stores agree with the catalog.");
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        findings.close();
+    }
+
+    static String word(Enum<?> constant) {
+        return Ascii.toLowerCase(constant.name());
+    }
+
+    private static Line lineOf(Finding finding) {
+        Expected object = finding.object();
+        String problem = word(finding.kind());
+        String outcome = finding.outcome() == null ? null : word(finding.outcome());
+        return object == null
+                ? new Line(
+                        problem,
+                        finding.store(),
+                        finding.uri(),
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        outcome,
+                        finding.detail())
+                : new Line(
+                        problem,
+                        finding.store(),
+                        finding.uri(),
+                        object.collection(),
+                        object.version(),
+                        object.granuleId(),
+                        object.revision(),
+                        object.blob(),
+                        outcome,
+                        finding.detail());
+    }
+
+    private static List<String> cells(Line line) {
+        return List.of(
+                line.problem(),
+                line.store(),
+                requireNonNullElse(line.granuleId(), ""),
+                line.collection() == null ? "" : line.collection() + "/" + line.version(),
+                line.uri(),
+                (line.outcome() == null ? "" : line.outcome().replace('_', ' ') + ": ") + line.detail());
+    }
+}

@@ -1,0 +1,111 @@
+package dev.weir.app.verify;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.app.Site;
+import dev.weir.app.WithSite;
+import dev.weir.model.ledger.Copy;
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.testing.Samples;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Checking, with no repair. */
+class VerifyTest extends WithSite {
+    @Test
+    void listsWhatDisagreesAndNothingThatIsExplained() throws IOException {
+        Shelf shelf = new Shelf(site);
+        for (String id : List.of("good", "gone", "flipped", "short", "rolled", "replaced", "surplus", "lost")) {
+            shelf.granule(id, "hot");
+        }
+        for (String id : List.of("gone", "rolled", "replaced", "surplus")) {
+            Files.delete(shelf.file("hot", id));
+        }
+        shelf.damage("hot", "flipped");
+        shelf.put("hot", "short", new byte[1]);
+        shelf.order(EventType.ROLLED_OFF, "rolled");
+        shelf.order(EventType.REPLACED, "replaced");
+        shelf.add(shelf.event(EventType.REMOVAL_ORDERED, "hot", "surplus"));
+        shelf.damage("hot", "lost");
+        shelf.add(shelf.event(EventType.COPY_LOST, "hot", "lost"));
+        shelf.reduced("good", "cold", new byte[2]);
+        shelf.put("cold", "gone", Shelf.bytes("gone"));
+        shelf.granule("unrecorded", "spool");
+        shelf.put("hot", "unrecorded", Shelf.bytes("unrecorded"));
+        shelf.granule("freeing", "spool", "hot");
+        shelf.granule("vanished", "spool");
+        Files.delete(shelf.file("spool", "freeing"));
+        Files.delete(shelf.file("spool", "vanished"));
+        shelf.cataloged("theirs", "elsewhere");
+        shelf.put("cold", "theirs", Shelf.bytes("theirs"));
+        String theirs = Shelf.objectKey("cold", "theirs");
+        shelf.add(LedgerEvent.ofCopy(
+                EventType.STORED,
+                Shelf.key("theirs"),
+                new Copy("data", "hot", "copy1", theirs),
+                shelf.store("cold").uriOf(theirs),
+                null,
+                Samples.NOON,
+                ""));
+        for (String key : List.of(
+                "inbox/a/b.1",
+                "redrives/a/b.1",
+                "damaged/a",
+                "packing/new.x",
+                "blobs/new.x+data",
+                ".weir/partial-local/upload",
+                "blobs/stray.x+data")) {
+            shelf.store("spool").put(key, out -> {});
+        }
+        shelf.commit();
+        List<Path> before = Site.filesIn(site.root);
+
+        Site.Result result = site.weir("verify", "--json");
+
+        assertThat(Shelf.objects(result.out()))
+                .as(result.err())
+                .containsExactly(
+                        "corrupt hot flipped",
+                        "missing hot gone",
+                        "leftover hot lost",
+                        "corrupt hot short",
+                        "unknown cold",
+                        "missing spool vanished",
+                        "unknown spool");
+        assertThat(result.exit()).isEqualTo(1);
+        assertThat(result.out()).contains("blobs/stray.x+data", "it has 1 byte in place of 10 bytes");
+        assertThat(result.err()).contains("Checking hot", "2 corrupt objects, 2 missing objects, 2 unknown objects.");
+        assertThat(Site.filesIn(site.root)).isEqualTo(before);
+    }
+
+    @Test
+    void anUnmountedDiskCannotBeCheckedAndAnUnusedOneIsNotMade() throws IOException {
+        Shelf shelf = new Shelf(site);
+        shelf.granule("a", "hot");
+        shelf.commit();
+        Path hot = site.root.resolve("hot");
+        Path disk = Files.move(hot, site.root.resolve("disk"));
+        Files.createDirectory(hot);
+
+        Site.Result result = site.weir("verify", "--repair");
+
+        assertThat(result.exit()).isEqualTo(1);
+        assertThat(result.out()).contains("hot cannot be checked", "Is its disk mounted?");
+        assertThat(result.err()).endsWith("weir: hot cannot be checked.\n");
+        assertThat(hot).isEmptyDirectory();
+        assertThat(site.root.resolve("cold")).doesNotExist();
+
+        Files.delete(hot);
+        Files.createSymbolicLink(hot, disk);
+        Site.Result linked = site.weir("verify");
+        assertThat(linked.out()).contains("The stores agree with the catalog.");
+        assertThat(linked.exit()).isZero();
+        assertThat(site.weir("verify", "--tier=warm").err()).contains("no tier warm. Name one of: hot, cold, spool.");
+        assertThat(site.weir("verify", "--repair", "--replaced").err())
+                .contains("--replaced needs --repair, and --tier");
+    }
+}
