@@ -1,7 +1,5 @@
 package dev.weir.app;
 
-import java.time.Duration;
-import dev.weir.model.ledger.Terms;
 import com.google.common.collect.Lists;
 import dev.weir.app.home.Deployment;
 import dev.weir.model.catalog.CatalogRow;
@@ -14,6 +12,7 @@ import dev.weir.model.granule.Routing;
 import dev.weir.model.ledger.Copy;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.ledger.Terms;
 import dev.weir.model.notice.Admitted;
 import dev.weir.model.notice.Notice;
 import dev.weir.model.notice.SceneTimes;
@@ -22,6 +21,7 @@ import dev.weir.testing.Scenes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -96,8 +96,10 @@ public final class Archive {
 
     /** A populate, a move or a demotion, by ann. A lease lasts a century. */
     public void ask(EventType type, String operation, GranuleKey key, String tier, Instant time) {
-        long lease = type == EventType.POPULATE_REQUESTED ? Duration.ofDays(36_500).toMillis() : 0;
-        add(CatalogRow.of(LedgerEvent.ofGranule(type, operation, key, "ann", time, null).on(new Terms(tier, lease, null))));
+        long lease =
+                type == EventType.POPULATE_REQUESTED ? Duration.ofDays(36_500).toMillis() : 0;
+        add(CatalogRow.of(
+                LedgerEvent.ofGranule(type, operation, key, "ann", time, null).on(new Terms(tier, lease, null))));
     }
 
     /** An execution of rain that has started, and then taken these steps; each twice. */

@@ -1,10 +1,10 @@
 package dev.weir.app.cli;
 
-import dev.weir.app.output.Json;
-import dev.weir.app.output.Text;
 import dev.weir.app.CommandFailure;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.operation.Requests;
+import dev.weir.app.output.Json;
+import dev.weir.app.output.Text;
 import dev.weir.app.sql.CatalogSql;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.job.workflow.WorkflowText;

@@ -1,9 +1,8 @@
 package dev.weir.app.cli;
 
-import dev.weir.app.operation.Late;
-import dev.weir.app.CommandFailure;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.operation.Holds;
+import dev.weir.app.operation.Late;
 import dev.weir.app.output.Json;
 import dev.weir.app.output.TablePrinter;
 import dev.weir.app.output.Text;

@@ -1,24 +1,29 @@
 package dev.weir.app.cli;
 
-import dev.weir.app.sql.CatalogSql;
-import picocli.CommandLine.Command;
+import com.google.common.collect.Iterables;
 import dev.weir.app.CommandFailure;
 import dev.weir.app.home.Deployment;
-import java.io.IOException;
-import com.google.common.collect.Iterables;
-import dev.weir.app.output.Json;
 import dev.weir.app.operation.Late;
 import dev.weir.app.operation.LeaseText;
 import dev.weir.app.operation.Leases;
+import dev.weir.app.output.Json;
+import dev.weir.app.output.Text;
+import dev.weir.app.sql.CatalogSql;
+import dev.weir.catalog.WeirCatalog;
+import java.io.IOException;
+import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import java.sql.SQLException;
-import dev.weir.app.output.Text;
-import dev.weir.catalog.WeirCatalog;
+
 @Command(
         name = "lease",
-        customSynopsis = {"weir lease [list] [--all] [OPTIONS]", "       weir lease extend ID --by DURATION [OPTIONS]", "       weir lease release ID [OPTIONS]"},
+        customSynopsis = {
+            "weir lease [list] [--all] [OPTIONS]",
+            "       weir lease extend ID --by DURATION [OPTIONS]",
+            "       weir lease release ID [OPTIONS]"
+        },
         description = "Lists, extends or releases the leases that keep populated granules in the first tier.")
 final class LeaseCommand extends CatalogCommand {
     enum Action {
@@ -41,8 +46,11 @@ final class LeaseCommand extends CatalogCommand {
 
     @Override
     void run(Deployment deployment, WeirCatalog catalog, CatalogSql sql) throws IOException, SQLException {
-        if ((id == null) != (action == Action.LIST) || (by != null) != (action == Action.EXTEND) || (all && id != null)) {
-            throw CommandFailure.usage("Write weir lease list [--all], weir lease extend ID --by 1d, or weir lease release ID.");
+        if ((id == null) != (action == Action.LIST)
+                || (by != null) != (action == Action.EXTEND)
+                || (all && id != null)) {
+            throw CommandFailure.usage(
+                    "Write weir lease list [--all], weir lease extend ID --by 1d, or weir lease release ID.");
         }
         Leases leases = new Leases(sql, requests(deployment, catalog));
         if (id == null) {
@@ -68,8 +76,12 @@ final class LeaseCommand extends CatalogCommand {
 
     private void extended(Leases.Extended extended, Deployment deployment) throws IOException {
         Leases.Lease lease = extended.lease();
-        print(extended, "Extended the lease " + lease.leaseId() + " on " + Text.count(extended.extended(), "granule")
-                + (lease.expiresAt() == null || extended.ended() > 0 ? "." : ", until " + Text.time(lease.expiresAt()) + "."));
+        print(
+                extended,
+                "Extended the lease " + lease.leaseId() + " on " + Text.count(extended.extended(), "granule")
+                        + (lease.expiresAt() == null || extended.ended() > 0
+                                ? "."
+                                : ", until " + Text.time(lease.expiresAt()) + "."));
         if (extended.ended() > 0) {
             note("It had ended for " + Text.count(extended.ended(), "granule") + ". Populate those again.");
         }

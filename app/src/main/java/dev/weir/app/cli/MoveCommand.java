@@ -1,18 +1,19 @@
 package dev.weir.app.cli;
 
-import dev.weir.app.sql.CatalogSql;
-import picocli.CommandLine.Command;
 import dev.weir.app.CommandFailure;
 import dev.weir.app.home.Deployment;
-import java.io.IOException;
-import dev.weir.app.output.Json;
 import dev.weir.app.operation.Moves;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import java.sql.SQLException;
-import dev.weir.app.output.Text;
 import dev.weir.app.operation.Watch;
+import dev.weir.app.output.Json;
+import dev.weir.app.output.Text;
+import dev.weir.app.sql.CatalogSql;
 import dev.weir.catalog.WeirCatalog;
+import java.io.IOException;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
 @Command(name = "move", description = "Moves granules to a tier, where they stay until they are released.")
 final class MoveCommand extends TransferCommand {
     @Option(names = "--to", paramLabel = "TIER", description = "A tier of the workflow.")
@@ -41,7 +42,10 @@ final class MoveCommand extends TransferCommand {
         }
         if (waits) {
             Watch watch = new Watch(deployment.workflow(), catalog, sql);
-            conclude(requested, watch.untilEnded(requested.operationId(), (progress, changed) -> show(progress, deployment)), null);
+            conclude(
+                    requested,
+                    watch.untilEnded(requested.operationId(), (progress, changed) -> show(progress, deployment)),
+                    null);
             return;
         }
         if (json) {
@@ -55,7 +59,9 @@ final class MoveCommand extends TransferCommand {
             Json.print(released, out());
         } else {
             out().println("Released " + Text.count(released.released(), "granule")
-                    + (released.notPinned() == 0 ? "." : "; " + Text.count(released.notPinned(), "granule") + " had no move to release."));
+                    + (released.notPinned() == 0
+                            ? "."
+                            : "; " + Text.count(released.notPinned(), "granule") + " had no move to release."));
         }
         if (released.released() > 0) {
             noteIfNoJob(deployment);

@@ -1,15 +1,15 @@
 package dev.weir.app.cli;
 
-import dev.weir.app.operation.Leases;
-import dev.weir.app.operation.Moves;
-import dev.weir.app.operation.Requests;
 import dev.weir.app.CommandFailure;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.operation.Executions;
+import dev.weir.app.operation.Leases;
+import dev.weir.app.operation.Moves;
 import dev.weir.app.operation.Operation;
 import dev.weir.app.operation.OperationReport;
 import dev.weir.app.operation.OperationText;
 import dev.weir.app.operation.Operations;
+import dev.weir.app.operation.Requests;
 import dev.weir.app.output.Json;
 import dev.weir.app.output.Text;
 import dev.weir.app.sql.CatalogSql;
@@ -110,7 +110,10 @@ final class OperationsCommand extends CatalogCommand {
             print(released, released.describe());
         } else {
             Moves.Cancelled move = new Moves(deployment.workflow(), sql, requests).cancel(operation);
-            print(move, "Cancelled " + move.operationId() + " for its " + Text.count(move.cancelled(), "unfinished granule") + ".");
+            print(
+                    move,
+                    "Cancelled " + move.operationId() + " for its " + Text.count(move.cancelled(), "unfinished granule")
+                            + ".");
         }
         noteIfNoJob(deployment);
     }

@@ -1,32 +1,38 @@
 package dev.weir.app.cli;
 
-import dev.weir.model.store.BlobStore;
-import dev.weir.app.sql.CatalogSql;
-import picocli.CommandLine.Command;
 import dev.weir.app.CommandFailure;
 import dev.weir.app.delivery.Delivery;
-import dev.weir.app.home.Deployment;
 import dev.weir.app.delivery.Destination;
-import java.time.Duration;
-import dev.weir.model.units.Durations;
-import java.io.IOException;
-import dev.weir.app.output.Json;
+import dev.weir.app.home.Deployment;
 import dev.weir.app.operation.Late;
-import org.jspecify.annotations.Nullable;
 import dev.weir.app.operation.Operation;
-import picocli.CommandLine.Option;
-import java.nio.file.Path;
 import dev.weir.app.operation.Populates;
-import java.sql.SQLException;
-import dev.weir.model.units.Sizes;
-import dev.weir.model.store.Stores;
-import dev.weir.app.output.Text;
 import dev.weir.app.operation.Watch;
+import dev.weir.app.output.Json;
+import dev.weir.app.output.Text;
+import dev.weir.app.sql.CatalogSql;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.job.WorkflowStores;
-@Command(name = "populate", description = "Brings granules to the first tier from wherever they are, ahead of all other work.")
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.Stores;
+import dev.weir.model.units.Durations;
+import dev.weir.model.units.Sizes;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "populate",
+        description = "Brings granules to the first tier from wherever they are, ahead of all other work.")
 final class PopulateCommand extends TransferCommand {
-    @Option(names = "--lease", paramLabel = "DURATION", description = "How long each stays after it arrives. Default: 24h.")
+    @Option(
+            names = "--lease",
+            paramLabel = "DURATION",
+            description = "How long each stays after it arrives. Default: 24h.")
     private String lease = "24h";
 
     @Option(names = "--to", paramLabel = "DIR", description = "Wait, and put the original files into this folder.")
@@ -47,7 +53,10 @@ final class PopulateCommand extends TransferCommand {
         if (destination != null) {
             deliver(requested, watch, destination, deployment, sql);
         } else if (waits) {
-            conclude(requested, watch.untilEnded(requested.operationId(), (progress, changed) -> show(progress, deployment)), null);
+            conclude(
+                    requested,
+                    watch.untilEnded(requested.operationId(), (progress, changed) -> show(progress, deployment)),
+                    null);
         } else {
             if (json) {
                 Json.print(requested, out());
@@ -57,7 +66,8 @@ final class PopulateCommand extends TransferCommand {
         }
     }
 
-    private void deliver(Populates.Requested requested, Watch watch, Destination destination, Deployment deployment, CatalogSql sql)
+    private void deliver(
+            Populates.Requested requested, Watch watch, Destination destination, Deployment deployment, CatalogSql sql)
             throws IOException, SQLException {
         Stores stores = new WorkflowStores(deployment.workflow(), deployment.catalogSettings(), clock.instant());
         try (BlobStore tier = stores.tier(requested.tier());
@@ -83,10 +93,12 @@ final class PopulateCommand extends TransferCommand {
         out().println(Text.printable("Gave back " + Text.count(given.files(), "file") + " in " + given.folder()
                 + (given.thereAlready() == 0 ? "." : ", which had " + given.thereAlready() + " of them already.")));
         if (given.renamed() > 0) {
-            out().println("Named " + Text.count(given.renamed(), "file") + " NAME~CHECKSUM, since a different file has the name.");
+            out().println("Named " + Text.count(given.renamed(), "file")
+                    + " NAME~CHECKSUM, since a different file has the name.");
         }
         if (given.reduced() > 0) {
-            out().println("Of " + Text.count(given.reduced(), "granule") + " these are reduced versions, not the originals.");
+            out().println("Of " + Text.count(given.reduced(), "granule")
+                    + " these are reduced versions, not the originals.");
         }
     }
 

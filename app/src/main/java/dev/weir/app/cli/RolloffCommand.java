@@ -1,6 +1,5 @@
 package dev.weir.app.cli;
 
-import dev.weir.app.rolloff.Judge;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.app.CommandFailure;
@@ -9,6 +8,7 @@ import dev.weir.app.operation.Executions;
 import dev.weir.app.output.Json;
 import dev.weir.app.output.Text;
 import dev.weir.app.rolloff.DryRun;
+import dev.weir.app.rolloff.Judge;
 import dev.weir.app.rolloff.PlanJson;
 import dev.weir.app.rolloff.PlanText;
 import dev.weir.app.select.CollectionName;

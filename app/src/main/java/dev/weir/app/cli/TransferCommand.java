@@ -1,28 +1,33 @@
 package dev.weir.app.cli;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.weir.app.CommandFailure;
 import dev.weir.app.delivery.Delivery;
 import dev.weir.app.home.Deployment;
-import java.io.IOException;
+import dev.weir.app.operation.Operation;
+import dev.weir.app.operation.Referenced;
+import dev.weir.app.operation.Watch;
 import dev.weir.app.output.Json;
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.weir.app.output.Text;
+import dev.weir.model.units.Sizes;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import picocli.CommandLine.Mixin;
 import org.jspecify.annotations.Nullable;
-import dev.weir.app.operation.Operation;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import dev.weir.app.operation.Referenced;
-import dev.weir.model.units.Sizes;
-import dev.weir.app.output.Text;
-import dev.weir.app.operation.Watch;
-import static java.util.Objects.requireNonNull;
-import com.fasterxml.jackson.annotation.JsonInclude;
+
 /** A command that asks the job to bring granules to a tier, and can wait until it has. */
 abstract class TransferCommand extends CatalogCommand {
     /** What {@code --json} prints after a wait. */
-    record Ended(@JsonUnwrapped Object request, String status, @Nullable String reason,
+    record Ended(
+            @JsonUnwrapped Object request,
+            String status,
+            @Nullable String reason,
             @JsonInclude(JsonInclude.Include.NON_NULL) Delivery.@Nullable Summary delivery) {}
 
     @Mixin
@@ -54,9 +59,14 @@ abstract class TransferCommand extends CatalogCommand {
     final void show(Watch.Progress progress, Deployment deployment) throws IOException {
         Operation operation = progress.operation();
         List<String> parts = new ArrayList<>();
-        parts.add(String.format(Locale.ROOT, "%,d of %s in %s, %s of %s", operation.fulfilled(),
-                Text.count(requireNonNull(operation.requested()), "granule"), operation.tier(),
-                Sizes.format(progress.bytesDone()), Sizes.format(progress.sizeBytes())));
+        parts.add(String.format(
+                Locale.ROOT,
+                "%,d of %s in %s, %s of %s",
+                operation.fulfilled(),
+                Text.count(requireNonNull(operation.requested()), "granule"),
+                operation.tier(),
+                Sizes.format(progress.bytesDone()),
+                Sizes.format(progress.sizeBytes())));
         parts.addAll(progress.delays());
         if (operation.open() && jobIsStopped(deployment)) {
             parts.add("no job is running in this home, so the request waits for the next weir run");

@@ -1,7 +1,5 @@
 package dev.weir.app.cli;
 
-import java.time.Duration;
-import dev.weir.model.units.Durations;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
@@ -9,9 +7,11 @@ import dev.weir.app.CommandFailure;
 import dev.weir.app.home.Home;
 import dev.weir.app.output.Text;
 import dev.weir.job.workflow.WorkflowText;
+import dev.weir.model.units.Durations;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;

@@ -1,31 +1,33 @@
 package dev.weir.app.delivery;
 
-import java.util.ArrayList;
-import dev.weir.model.store.BlobStore;
-import java.io.BufferedInputStream;
-import dev.weir.app.sql.CatalogSql;
-import java.io.Closeable;
-import java.util.function.Consumer;
-import dev.weir.model.store.Failures;
-import java.nio.file.attribute.FileTime;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.InvalidPathException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.sql.SQLException;
-import com.google.common.base.Splitter;
-import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
-import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
-import java.util.concurrent.TimeUnit;
-import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Splitter;
 import com.google.common.collect.EnumMultiset;
 import com.google.common.collect.Multiset;
+import dev.weir.app.sql.CatalogSql;
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.Failures;
+import java.io.BufferedInputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.jspecify.annotations.Nullable;
+
 /** Gives back the files of one populate's granules as they arrive, from their copies in the first tier. */
 public final class Delivery implements Closeable {
     /**
@@ -72,14 +74,20 @@ public final class Delivery implements Closeable {
         this.sql = sql;
         this.notes = notes;
         ours = " FROM requests WHERE operation_id = " + CatalogSql.literal(operationId);
-        spread = sql.list(Spread.class, "SELECT count(DISTINCT collection) AS names, count(DISTINCT (collection, version)) AS collections" + ours).get(0);
+        spread = sql.list(
+                        Spread.class,
+                        "SELECT count(DISTINCT collection) AS names, count(DISTINCT (collection, version)) AS collections"
+                                + ours)
+                .get(0);
         sql.keep("delivered", "SELECT collection, version, granule_id, revision, tier" + ours + " LIMIT 0");
         staging = new Staging(destination.folder(List.of()));
     }
 
     /** Gives back what has arrived since the last call. One blob that fails does not stop the others. */
     public void catchUp() throws SQLException {
-        sql.keep("arrived", "SELECT collection, version, granule_id, revision, tier" + ours + " AND fulfilled_at IS NOT NULL");
+        sql.keep(
+                "arrived",
+                "SELECT collection, version, granule_id, revision, tier" + ours + " AND fulfilled_at IS NOT NULL");
         for (Arrived blob : sql.stream(Arrived.class, """
                 SELECT collection, version, granule_id, camera, blob, times, object_key, sha256, transform
                 FROM (SELECT collection, version, granule_id, revision, tier, camera,
@@ -102,8 +110,13 @@ public final class Delivery implements Closeable {
     }
 
     public Summary summary() {
-        return new Summary(destination.root().toString(), files.size(), files.count(Staging.Placed.THERE_ALREADY),
-                files.count(Staging.Placed.RENAMED), reduced, failed);
+        return new Summary(
+                destination.root().toString(),
+                files.size(),
+                files.count(Staging.Placed.THERE_ALREADY),
+                files.count(Staging.Placed.RENAMED),
+                reduced,
+                failed);
     }
 
     @Override
@@ -131,18 +144,22 @@ public final class Delivery implements Closeable {
         }
         if (blob.transform() != null) {
             reduced++;
-            notes.accept(blob.granuleId() + " is given back as a reduced version (" + blob.transform() + "), not as the original.");
+            notes.accept(blob.granuleId() + " is given back as a reduced version (" + blob.transform()
+                    + "), not as the original.");
         }
     }
 
     /** The tar has whole seconds, and the catalog the exact times. */
     private void unpack(Arrived chunk, Path folder) throws IOException {
         Map<String, FileTime> times = new HashMap<>();
-        requireNonNull(chunk.times()).forEach(frame -> times.put(frame.name(), FileTime.from(frame.micros(), TimeUnit.MICROSECONDS)));
-        try (TarArchiveInputStream tar = new TarArchiveInputStream(new BufferedInputStream(Files.newInputStream(staging.blob)), UTF_8.name())) {
+        requireNonNull(chunk.times())
+                .forEach(frame -> times.put(frame.name(), FileTime.from(frame.micros(), TimeUnit.MICROSECONDS)));
+        try (TarArchiveInputStream tar =
+                new TarArchiveInputStream(new BufferedInputStream(Files.newInputStream(staging.blob)), UTF_8.name())) {
             for (TarArchiveEntry entry; (entry = tar.getNextEntry()) != null; ) {
                 String sha256 = Staging.write(tar, staging.member);
-                Files.setLastModifiedTime(staging.member, times.getOrDefault(entry.getName(), entry.getLastModifiedTime()));
+                Files.setLastModifiedTime(
+                        staging.member, times.getOrDefault(entry.getName(), entry.getLastModifiedTime()));
                 files.add(Staging.place(staging.member, sha256, folder, entry.getName()));
             }
         }
@@ -153,7 +170,10 @@ public final class Delivery implements Closeable {
         if (spread.collections() > 1) {
             names.add(blob.collection() + (spread.names() < spread.collections() ? "___" + blob.version() : ""));
         }
-        names.addAll(blob.camera() == null ? List.of(blob.granuleId()) : Splitter.on('/').splitToList(blob.camera()));
+        names.addAll(
+                blob.camera() == null
+                        ? List.of(blob.granuleId())
+                        : Splitter.on('/').splitToList(blob.camera()));
         return names;
     }
 }

@@ -1,25 +1,27 @@
 package dev.weir.app.delivery;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.CharMatcher;
-import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.app.CommandFailure;
+import dev.weir.model.naming.Names;
+import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.FolderSpec;
+import dev.weir.model.workflow.S3Spec;
+import dev.weir.model.workflow.TierSpec;
+import dev.weir.model.workflow.Workflow;
+import java.io.IOException;
+import java.net.URI;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
-import dev.weir.model.workflow.FolderSpec;
-import java.io.IOException;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.weir.model.naming.Names;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.weir.model.workflow.S3Spec;
-import dev.weir.model.workflow.TierSpec;
-import java.net.URI;
-import dev.weir.model.workflow.Workflow;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 /** A user's folder. No name leads out of it or through a link, and it is never one that Weir reads or writes itself. */
 public final class Destination {
     private static final int MAX_NAME_BYTES = 255;
@@ -67,7 +69,7 @@ public final class Destination {
                 Files.createDirectory(folder);
             } catch (FileAlreadyExistsException taken) {
                 if (!Files.isDirectory(folder, NOFOLLOW_LINKS)) {
-                    throw new IOException(folder + " is a link or a file, where a folder is needed", taken);
+                    throw new IOException(folder + " is a link or a file, where a folder is needed");
                 }
             }
         }

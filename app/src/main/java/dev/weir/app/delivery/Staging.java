@@ -1,20 +1,22 @@
 package dev.weir.app.delivery;
 
-import java.io.Closeable;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.channels.FileChannel;
-import java.nio.file.FileSystemException;
-import java.nio.file.Files;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import com.google.common.hash.Hashing;
 import com.google.common.hash.HashingInputStream;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import com.google.common.io.MoreFiles;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import com.google.common.io.RecursiveDeleteOption;
 import java.nio.file.StandardOpenOption;
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import java.util.List;
+
 /** A hidden folder in the destination, where a file is written before it appears under its name, whole. */
 final class Staging implements Closeable {
     /** How a file came to be in its folder. */

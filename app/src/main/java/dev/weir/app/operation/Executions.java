@@ -1,11 +1,11 @@
 package dev.weir.app.operation;
 
-import dev.weir.app.rolloff.Judge;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterables;
 import dev.weir.app.CommandFailure;
 import dev.weir.app.output.Text;
+import dev.weir.app.rolloff.Judge;
 import dev.weir.app.sql.CatalogSql;
 import dev.weir.model.granule.GranuleKey;
 import dev.weir.model.ledger.EventType;
@@ -88,7 +88,10 @@ public final class Executions {
         Operation operation = operations.find(id);
         String refusal = "The " + operation.title() + " cannot be " + treated + ": ";
         if (!operation.rollsOff()) {
-            throw CommandFailure.failed(refusal + (treated.equals("approved") ? "only a roll-off can." : "only a roll-off, a populate or a move can."));
+            throw CommandFailure.failed(refusal
+                    + (treated.equals("approved")
+                            ? "only a roll-off can."
+                            : "only a roll-off, a populate or a move can."));
         }
         if (!operation.open()) {
             throw CommandFailure.failed(refusal + "it has ended, as " + operation.status() + ".");

@@ -19,15 +19,25 @@ public final class Holds {
      * @param tooLate read from the catalog as they are gone through
      */
     public record Placed(
-            @Nullable String holdId, long held, long alreadyHeld, long tooLateCount, Iterable<Late> tooLate,
-            long exposedCount, Iterable<Exposed> exposed) {}
+            @Nullable String holdId,
+            long held,
+            long alreadyHeld,
+            long tooLateCount,
+            Iterable<Late> tooLate,
+            long exposedCount,
+            Iterable<Exposed> exposed) {}
 
     /**
      * A part of a held granule whose deletion was under way: the granule stays, and this may go.
      *
      * @param tier that of a surplus copy; null for the whole of a revision that a newer one replaces
      */
-    public record Exposed(String collection, String version, String granuleId, int revision, @Nullable String tier) {}
+    public record Exposed(
+            String collection,
+            String version,
+            String granuleId,
+            int revision,
+            @Nullable String tier) {}
 
     /** What {@link #unhold} did, in granules. */
     public record Released(long released, long notHeld) {}

@@ -1,11 +1,12 @@
 package dev.weir.app.operation;
 
-import dev.weir.app.sql.CatalogSql;
 import dev.weir.app.CommandFailure;
+import dev.weir.app.output.Text;
+import dev.weir.app.select.Selection;
+import dev.weir.app.sql.CatalogSql;
 import java.io.IOException;
 import java.sql.SQLException;
-import dev.weir.app.select.Selection;
-import dev.weir.app.output.Text;
+
 /** A granule that has rolled off in spite of a hold or a lease, or still may. */
 public record Late(String collection, String version, String granuleId, String operationId, boolean rolledOff) {
     /** The table that {@link #find} fills. */
@@ -37,7 +38,8 @@ public record Late(String collection, String version, String granuleId, String o
     }
 
     public String describe() {
-        return granuleId + (rolledOff ? " has rolled off" : " may still roll off") + ", by operation " + operationId + ".";
+        return granuleId + (rolledOff ? " has rolled off" : " may still roll off") + ", by operation " + operationId
+                + ".";
     }
 
     static Iterable<Late> found(CatalogSql sql) {

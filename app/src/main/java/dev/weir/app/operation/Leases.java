@@ -1,19 +1,20 @@
 package dev.weir.app.operation;
 
-import dev.weir.app.sql.CatalogSql;
-import dev.weir.app.CommandFailure;
-import java.time.Duration;
-import dev.weir.model.units.Durations;
-import dev.weir.model.ledger.EventType;
-import dev.weir.model.granule.GranuleKey;
-import java.io.IOException;
-import java.time.Instant;
 import com.google.common.collect.Iterables;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
-import dev.weir.app.select.Selection;
-import dev.weir.model.ledger.Terms;
+import dev.weir.app.CommandFailure;
 import dev.weir.app.output.Text;
+import dev.weir.app.select.Selection;
+import dev.weir.app.sql.CatalogSql;
+import dev.weir.model.granule.GranuleKey;
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.ledger.Terms;
+import dev.weir.model.units.Durations;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
 /** Lists, extends and releases the leases of populates. */
 public final class Leases {
     /** A row of the view of leases. */
@@ -40,7 +41,8 @@ public final class Leases {
         }
     }
 
-    private record Part(String collection, String version, String granuleId, int revision, String tier, long leaseMillis) {
+    private record Part(
+            String collection, String version, String granuleId, int revision, String tier, long leaseMillis) {
         GranuleKey key() {
             return new GranuleKey(collection, version, granuleId, revision);
         }
@@ -60,19 +62,25 @@ public final class Leases {
 
     /** Newest first: those that are pending or active, or {@code all}. */
     public static Iterable<Lease> list(CatalogSql sql, boolean all) {
-        return sql.stream(Lease.class,
-                "FROM leases" + (all ? "" : " WHERE status IN ('pending', 'active')") + " ORDER BY created_at DESC, lease_id");
+        return sql.stream(
+                Lease.class,
+                "FROM leases" + (all ? "" : " WHERE status IN ('pending', 'active')")
+                        + " ORDER BY created_at DESC, lease_id");
     }
 
     /** {@code id} may be the start of an id, if only one has it. */
     public Extended extend(String id, Duration by) throws IOException, SQLException {
         checkLength(by);
         Lease lease = live(id, " It cannot be extended; populate its granules again.");
-        checkLength(by.plusMillis(sql.list(Longest.class, "SELECT coalesce(max(lease_millis), 0) AS millis FROM " + Selection.TABLE).get(0).millis()));
+        checkLength(by.plusMillis(
+                sql.list(Longest.class, "SELECT coalesce(max(lease_millis), 0) AS millis FROM " + Selection.TABLE)
+                        .get(0)
+                        .millis()));
         long extended = sql.count(Selection.TABLE);
         requests.commit(Iterables.transform(
                 sql.stream(Part.class, "FROM " + Selection.TABLE),
-                part -> requests.about(part.key(), EventType.LEASE_EXTENDED, lease.leaseId(), "by " + Durations.format(by))
+                part -> requests.about(
+                                part.key(), EventType.LEASE_EXTENDED, lease.leaseId(), "by " + Durations.format(by))
                         .on(new Terms(part.tier(), part.leaseMillis() + by.toMillis(), null))));
         long late = Late.find(sql);
         return new Extended(find(lease.leaseId()), extended, lease.granules() - extended, late, Late.found(sql));
@@ -97,7 +105,8 @@ public final class Leases {
     /** Selects the granules that it still keeps. */
     private Lease live(String id, String advice) throws SQLException {
         Lease lease = find(id);
-        sql.keep(Selection.TABLE,
+        sql.keep(
+                Selection.TABLE,
                 "SELECT collection, version, granule_id, revision, tier, lease_millis FROM requests"
                         + " WHERE leased AND operation_id = " + CatalogSql.literal(lease.leaseId()));
         if (sql.count(Selection.TABLE) == 0) {

@@ -1,21 +1,23 @@
 package dev.weir.app.operation;
 
-import dev.weir.app.sql.CatalogSql;
-import dev.weir.app.CommandFailure;
-import dev.weir.model.ledger.EventType;
-import dev.weir.model.granule.GranuleKey;
-import java.io.IOException;
-import java.time.Instant;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
+import dev.weir.app.CommandFailure;
 import dev.weir.app.select.Selection;
+import dev.weir.app.sql.CatalogSql;
+import dev.weir.model.granule.GranuleKey;
+import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.Terms;
 import dev.weir.model.workflow.TierSpec;
-import java.util.UUID;
 import dev.weir.model.workflow.Workflow;
-import static java.util.Objects.requireNonNull;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
 /** Puts granules in a tier and keeps them there, and hands them back to the tiers' policies. */
 public final class Moves {
     /**
@@ -25,7 +27,12 @@ public final class Moves {
      * @param referenced selected, but left out; read from the catalog as they are gone through
      */
     public record Requested(
-            String operationId, String tier, long granules, long keptForNow, long referencedCount, Iterable<Referenced> referenced) {}
+            String operationId,
+            String tier,
+            long granules,
+            long keptForNow,
+            long referencedCount,
+            Iterable<Referenced> referenced) {}
 
     /** What {@link #release} did, in granules. */
     public record Released(long released, long notPinned) {}
@@ -33,7 +40,13 @@ public final class Moves {
     /** What {@link #cancel} did: {@code cancelled} counts the granules that were unfinished. */
     public record Cancelled(String operationId, long cancelled) {}
 
-    private record Placed(String collection, String version, String granuleId, int revision, @Nullable Instant placedAt, @Nullable String moveId) {
+    private record Placed(
+            String collection,
+            String version,
+            String granuleId,
+            int revision,
+            @Nullable Instant placedAt,
+            @Nullable String moveId) {
         GranuleKey key() {
             return new GranuleKey(collection, version, granuleId, revision);
         }
@@ -67,7 +80,10 @@ public final class Moves {
                 """.formatted(Selection.TABLE) + BY_REVISION, tier);
         String id = UUID.randomUUID().toString();
         requests.commit(Iterables.transform(
-                sql.stream(Placed.class, "SELECT ours.*, placed_at FROM " + Selection.TABLE + " AS ours LEFT JOIN placements" + BY_REVISION),
+                sql.stream(
+                        Placed.class,
+                        "SELECT ours.*, placed_at FROM " + Selection.TABLE + " AS ours LEFT JOIN placements"
+                                + BY_REVISION),
                 granule -> requests.after(granule.placedAt())
                         .about(granule.key(), EventType.MOVE_REQUESTED, id, null)
                         .on(new Terms(tier, 0, null))));
@@ -80,15 +96,16 @@ public final class Moves {
         long released = sql.count(pinned);
         requests.commit(Iterables.transform(
                 sql.stream(Placed.class, "SELECT ours.*, move_id FROM " + pinned),
-                granule -> requests.about(granule.key(), EventType.MOVE_RELEASED, requireNonNull(granule.moveId()), null)));
+                granule -> requests.about(
+                        granule.key(), EventType.MOVE_RELEASED, requireNonNull(granule.moveId()), null)));
         return new Released(released, selected - released);
     }
 
     /** Its unfinished granules go back to the home that they had; the others stay where it put them. */
     public Cancelled cancel(Operation move) throws IOException, SQLException {
         if (!move.open()) {
-            throw CommandFailure.failed("The " + move.title() + " cannot be cancelled: it has ended, as " + move.status()
-                    + ". To let policies apply to its granules again: weir move --release");
+            throw CommandFailure.failed("The " + move.title() + " cannot be cancelled: it has ended, as "
+                    + move.status() + ". To let policies apply to its granules again: weir move --release");
         }
         String unfinished = "operation_granules WHERE decided_at IS NULL AND operation_id = ?";
         String id = move.operationId();

@@ -51,7 +51,12 @@ public final class OperationText {
         }
         long members = requireNonNullElse(operation.identified(), requireNonNullElse(operation.requested(), 0L));
         if (operation.requested() != null) {
-            out.printf(Locale.ROOT, "Granules: %,d requested, %,d fulfilled, %,d failed%n", members, operation.fulfilled(), operation.failed());
+            out.printf(
+                    Locale.ROOT,
+                    "Granules: %,d requested, %,d fulfilled, %,d failed%n",
+                    members,
+                    operation.fulfilled(),
+                    operation.failed());
         }
         if (operation.rollsOff()) {
             out.printf(

@@ -1,7 +1,6 @@
 package dev.weir.app.operation;
 
 import com.google.common.collect.Lists;
-import dev.weir.app.CommandFailure;
 import dev.weir.app.sql.CatalogSql;
 import dev.weir.model.workflow.Workflow;
 import java.sql.SQLException;

@@ -1,16 +1,17 @@
 package dev.weir.app.operation;
 
-import dev.weir.app.sql.CatalogSql;
-import java.time.Duration;
-import dev.weir.model.ledger.EventType;
-import dev.weir.model.granule.GranuleKey;
-import java.io.IOException;
 import com.google.common.collect.Iterables;
-import java.sql.SQLException;
 import dev.weir.app.select.Selection;
+import dev.weir.app.sql.CatalogSql;
+import dev.weir.model.granule.GranuleKey;
+import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.Terms;
-import java.util.UUID;
 import dev.weir.model.workflow.Workflow;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.UUID;
+
 /** Asks for granules in the first tier, under a lease. */
 public final class Populates {
     /**
@@ -53,9 +54,18 @@ public final class Populates {
                 """.formatted(Selection.TABLE)).get(0).bytes();
         requests.commit(Iterables.transform(
                 sql.stream(GranuleKey.class, "FROM " + Selection.TABLE),
-                granule -> requests.about(granule, EventType.POPULATE_REQUESTED, id, null).on(terms)));
+                granule -> requests.about(granule, EventType.POPULATE_REQUESTED, id, null)
+                        .on(terms)));
         long late = Late.find(sql);
-        return new Requested(id, terms.tier(), chosen.count(), bytes, terms.leaseMillis(),
-                chosen.referencedCount(), chosen.referenced(), late, Late.found(sql));
+        return new Requested(
+                id,
+                terms.tier(),
+                chosen.count(),
+                bytes,
+                terms.leaseMillis(),
+                chosen.referencedCount(),
+                chosen.referenced(),
+                late,
+                Late.found(sql));
     }
 }

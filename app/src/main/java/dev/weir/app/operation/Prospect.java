@@ -1,7 +1,7 @@
 package dev.weir.app.operation;
 
-import dev.weir.app.rolloff.Judge;
 import dev.weir.app.output.Text;
+import dev.weir.app.rolloff.Judge;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.RolloffSpec;
 import dev.weir.model.workflow.Workflow;
@@ -30,7 +30,8 @@ record Prospect(@Nullable Instant waitUntil, @Nullable String next) {
         if (operation.status().equals("running")) {
             return untimed("its deletion is ordered, and the job carries it out.");
         }
-        CollectionSpec collection = workflow.collection(operation.collectionId()).orElse(null);
+        CollectionSpec collection =
+                workflow.collection(operation.collectionId()).orElse(null);
         if (collection == null || Judge.ruleTypes(workflow, collection).isEmpty()) {
             return untimed("it deletes nothing, since the workflow has no rule for its collection now.");
         }

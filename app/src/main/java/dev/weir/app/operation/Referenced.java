@@ -1,9 +1,10 @@
 package dev.weir.app.operation;
 
-import java.util.ArrayList;
 import com.google.common.collect.Iterables;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+
 /** A granule without blobs, and where its provider has its files. */
 public record Referenced(String collection, String version, String granuleId, List<String> uris) {
     private static final int SHOWN = 10;
@@ -11,9 +12,11 @@ public record Referenced(String collection, String version, String granuleId, Li
     /** A line for each of the first few. */
     public static List<String> describe(Iterable<Referenced> all, long count) {
         List<String> lines = new ArrayList<>();
-        Iterables.limit(all, SHOWN).forEach(each -> lines.add("  " + each.granuleId + ": " + String.join(" ", each.uris)));
+        Iterables.limit(all, SHOWN)
+                .forEach(each -> lines.add("  " + each.granuleId + ": " + String.join(" ", each.uris)));
         if (count > SHOWN) {
-            lines.add(String.format(Locale.ROOT, "  and %,d more: see the column files of live_granules", count - SHOWN));
+            lines.add(
+                    String.format(Locale.ROOT, "  and %,d more: see the column files of live_granules", count - SHOWN));
         }
         return lines;
     }

@@ -1,11 +1,12 @@
 package dev.weir.app.operation;
 
-import dev.weir.app.sql.CatalogSql;
-import java.util.stream.Collectors;
 import dev.weir.app.CommandFailure;
-import java.util.function.Function;
-import java.util.List;
+import dev.weir.app.sql.CatalogSql;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
 /** Finds an operation or a lease by its id, or by a start that only one id has. */
 final class ShortId {
     private ShortId() {}

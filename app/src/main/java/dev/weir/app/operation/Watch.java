@@ -1,23 +1,25 @@
 package dev.weir.app.operation;
 
-import dev.weir.app.sql.CatalogSql;
-import com.google.common.collect.Comparators;
-import java.time.Duration;
-import java.io.IOException;
-import java.io.InterruptedIOException;
-import java.util.LinkedHashSet;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.weir.app.report.Queues;
-import java.sql.SQLException;
-import java.util.Set;
-import org.apache.iceberg.Snapshot;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Comparators;
 import dev.weir.app.output.Text;
+import dev.weir.app.report.Queues;
+import dev.weir.app.sql.CatalogSql;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.workflow.Workflow;
-import static java.util.Objects.requireNonNull;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.iceberg.Snapshot;
+import org.jspecify.annotations.Nullable;
+
 /** Follows a populate or a move to its end. It only reads, so stopping it leaves the request standing. */
 public final class Watch {
     /**
@@ -34,7 +36,12 @@ public final class Watch {
         void saw(Progress progress, boolean changed) throws IOException, SQLException;
     }
 
-    private record Totals(long bytesDone, long sizeBytes, long restoring, long kept, @Nullable String error) {}
+    private record Totals(
+            long bytesDone,
+            long sizeBytes,
+            long restoring,
+            long kept,
+            @Nullable String error) {}
 
     private static final Duration POLL = Duration.ofMillis(500);
 
@@ -82,10 +89,12 @@ public final class Watch {
                              arg_max(reason, error_at) FILTER (outcome = 'running') AS error FROM members),
                      (SELECT count(*) AS kept FROM members SEMI JOIN keeping USING (collection, version, granule_id)
                       WHERE outcome = 'running')
-                """, operationId, requireNonNull(operation.tier())).get(0);
+                """, operationId, requireNonNull(operation.tier()))
+                .get(0);
         Set<String> delays = new LinkedHashSet<>();
         if (totals.restoring() > 0) {
-            delays.add("waiting for the restore of " + Text.count(totals.restoring(), "granule") + " from an archive class");
+            delays.add("waiting for the restore of " + Text.count(totals.restoring(), "granule")
+                    + " from an archive class");
         }
         if (operation.moves() && totals.kept() > 0) {
             delays.add("a hold or lease keeps the old copy of " + Text.count(totals.kept(), "granule"));

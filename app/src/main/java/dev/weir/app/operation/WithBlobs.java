@@ -1,10 +1,11 @@
 package dev.weir.app.operation;
 
-import dev.weir.app.sql.CatalogSql;
 import dev.weir.app.CommandFailure;
+import dev.weir.app.select.Selection;
+import dev.weir.app.sql.CatalogSql;
 import java.io.IOException;
 import java.sql.SQLException;
-import dev.weir.app.select.Selection;
+
 /** A selection less its referenced granules, of which Weir has nothing to copy. */
 record WithBlobs(long count, long referencedCount, Iterable<Referenced> referenced) {
     /** Leaves the others in {@link Selection#TABLE}, and fails if there are none. */
@@ -19,9 +20,12 @@ record WithBlobs(long count, long referencedCount, Iterable<Referenced> referenc
         Iterable<Referenced> referenced = sql.stream(Referenced.class, "FROM left_out ORDER BY ALL");
         if (leftOut == selected) {
             throw CommandFailure.failed("Only referenced granules are selected, and Weir has no blobs of those."
-                    + " Their files are at the provider:\n" + String.join("\n", Referenced.describe(referenced, leftOut)));
+                    + " Their files are at the provider:\n"
+                    + String.join("\n", Referenced.describe(referenced, leftOut)));
         }
-        sql.keep(Selection.TABLE, "FROM " + Selection.TABLE + " ANTI JOIN left_out USING (collection, version, granule_id)");
+        sql.keep(
+                Selection.TABLE,
+                "FROM " + Selection.TABLE + " ANTI JOIN left_out USING (collection, version, granule_id)");
         return new WithBlobs(selected - leftOut, leftOut, referenced);
     }
 }

@@ -1,11 +1,11 @@
 package dev.weir.app.report;
 
-import dev.weir.model.workflow.TierSpec;
-import dev.weir.model.workflow.Workflow;
 import dev.weir.app.home.JobPulse;
 import dev.weir.app.operation.Operation;
 import dev.weir.app.output.Text;
 import dev.weir.app.sql.CatalogSql;
+import dev.weir.model.workflow.TierSpec;
+import dev.weir.model.workflow.Workflow;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,7 +44,9 @@ final class Alarms {
             if (live.paused()) {
                 alarms.add(new Status.Alarm("spool_full", "the spool has no room, so reading is paused"));
             }
-            live.troubles().stream().filter(trouble -> full.stream().noneMatch(trouble::endsWith)).forEach(trouble -> alarms.add(new Status.Alarm("job_trouble", trouble)));
+            live.troubles().stream()
+                    .filter(trouble -> full.stream().noneMatch(trouble::endsWith))
+                    .forEach(trouble -> alarms.add(new Status.Alarm("job_trouble", trouble)));
         });
         // A running job names its failing transfers itself.
         if (pulse.isEmpty()) {
@@ -93,9 +95,15 @@ final class Alarms {
                   USING (collection, version, granule_id, revision)
                 WHERE gone OR event_time > now() - INTERVAL 7 DAY
                 """).get(0);
-        return lost.blobs() == 0 ? Optional.empty() : Optional.of(new Status.Alarm("copy_lost",
-                "a copy of " + Text.count(lost.blobs(), "blob") + " was found missing or damaged, such as one of " + lost.granuleId()
-                        + (lost.gone() == 0 ? "; no granule is lost" : "; no copy is left for " + Text.count(lost.gone(), "granule"))));
+        return lost.blobs() == 0
+                ? Optional.empty()
+                : Optional.of(new Status.Alarm(
+                        "copy_lost",
+                        "a copy of " + Text.count(lost.blobs(), "blob")
+                                + " was found missing or damaged, such as one of " + lost.granuleId()
+                                + (lost.gone() == 0
+                                        ? "; no granule is lost"
+                                        : "; no copy is left for " + Text.count(lost.gone(), "granule"))));
     }
 
     private Failing failingTransfers() throws SQLException {

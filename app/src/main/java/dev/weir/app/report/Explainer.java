@@ -1,6 +1,5 @@
 package dev.weir.app.report;
 
-import java.util.Optional;
 import com.google.common.collect.Lists;
 import dev.weir.app.CommandFailure;
 import dev.weir.app.output.Text;
@@ -16,6 +15,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Explains a granule from the catalog alone. */
@@ -51,7 +51,15 @@ public final class Explainer {
         String fetch = "The files of its pending notice are fetched" + when + ", and it is cataloged or rejected.";
         if (revisions.isEmpty() && number == null) {
             return new Explanation(
-                    granule.pendingSubject(), revisions, List.of(), List.of(), List.of(), List.of(), List.of(), pending, fetch);
+                    granule.pendingSubject(),
+                    revisions,
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    pending,
+                    fetch);
         }
         Explanation.Revision revision = Lists.reverse(revisions).stream()
                 .filter(each -> number == null || each.revision() == number)
@@ -82,8 +90,14 @@ public final class Explainer {
         List<Queues.TierFault> faults = queued.isEmpty() ? List.of() : Queues.faults(sql);
         for (Queued blob : queued) {
             blobs.add(new Explanation.BlobPlace(
-                    blob.blob(), blob.kind(), blob.sizeBytes(), blob.tier(), null,
-(blob.source() == null ? "" : "to come from " + blob.source() + ": ") + whyItWaits(blob, faults), null, null));
+                    blob.blob(),
+                    blob.kind(),
+                    blob.sizeBytes(),
+                    blob.tier(),
+                    null,
+                    (blob.source() == null ? "" : "to come from " + blob.source() + ": ") + whyItWaits(blob, faults),
+                    null,
+                    null));
         }
         return new Explanation(
                 subject,
@@ -137,7 +151,7 @@ public final class Explainer {
                 .findFirst()
                 .orElse("");
         return blob.blob() + " is copied to " + blob.tier() + when + estimate
-+ (blob.source() == null ? ". Then it leaves the spool." : ".");
+                + (blob.source() == null ? ". Then it leaves the spool." : ".");
     }
 
     private String ofDoomed(Explanation.Revision revision, int copies) {

@@ -44,7 +44,7 @@ public record Explanation(
             String state,
             @Nullable String tier,
             @Nullable String source,
- boolean reduced) {}
+            boolean reduced) {}
 
     /**
      * One revision.
@@ -75,7 +75,15 @@ public record Explanation(
             @Nullable Instant leaseExpiresAt) {}
 
     /** Its part in a populate or a move; {@code outcome} and {@code reason} are as in {@code operation_granules}. */
-    public record Request(String operationId, String kind, String tier, String actor, @Nullable Instant expiresAt, boolean pins, String outcome, @Nullable String reason) {}
+    public record Request(
+            String operationId,
+            String kind,
+            String tier,
+            String actor,
+            @Nullable Instant expiresAt,
+            boolean pins,
+            String outcome,
+            @Nullable String reason) {}
 
     /** A hold that stands. */
     public record Hold(

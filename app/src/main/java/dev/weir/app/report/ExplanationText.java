@@ -34,10 +34,7 @@ public final class ExplanationText {
                 List.of("blob", "size", "tier", "where"),
                 explanation.blobs().stream()
                         .map(blob -> List.of(
-                                blob.blob(),
-                                Sizes.format(blob.sizeBytes()),
-                                blob.tier(),
-                                where(blob, explanation))));
+                                blob.blob(), Sizes.format(blob.sizeBytes()), blob.tier(), where(blob, explanation))));
         table(
                 out,
                 List.of("file", "size", "at the provider"),
@@ -52,7 +49,8 @@ public final class ExplanationText {
 
     private static String where(Explanation.BlobPlace blob, Explanation explanation) {
         if (blob.uri() == null) {
-            boolean inATier = explanation.blobs().stream().anyMatch(other -> other.blob().equals(blob.blob()) && other.uri() != null);
+            boolean inATier = explanation.blobs().stream()
+                    .anyMatch(other -> other.blob().equals(blob.blob()) && other.uri() != null);
             return (inATier ? "" : "in the spool: ") + blob.waits();
         }
         return blob.uri()
@@ -91,11 +89,13 @@ public final class ExplanationText {
             head.add("Only a reduced version is left; the original is gone");
         }
         for (Explanation.Request request : explanation.requests()) {
-            String whose = request.tier() + " by " + request.actor() + ", with " + request.kind() + " " + request.operationId();
+            String whose = request.tier() + " by " + request.actor() + ", with " + request.kind() + " "
+                    + request.operationId();
             if (request.pins()) {
                 head.add("Pinned in " + whose);
             } else if (request.kind().equals("populate")) {
-                head.add("Leased in " + whose + (request.expiresAt() == null ? "" : ", until " + Text.time(request.expiresAt())));
+                head.add("Leased in " + whose
+                        + (request.expiresAt() == null ? "" : ", until " + Text.time(request.expiresAt())));
             }
         }
         for (Explanation.PendingNotice notice : explanation.pendingNotices()) {

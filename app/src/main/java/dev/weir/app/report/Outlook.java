@@ -1,8 +1,7 @@
 package dev.weir.app.report;
 
-import java.util.stream.Stream;
-import dev.weir.model.workflow.Tiering;
 import static java.util.Objects.requireNonNull;
+
 import dev.weir.app.operation.OperationReport;
 import dev.weir.app.operation.Operations;
 import dev.weir.app.output.Text;
@@ -16,6 +15,7 @@ import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.Invalidation;
 import dev.weir.model.workflow.RolloffSpec;
 import dev.weir.model.workflow.Schedule;
+import dev.weir.model.workflow.Tiering;
 import dev.weir.model.workflow.Workflow;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Says what requests, tiering and roll-off will do with a live granule, and when. */
@@ -44,15 +45,21 @@ final class Outlook {
         List<String> sentences = new ArrayList<>();
         for (Explanation.Request request : requests) {
             if (!request.outcome().equals("fulfilled")) {
-                boolean leasedElsewhere = requests.stream().anyMatch(other -> other.kind().equals("populate") && !other.tier().equals(request.tier()));
-                sentences.add("The " + request.kind() + " " + request.operationId() + " is unfinished: " + delay(request, held || leasedElsewhere) + ".");
+                boolean leasedElsewhere = requests.stream()
+                        .anyMatch(other ->
+                                other.kind().equals("populate") && !other.tier().equals(request.tier()));
+                sentences.add("The " + request.kind() + " " + request.operationId() + " is unfinished: "
+                        + delay(request, held || leasedElsewhere) + ".");
             }
             if (request.pins()) {
                 sentences.add("No tier's policy applies to it until weir move --release.");
             }
         }
-        copies.stream().filter(copy -> copy.leaseExpiresAt() != null).findFirst().ifPresent(copy -> sentences.add(
-                "Its copy in " + copy.tier() + " is deleted after its last lease, which ends at "
+        copies.stream()
+                .filter(copy -> copy.leaseExpiresAt() != null)
+                .findFirst()
+                .ifPresent(copy -> sentences.add("Its copy in " + copy.tier()
+                        + " is deleted after its last lease, which ends at "
                         + Text.time(requireNonNull(copy.leaseExpiresAt())) + (held ? ", once no hold stands." : ".")));
         return sentences;
     }
@@ -67,7 +74,9 @@ final class Outlook {
         if (request.outcome().equals("waiting")) {
             return "the job has yet to take it up";
         }
-        return kept && request.kind().equals("move") ? "a hold or lease keeps the old copy" : "the job is at work on it";
+        return kept && request.kind().equals("move")
+                ? "a hold or lease keeps the old copy"
+                : "the job is at work on it";
     }
 
     /** Sentences; none if no rule or policy applies to it. */
@@ -78,7 +87,8 @@ final class Outlook {
         }
         Judge judge = new Judge(workflow, sql);
         Verdict verdict = judge.one(collection, granuleId, now);
-        List<String> sentences = new ArrayList<>(demotion(collection, verdict.granule()).stream().toList());
+        List<String> sentences =
+                new ArrayList<>(demotion(collection, verdict.granule()).stream().toList());
         Optional<Due> byTiering = judge.tieringLimit(collection, verdict.granule());
         if (byTiering.isPresent() || !collection.rolloff().rules().isEmpty()) {
             sentences.addAll(rollOff(collection.rolloff(), verdict, byTiering));
@@ -87,12 +97,16 @@ final class Outlook {
     }
 
     private Optional<String> demotion(CollectionSpec collection, Verdict.Facts granule) {
-        Tiering policy = granule.settledIn() == null ? Tiering.NONE : workflow.tiering(collection.id(), granule.settledIn());
-        return Optional.ofNullable(policy.to()).map(tier -> "It is due to be demoted to " + tier + " at "
-                + Text.time(requireNonNull(granule.settledAt()).plus(policy.after())) + ", after "
-                + Durations.format(policy.after()) + " in " + granule.settledIn()
-                + (policy.transform() == null || !granule.footage() ? "" : ", where a reduced version (" + policy.transform() + ") takes its place")
-                + (granule.held() ? ", but not while it is held." : "."));
+        Tiering policy =
+                granule.settledIn() == null ? Tiering.NONE : workflow.tiering(collection.id(), granule.settledIn());
+        return Optional.ofNullable(policy.to())
+                .map(tier -> "It is due to be demoted to " + tier + " at "
+                        + Text.time(requireNonNull(granule.settledAt()).plus(policy.after())) + ", after "
+                        + Durations.format(policy.after()) + " in " + granule.settledIn()
+                        + (policy.transform() == null || !granule.footage()
+                                ? ""
+                                : ", where a reduced version (" + policy.transform() + ") takes its place")
+                        + (granule.held() ? ", but not while it is held." : "."));
     }
 
     private List<String> rollOff(RolloffSpec spec, Verdict verdict, Optional<Due> byTiering) throws SQLException {

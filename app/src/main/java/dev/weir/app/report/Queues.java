@@ -1,17 +1,18 @@
 package dev.weir.app.report;
 
-import dev.weir.model.workflow.LinkSpec;
-import java.util.Objects;
-import java.util.Optional;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.app.sql.CatalogSql;
 import dev.weir.model.lifecycle.Order;
 import dev.weir.model.units.Sizes;
+import dev.weir.model.workflow.LinkSpec;
 import dev.weir.model.workflow.TierSpec;
-import static java.util.Objects.requireNonNull;
-import dev.weir.app.sql.CatalogSql;
 import dev.weir.model.workflow.Workflow;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** The links' queues, as the catalog implies them. The job orders its own by the same rule. */
@@ -84,7 +85,8 @@ public final class Queues {
                 WHERE used + next > %d
                 """.formatted(sql(workflow), capacity), tier) > 0;
         return full
-                ? Optional.of("the tier " + tier + " is full, at its capacity of " + Sizes.format(requireNonNull(capacity)))
+                ? Optional.of(
+                        "the tier " + tier + " is full, at its capacity of " + Sizes.format(requireNonNull(capacity)))
                 : Optional.empty();
     }
 

@@ -45,7 +45,14 @@ public record Status(
      * {@code granules} counts the live ones that are stored here; blobs and bytes are those of all revisions. The last
      * two are null where it has no capacity.
      */
-    public record TierStatus(String name, String uri, long granules, long blobs, long sizeBytes, @Nullable Long capacityBytes, @Nullable Long usedPercent) {}
+    public record TierStatus(
+            String name,
+            String uri,
+            long granules,
+            long blobs,
+            long sizeBytes,
+            @Nullable Long capacityBytes,
+            @Nullable Long usedPercent) {}
 
     /** {@code secondsToDrain} is null where the link is unlimited and has carried nothing to judge it by. */
     public record LinkStatus(

@@ -1,10 +1,10 @@
 package dev.weir.app.report;
 
-import dev.weir.app.operation.Leases;
-import com.google.common.collect.Lists;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Lists;
 import dev.weir.app.home.JobPulse;
+import dev.weir.app.operation.Leases;
 import dev.weir.app.operation.Operation;
 import dev.weir.app.operation.Operations;
 import dev.weir.app.rolloff.Judge;
@@ -51,7 +51,7 @@ public final class StatusReader {
                 links(),
                 operations.stream().filter(Operation::open).toList(),
                 Lists.newArrayList(Leases.list(sql, false)),
-new Alarms(workflow, sql).read(pulse, operations));
+                new Alarms(workflow, sql).read(pulse, operations));
     }
 
     private List<Status.CollectionStatus> collections() throws SQLException {
@@ -91,15 +91,22 @@ new Alarms(workflow, sql).read(pulse, operations));
         for (TierSpec tier : workflow.tiers()) {
             tiers.add(tierStatus(
                     requireNonNullElse(held.remove(tier.name()), new Held(tier.name(), 0, 0, 0)),
-                    tier.uri().toString(), tier.capacityBytes()));
+                    tier.uri().toString(),
+                    tier.capacityBytes()));
         }
         held.values().forEach(row -> tiers.add(tierStatus(row, "(not in the workflow)", null)));
         return tiers;
     }
 
     private static Status.TierStatus tierStatus(Held held, String uri, @Nullable Long capacity) {
-        return new Status.TierStatus(held.tier(), uri, held.granules(), held.blobs(), held.sizeBytes(), capacity,
-capacity == null ? null : (Long) Math.round(100.0 * held.sizeBytes() / capacity));
+        return new Status.TierStatus(
+                held.tier(),
+                uri,
+                held.granules(),
+                held.blobs(),
+                held.sizeBytes(),
+                capacity,
+                capacity == null ? null : (Long) Math.round(100.0 * held.sizeBytes() / capacity));
     }
 
     private List<Status.LinkStatus> links() throws SQLException {

@@ -1,10 +1,10 @@
 package dev.weir.app.report;
 
 import dev.weir.app.operation.LeaseText;
-import dev.weir.model.lifecycle.Order;
 import dev.weir.app.operation.OperationText;
 import dev.weir.app.output.TablePrinter;
 import dev.weir.app.output.Text;
+import dev.weir.model.lifecycle.Order;
 import dev.weir.model.units.Durations;
 import dev.weir.model.units.Rates;
 import dev.weir.model.units.Sizes;
@@ -53,8 +53,15 @@ public final class StatusText {
                 out,
                 List.of("tier", "granules", "blobs", "size", "capacity", "uri"),
                 status.tiers(),
-                row -> List.of(row.name(), row.granules(), row.blobs(), Sizes.format(row.sizeBytes()),
-row.capacityBytes() == null ? "unlimited" : row.usedPercent() + "% of " + Sizes.format(row.capacityBytes()), row.uri()));
+                row -> List.of(
+                        row.name(),
+                        row.granules(),
+                        row.blobs(),
+                        Sizes.format(row.sizeBytes()),
+                        row.capacityBytes() == null
+                                ? "unlimited"
+                                : row.usedPercent() + "% of " + Sizes.format(row.capacityBytes()),
+                        row.uri()));
         out.println();
         TablePrinter.print(
                 out,

@@ -1,18 +1,18 @@
 package dev.weir.app.rolloff;
 
-import dev.weir.model.units.Durations;
-import com.google.common.collect.Lists;
-import dev.weir.model.workflow.Tiering;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
 import com.google.common.collect.PeekingIterator;
 import dev.weir.app.sql.CatalogSql;
 import dev.weir.model.rolloff.Due;
 import dev.weir.model.rolloff.Scene;
+import dev.weir.model.units.Durations;
 import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.Invalidation;
+import dev.weir.model.workflow.Tiering;
 import dev.weir.model.workflow.Workflow;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -56,25 +56,32 @@ public final class Judge {
 
     /** In their order; a tier's policy to delete comes last. */
     public static List<String> ruleTypes(Workflow workflow, CollectionSpec collection) {
-        List<String> types = new ArrayList<>(Lists.transform(collection.rolloff().rules(), Invalidation::type));
-        if (workflow.tiers().stream().anyMatch(tier -> workflow.tiering(collection.id(), tier.name()).delete())) {
+        List<String> types =
+                new ArrayList<>(Lists.transform(collection.rolloff().rules(), Invalidation::type));
+        if (workflow.tiers().stream()
+                .anyMatch(tier -> workflow.tiering(collection.id(), tier.name()).delete())) {
             types.add(TIERING);
         }
         return types;
     }
 
     public static String noRule(CollectionSpec collection) {
-        return collection.id() + " has no granule_invalidations, and no tier deletes its granules, so nothing of it rolls off.";
+        return collection.id()
+                + " has no granule_invalidations, and no tier deletes its granules, so nothing of it rolls off.";
     }
 
     /** When the policy of the tier that it has settled in deletes it, if that does. */
     public Optional<Due> tieringLimit(CollectionSpec collection, Verdict.Facts granule) {
         return Optional.ofNullable(granule.settledIn()).flatMap(tier -> {
             Tiering policy = workflow.tiering(collection.id(), tier);
-            return !policy.delete() ? Optional.empty() : Optional.of(new Due(
-                    collection.rolloff().rules().size(), TIERING,
-                    TIERING + ": " + Durations.format(policy.after()) + " in " + tier,
-                    requireNonNull(granule.settledAt()).plus(policy.after()), false));
+            return !policy.delete()
+                    ? Optional.empty()
+                    : Optional.of(new Due(
+                            collection.rolloff().rules().size(),
+                            TIERING,
+                            TIERING + ": " + Durations.format(policy.after()) + " in " + tier,
+                            requireNonNull(granule.settledAt()).plus(policy.after()),
+                            false));
         });
     }
 
@@ -120,8 +127,10 @@ public final class Judge {
                 compared.add(of(cross.invalidating()));
             }
         }
-        keepFacts("(%1$s) AND (%2$s OR begin_time IN (SELECT begin_time FROM granules WHERE %2$s))"
-                .formatted(String.join(" OR ", compared), which), at);
+        keepFacts(
+                "(%1$s) AND (%2$s OR begin_time IN (SELECT begin_time FROM granules WHERE %2$s))"
+                        .formatted(String.join(" OR ", compared), which),
+                at);
         String ours = "FROM facts WHERE " + of(collection.id()) + " AND " + which;
         Iterable<Verdict.Facts> sceneMates = compared.size() == 1
                 ? List.of()
@@ -139,8 +148,11 @@ public final class Judge {
                 Verdict.Facts mate = requireNonNull(mates.next());
                 scene.add(mate.key(), mate.stored(), mate.processedAt());
             }
-            Optional<Due> byAge = collection.rolloff().dueByAge(granule.producedAt(), granule.ingestedAt(), at)
-.or(() -> tieringLimit(collection, granule).filter(limit -> !limit.since().isAfter(at)));
+            Optional<Due> byAge = collection
+                    .rolloff()
+                    .dueByAge(granule.producedAt(), granule.ingestedAt(), at)
+                    .or(() -> tieringLimit(collection, granule)
+                            .filter(limit -> !limit.since().isAfter(at)));
             Due due = Stream.concat(byAge.stream(), scene.due(granule.key()).stream())
                     .min(Due.FIRST)
                     .orElse(null);

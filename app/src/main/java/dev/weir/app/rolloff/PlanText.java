@@ -32,7 +32,7 @@ public final class PlanText {
                 kept.total(),
                 kept.notDue(),
                 kept.held(),
-kept.leased(),
+                kept.leased(),
                 kept.spooled(),
                 kept.undated());
         if (plan.identified() > 0) {

@@ -38,8 +38,8 @@ public record Verdict(Facts granule, @Nullable Due due) {
             boolean inSpool,
             boolean undated,
             @Nullable String execution,
-@Nullable String settledIn,
-@Nullable Instant settledAt) {
+            @Nullable String settledIn,
+            @Nullable Instant settledAt) {
 
         GranuleKey key() {
             return new GranuleKey(collection, version, granuleId, revision);

@@ -1,35 +1,37 @@
 package dev.weir.app.cli;
 
-import dev.weir.app.Archive;
-import dev.weir.model.granule.BlobKind;
-import dev.weir.model.catalog.CatalogRow;
-import dev.weir.model.ledger.Copy;
-import dev.weir.app.home.Deployment;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import dev.weir.testing.Samples;
-import dev.weir.app.Site;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import dev.weir.app.WithSite;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import java.util.concurrent.CompletableFuture;
+import dev.weir.model.ledger.EventType;
+import static dev.weir.app.Archive.BY_AGE;
 import static dev.weir.app.Archive.OLD;
 import static dev.weir.app.Archive.THEN;
-import static dev.weir.app.Archive.BY_AGE;
 import static dev.weir.app.Archive.rain;
 import static dev.weir.model.ledger.EventType.DELETION_ORDERED;
 import static dev.weir.model.ledger.EventType.IDENTIFIED;
+import static dev.weir.model.ledger.EventType.POPULATE_REQUESTED;
 import static dev.weir.model.ledger.EventType.REQUEST_FAILED;
 import static dev.weir.model.ledger.EventType.REQUEST_FULFILLED;
 import static dev.weir.model.ledger.EventType.REQUEST_STARTED;
 import static dev.weir.model.ledger.EventType.RESTORE_REQUESTED;
 import static dev.weir.model.ledger.EventType.STORED;
 import static dev.weir.model.ledger.EventType.TRANSFER_FAILED;
-import static dev.weir.model.ledger.EventType.POPULATE_REQUESTED;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.weir.app.Archive;
+import dev.weir.app.Site;
+import dev.weir.app.WithSite;
+import dev.weir.app.home.Deployment;
+import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.granule.BlobKind;
+import dev.weir.model.ledger.Copy;
+import dev.weir.testing.Samples;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
 
 class PopulateCommandTest extends WithSite {
     private final Archive archive = new Archive();
@@ -45,11 +47,16 @@ class PopulateCommandTest extends WithSite {
         Site.Result asked = site.weir("populate", "a", "afar", "--lease=2h", "--json");
         String id = asked.json().get("operation_id").asText();
         assertThat(asked.err()).contains("Left out 1 referenced granule", "No job is running");
-        assertThat(site.weir("lease", "extend", id.substring(0, 6), "--by=1d", "--json").json().toString())
+        assertThat(site.weir("lease", "extend", id.substring(0, 6), "--by=1d", "--json")
+                        .json()
+                        .toString())
                 .contains("\"granules\":1,\"size_bytes\":3,\"expires_at\":null,\"status\":\"pending\"");
         assertThat(site.weir("operations", "cancel", id).out()).contains("Released the lease " + id + " on 1 granule");
-        assertThat(site.weir("lease", "extend", id, "--by=1d").err()).contains("was released", "populate its granules again");
-        assertThat(site.column("SELECT concat_ws(' ', status, r.tier, lease_millis // 3600000) FROM operations JOIN requests AS r USING (operation_id)"))
+        assertThat(site.weir("lease", "extend", id, "--by=1d").err())
+                .contains("was released", "populate its granules again");
+        assertThat(
+                        site.column(
+                                "SELECT concat_ws(' ', status, r.tier, lease_millis // 3600000) FROM operations JOIN requests AS r USING (operation_id)"))
                 .containsExactly("cancelled hot 26");
     }
 
@@ -65,6 +72,7 @@ class PopulateCommandTest extends WithSite {
         });
         archive.copy(TRANSFER_FAILED, rain("erring"), "hot", THEN.plusSeconds(2));
         archive.events("failed", rain("failed"), REQUEST_FAILED);
+        archive.ask(EventType.DEMOTION_ORDERED, "", rain("done"), "cold", THEN);
         archive.copy(STORED, rain("done"), "hot", THEN);
         archive.events("done", rain("done"), REQUEST_FULFILLED);
         archive.commit(site, "");
@@ -73,15 +81,17 @@ class PopulateCommandTest extends WithSite {
                 SELECT concat_ws(' | ', operation_id, o.status, l.status, reason, year(lease_expires_at))
                 FROM operations AS o JOIN leases AS l ON lease_id = operation_id
                 LEFT JOIN copies ON granule_id = operation_id AND lease_expires_at = expires_at
-                """)).containsExactlyInAnyOrder(
-                "new | waiting | pending | 0 of 1 in hot",
-                "frozen | waiting | pending | it waits for a restore from an archive class",
-                "erring | running | pending | for a test",
-                "failed | failed | expired | failed: REQUEST_FAILED",
-                "done | succeeded | active | 1 of 1 in hot | 2120");
+                """))
+                .containsExactlyInAnyOrder(
+                        "new | waiting | pending | 0 of 1 in hot",
+                        "frozen | waiting | pending | it waits for a restore from an archive class",
+                        "erring | running | pending | for a test",
+                        "failed | failed | expired | failed: REQUEST_FAILED",
+                        "done | succeeded | active | 1 of 1 in hot | 2120");
         assertThat(site.weir("explain", "frozen").out())
                 .contains("Leased in hot by ann", "to come from cold", "is unfinished: it waits for a restore");
-        assertThat(site.weir("operations", "frozen").out()).contains("1 requested, 0 fulfilled", "populate_requested", "restoring");
+        assertThat(site.weir("operations", "frozen").out())
+                .contains("1 requested, 0 fulfilled", "populate_requested", "restoring");
     }
 
     @Test
@@ -104,10 +114,12 @@ class PopulateCommandTest extends WithSite {
         Deployment deployment = archive.commit(site, "");
         Path folder = site.root.resolve("out");
 
-        CompletableFuture<Site.Result> waiting = CompletableFuture.supplyAsync(() -> site.weir("populate", "a", "b", "--to", folder.toString()));
+        CompletableFuture<Site.Result> waiting =
+                CompletableFuture.supplyAsync(() -> site.weir("populate", "a", "b", "--to", folder.toString()));
         await().until(() -> Files.exists(folder) || waiting.isDone());
         String id = site.column("SELECT lease_id FROM leases").get(0);
-        Path hot = Files.createDirectories(Path.of(deployment.workflow().firstTier().uri()));
+        Path hot = Files.createDirectories(
+                Path.of(deployment.workflow().firstTier().uri()));
         Files.write(hot.resolve("a"), Samples.content("a", "data.nc"));
         archive.add(CatalogRow.of(Samples.event(STORED, rain("a"), new Copy("data.nc", "hot", "copy1", "a"), THEN)));
         archive.events(id, rain("a"), REQUEST_FULFILLED);

@@ -57,7 +57,7 @@ class RolloffCommandTest extends WithSite {
                 .startsWith(
                         "{\"granules\":[\"old\",\"exact\"],\"forceRemoveFromCmr\":true,\"granules_to_be_deleted_count\":2,")
                 .contains(
-                        "\"kept\":{\"total\":4,\"held\":1,\"spooled\":1,\"undated\":1,\"not_due\":1},\"already_identified\":1,\"needs_approval\":false");
+                        "\"kept\":{\"total\":4,\"held\":1,\"spooled\":1,\"undated\":1,\"not_due\":1,\"leased\":0},\"already_identified\":1,\"needs_approval\":false");
         assertThat(plan.get("aggregated_stats").asText()).isEqualTo("""
                 Total number of granules to be removed: 2
                 Total number of granules to be retained: 4

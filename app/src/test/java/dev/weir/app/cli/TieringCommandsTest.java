@@ -1,17 +1,5 @@
 package dev.weir.app.cli;
 
-import dev.weir.app.Archive;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.nio.file.Path;
-import dev.weir.app.Site;
-import org.junit.jupiter.api.Test;
-import dev.weir.app.WithSite;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.weir.app.Archive.OLD;
 import static dev.weir.app.Archive.THEN;
 import static dev.weir.app.Archive.rain;
@@ -24,6 +12,19 @@ import static dev.weir.model.ledger.EventType.REMOVAL_PROPOSED;
 import static dev.weir.model.ledger.EventType.REPLACEMENT_PROPOSED;
 import static dev.weir.model.ledger.EventType.REQUEST_FULFILLED;
 import static dev.weir.model.ledger.EventType.STORED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.app.Archive;
+import dev.weir.app.Site;
+import dev.weir.app.WithSite;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class TieringCommandsTest extends WithSite {
     private static final String POLICIES = "tiering: {hot: {after: 7d, to: cold}, cold: {after: 30d, delete: true}}";
@@ -44,8 +45,11 @@ class TieringCommandsTest extends WithSite {
         archive.events(id, rain("a"), REQUEST_FULFILLED);
         archive.commit(site, "");
         assertThat(site.weir("operations", "cancel", id).out()).contains("for its 1 unfinished granule");
-        assertThat(site.weir("move", "a", "b", "--release").out()).contains("Released 1 granule; 1 granule had no move");
-        assertThat(site.column("SELECT concat_ws(' ', granule_id, home_tier, placed_by, pinned, epoch_ms(placed_at) % 1000) FROM placements"))
+        assertThat(site.weir("move", "a", "b", "--release").out())
+                .contains("Released 1 granule; 1 granule had no move");
+        assertThat(
+                        site.column(
+                                "SELECT concat_ws(' ', granule_id, home_tier, placed_by, pinned, epoch_ms(placed_at) % 1000) FROM placements"))
                 .containsExactly("a hot move false 1");
     }
 
@@ -63,7 +67,8 @@ class TieringCommandsTest extends WithSite {
         JsonNode plan = site.weir("rolloff", "plan", "rain", "--json").json();
         assertThat(plan.toString()).contains("\"granules\":[\"due\"]", "{\"tiering\":1}", "\"not_due\":2,\"leased\":1");
         assertThat(site.weir("rolloff", "run", "rain").exit()).isZero();
-        assertThat(site.weir("explain", "leased").out()).contains("due since 2021-02-01T00:14:30Z, by tiering: 30d in cold", "It is leased");
+        assertThat(site.weir("explain", "leased").out())
+                .contains("due since 2021-02-01T00:14:30Z, by tiering: 30d in cold", "It is leased");
         assertThat(site.weir("explain", "fresh").out()).contains("demoted to cold at 2021-01-08T00:14:30Z");
     }
 
@@ -79,12 +84,13 @@ class TieringCommandsTest extends WithSite {
         Path workflow = site.root.resolve("weir.yaml");
         Files.writeString(workflow, "tiers: [{name: hot, capacity: 5 B}, {name: cold}]\n" + Files.readString(workflow));
 
-        assertThat(site.weir("status", "--config", workflow.toString()).out()).contains(
-                "60% of 5 B",
-                "priority 0 (populates): 1 blob, 3 B; priority 1: 1 blob, 3 B; demotions: 1 blob, 3 B",
-                "pending  ann",
-                "tier_full: the tier hot is full",
-                "such as one of lost; no copy is left for 1 granule");
+        assertThat(site.weir("status", "--config", workflow.toString()).out())
+                .contains(
+                        "60% of 5 B",
+                        "priority 0 (populates): 1 blob, 3 B; priority 1: 1 blob, 3 B; demotions: 1 blob, 3 B",
+                        "pending  ann",
+                        "tier_full: the tier hot is full",
+                        "such as one of lost; no copy is left for 1 granule");
     }
 
     @Test
@@ -98,6 +104,8 @@ class TieringCommandsTest extends WithSite {
         Site.Result result = site.weir("hold", "a", "b", "safe");
 
         assertThat(result.exit()).isZero();
-        assertThat(result.err()).contains("a is kept, but its surplus copy in hot", "b is kept, but its replaced revision 1").doesNotContain("safe");
+        assertThat(result.err())
+                .contains("a is kept, but its surplus copy in hot", "b is kept, but its replaced revision 1")
+                .doesNotContain("safe");
     }
 }

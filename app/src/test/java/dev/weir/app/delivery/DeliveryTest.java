@@ -1,48 +1,49 @@
 package dev.weir.app.delivery;
 
-import java.util.ArrayList;
+import static dev.weir.testing.Samples.NOON;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weir.app.FilledCatalog;
+import dev.weir.app.Site;
+import dev.weir.app.WithSite;
+import dev.weir.app.home.Deployment;
+import dev.weir.app.sql.CatalogSql;
+import dev.weir.catalog.WeirCatalog;
+import dev.weir.model.camera.TimeSource;
+import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.BlobKind;
-import java.io.ByteArrayOutputStream;
-import dev.weir.model.catalog.CatalogRow;
-import dev.weir.app.sql.CatalogSql;
-import dev.weir.model.ledger.Copy;
-import dev.weir.app.home.Deployment;
-import dev.weir.model.ledger.EventType;
-import java.nio.file.Files;
-import dev.weir.app.FilledCatalog;
 import dev.weir.model.granule.Footage;
 import dev.weir.model.granule.Granule;
 import dev.weir.model.granule.GranuleInput;
 import dev.weir.model.granule.GranuleKey;
-import java.io.IOException;
-import java.time.Instant;
-import dev.weir.model.ledger.LedgerEvent;
-import java.util.List;
-import java.util.Map;
-import dev.weir.testing.MemoryStore;
-import dev.weir.model.naming.Names;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.weir.model.ledger.Reduced;
 import dev.weir.model.granule.RoutedGranule;
 import dev.weir.model.granule.Routing;
-import java.sql.SQLException;
+import dev.weir.model.granule.Timeline;
+import dev.weir.model.ledger.Copy;
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.ledger.Reduced;
+import dev.weir.model.ledger.Terms;
+import dev.weir.model.naming.Names;
+import dev.weir.model.workflow.Workflow;
+import dev.weir.testing.MemoryStore;
 import dev.weir.testing.Samples;
-import dev.weir.app.Site;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
-import dev.weir.model.ledger.Terms;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
-import dev.weir.model.camera.TimeSource;
-import dev.weir.model.granule.Timeline;
-import dev.weir.catalog.WeirCatalog;
-import dev.weir.app.WithSite;
-import dev.weir.model.workflow.Workflow;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static dev.weir.testing.Samples.NOON;
 
 class DeliveryTest extends WithSite {
     private static final Instant TAKEN = NOON.plusMillis(250);
@@ -62,8 +63,10 @@ class DeliveryTest extends WithSite {
         assertThat(deliver(out).thereAlready()).isEqualTo(3);
 
         Path north = out.resolve("yard/north");
-        Path second = north.resolve("latest~" + Names.sha256("c2".getBytes(UTF_8)).substring(0, 12) + ".jpg");
-        assertThat(Site.filesIn(out)).containsExactly(north.resolve("größe 1.jpg"), north.resolve("latest.jpg"), second);
+        Path second =
+                north.resolve("latest~" + Names.sha256("c2".getBytes(UTF_8)).substring(0, 12) + ".jpg");
+        assertThat(Site.filesIn(out))
+                .containsExactly(north.resolve("größe 1.jpg"), north.resolve("latest.jpg"), second);
         assertThat(north.resolve("latest.jpg")).hasContent("c1");
         assertThat(second).hasContent("c2");
         assertThat(Files.getLastModifiedTime(second).toInstant()).isEqualTo(TAKEN);
@@ -81,8 +84,10 @@ class DeliveryTest extends WithSite {
 
         assertThat(deliver(out).failed()).isEqualTo(2);
 
-        assertThat(Site.filesIn(out.getParent())).containsExactly(out.resolve(Names.segment("..")).resolve(Names.segment("../up.jpg")));
-        assertThat(String.join("\n", notes)).contains("damaged does not match its checksum", "link is a link or a file");
+        assertThat(Site.filesIn(out.getParent()))
+                .containsExactly(out.resolve(Names.segment("..")).resolve(Names.segment("../up.jpg")));
+        assertThat(String.join("\n", notes))
+                .contains("damaged does not match its checksum", "link is a link or a file");
     }
 
     @Test
@@ -91,8 +96,11 @@ class DeliveryTest extends WithSite {
         Files.createSymbolicLink(site.root.resolve("alias"), site.cameras);
 
         Map.of("alias/new", "the watched folder of gate/1", "cold/x", "the tier cold", "spool", "the spool")
-                .forEach((folder, what) -> assertThatThrownBy(() -> new Destination(site.root.resolve(folder), workflow)).hasMessageContaining("is in " + what));
-        assertThatThrownBy(() -> new Destination(site.root, workflow).folder(List.of("cameras"))).hasMessageContaining("is in the watched folder");
+                .forEach(
+                        (folder, what) -> assertThatThrownBy(() -> new Destination(site.root.resolve(folder), workflow))
+                                .hasMessageContaining("is in " + what));
+        assertThatThrownBy(() -> new Destination(site.root, workflow).folder(List.of("cameras")))
+                .hasMessageContaining("is in the watched folder");
     }
 
     private Delivery.Summary deliver(Path folder) throws IOException, SQLException {
@@ -100,7 +108,8 @@ class DeliveryTest extends WithSite {
         rows.clear();
         try (WeirCatalog catalog = deployment.openCatalog();
                 CatalogSql sql = CatalogSql.open(catalog);
-                Delivery delivery = new Delivery(new Destination(folder, deployment.workflow()), tier, sql, "p", notes::add)) {
+                Delivery delivery =
+                        new Delivery(new Destination(folder, deployment.workflow()), tier, sql, "p", notes::add)) {
             delivery.catchUp();
             delivery.catchUp();
             return delivery.summary();
@@ -120,15 +129,22 @@ class DeliveryTest extends WithSite {
         tier.put(id, bytes::writeTo);
         String sha256 = Names.sha256(bytes.toByteArray());
         GranuleKey key = new GranuleKey("gate", "1", id, 1);
-        Granule granule = new Granule(key, "local", new Timeline(NOON, NOON, NOON, null, NOON, NOON),
-                new Footage(camera, 1, Map.of(), 0, false), null,
-                List.of(new Blob("frames.tar", BlobKind.PRIMARY, bytes.size(), transform == null ? sha256 : "original")),
-                List.of(new GranuleInput(id, frame, frame, TAKEN, TimeSource.PATH)), id);
+        Granule granule = new Granule(
+                key,
+                "local",
+                new Timeline(NOON, NOON, NOON, null, NOON, NOON),
+                new Footage(camera, 1, Map.of(), 0, false),
+                null,
+                List.of(new Blob(
+                        "frames.tar", BlobKind.PRIMARY, bytes.size(), transform == null ? sha256 : "original")),
+                List.of(new GranuleInput(id, frame, frame, TAKEN, TimeSource.PATH)),
+                id);
         rows.add(CatalogRow.of(new RoutedGranule(granule, new Routing(1, "hot", "route 1")), List.of()));
         rows.add(CatalogRow.of(Samples.event(EventType.STORED, key, new Copy("frames.tar", "hot", "copy1", id), NOON)
                 .holding(transform == null ? null : new Reduced(transform, bytes.size(), sha256))));
         for (EventType type : List.of(EventType.POPULATE_REQUESTED, EventType.REQUEST_FULFILLED)) {
-            rows.add(CatalogRow.of(LedgerEvent.ofGranule(type, "p", key, "ann", NOON, null).on(new Terms("hot", 1, null))));
+            rows.add(CatalogRow.of(
+                    LedgerEvent.ofGranule(type, "p", key, "ann", NOON, null).on(new Terms("hot", 1, null))));
         }
     }
 }

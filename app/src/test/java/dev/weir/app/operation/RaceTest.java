@@ -44,8 +44,7 @@ class RaceTest extends WithSite {
             Selection all = new Selection(List.of(), new CollectionName(""), "NOT held");
             assertThat(new Holds(holding, requests).hold(all, null).tooLate())
                     .containsExactly(
-                            new Late("rain", "13", "gone", "x", true),
-                            new Late("rain", "13", "open", "x", false));
+                            new Late("rain", "13", "gone", "x", true), new Late("rain", "13", "open", "x", false));
             assertThat(new Executions(deployment.workflow(), cancelling, requests)
                             .cancel("x")
                             .mayBeTooLate())

@@ -56,15 +56,17 @@ class ViewsTest extends WithSite {
         Collections.shuffle(rows, random);
         FilledCatalog.fill(site, "", rows);
 
-        assertThat(site.column("SELECT concat_ws(' ', granule_id, state, tier, held, reduced, pinned) FROM live_granules"))
+        assertThat(site.column(
+                        "SELECT concat_ws(' ', granule_id, state, tier, held, reduced, pinned) FROM live_granules"))
                 .containsExactlyInAnyOrderElementsOf(states);
         assertThat(site.column("""
                         SELECT concat_ws(' ', granule_id, coalesce(home_tier, routed_tier), coalesce(epoch_ms(placed_at), 0),
                                          granule_id IN (SELECT granule_id FROM requests WHERE leased))
                         FROM granules LEFT JOIN placements USING (granule_id)
                         """)).containsExactlyInAnyOrderElementsOf(wishes);
-        assertThat(site.column(
-                        "SELECT concat_ws(' ', granule_id, blob, uri, order_id, size_bytes, sha256, transform) FROM copies"))
+        assertThat(
+                        site.column(
+                                "SELECT concat_ws(' ', granule_id, blob, uri, order_id, size_bytes, sha256, transform) FROM copies"))
                 .containsExactlyInAnyOrderElementsOf(copies);
         assertThat(site.column("SELECT granule_id || ' ' || blob FROM backlog"))
                 .containsExactlyInAnyOrderElementsOf(backlog);
