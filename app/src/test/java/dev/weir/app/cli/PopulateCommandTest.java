@@ -1,6 +1,5 @@
 package dev.weir.app.cli;
 
-import dev.weir.model.ledger.EventType;
 import static dev.weir.app.Archive.BY_AGE;
 import static dev.weir.app.Archive.OLD;
 import static dev.weir.app.Archive.THEN;
@@ -24,6 +23,7 @@ import dev.weir.app.home.Deployment;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.granule.BlobKind;
 import dev.weir.model.ledger.Copy;
+import dev.weir.model.ledger.EventType;
 import dev.weir.testing.Samples;
 import java.io.IOException;
 import java.nio.file.Files;
