@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>weir-vision</artifactId>
-  <description>Image decoding and ONNX detectors.</description>
+  <description>Image decoding, archival transforms and ONNX detectors.</description>
 
   <properties>
     <javacpp.version>1.5.14</javacpp.version>
@@ -50,6 +50,10 @@
     <dependency>
       <groupId>com.drewnoakes</groupId>
       <artifactId>metadata-extractor</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
     </dependency>
     <dependency>
       <groupId>net.java.dev.jna</groupId>

@@ -40,7 +40,7 @@ record TieringKeys(
                 keys.optional(
                         path + ".transform.quality",
                         Kind.wholeNumber(1, 100),
-                        "The quality at which JPEG frames are encoded again. By default, 75 for those that are scaled."),
+                        "The quality at which JPEG frames are encoded again. By default, 75 where max_width is set."),
                 keys.setting(
                         path + ".transform.keep_every",
                         Kind.wholeNumber(1, 1_000_000),

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Loads FFmpeg, and keeps its lack of memory from being blamed on a file. */
 final class Ffmpeg {
+    /** Just under FFmpeg's own limit, which holds whatever the caller allows. */
+    static final long MOST_PIXELS = 250_000_000;
+
     private Ffmpeg() {}
 
     /** Loads the codec and scaler libraries alone: the device and filter libraries need a desktop's. */

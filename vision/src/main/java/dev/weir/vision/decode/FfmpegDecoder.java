@@ -11,8 +11,6 @@ import java.nio.ByteBuffer;
 /** Decodes JPEG and PNG, told apart by content. No file's result depends on the files before it. */
 public final class FfmpegDecoder implements Decoder {
     private static final int THUMBNAIL_SIZE = 320;
-    /** Just under FFmpeg's own limit, which holds whatever the caller allows. */
-    private static final long MOST_PIXELS = 250_000_000;
 
     private final StillCodec codec;
     private final Scaler pictures;
@@ -22,13 +20,13 @@ public final class FfmpegDecoder implements Decoder {
     public FfmpegDecoder() {
         Ffmpeg.load();
         codec = new StillCodec();
-        pictures = new Scaler();
-        thumbnails = new Scaler();
+        pictures = new Scaler(Scaler.FAST);
+        thumbnails = new Scaler(Scaler.FAST);
     }
 
     @Override
     public void inspect(byte[] file, long maxPixels) throws BadInputException {
-        ImageFile.parse(file, Math.min(maxPixels, MOST_PIXELS));
+        ImageFile.parse(file, Math.min(maxPixels, Ffmpeg.MOST_PIXELS));
     }
 
     @Override
@@ -48,7 +46,7 @@ public final class FfmpegDecoder implements Decoder {
         if (closed) {
             throw new IllegalStateException("The decoder is closed.");
         }
-        ImageFile image = ImageFile.parse(file, MOST_PIXELS);
+        ImageFile image = ImageFile.parse(file, Ffmpeg.MOST_PIXELS);
         double scale = (double) size / Math.max(image.width(), image.height());
         int width = Math.max(1, (int) Math.round(image.width() * scale));
         int height = Math.max(1, (int) Math.round(image.height() * scale));

@@ -5,9 +5,13 @@ import static org.bytedeco.ffmpeg.global.avutil.av_frame_alloc;
 import static org.bytedeco.ffmpeg.global.avutil.av_frame_free;
 import static org.bytedeco.ffmpeg.global.avutil.av_frame_get_buffer;
 import static org.bytedeco.ffmpeg.global.avutil.av_frame_unref;
+import static org.bytedeco.ffmpeg.global.swscale.SWS_ACCURATE_RND;
 import static org.bytedeco.ffmpeg.global.swscale.SWS_BILINEAR;
+import static org.bytedeco.ffmpeg.global.swscale.SWS_BITEXACT;
 import static org.bytedeco.ffmpeg.global.swscale.SWS_CS_ITU601;
+import static org.bytedeco.ffmpeg.global.swscale.SWS_FULL_CHR_H_INP;
 import static org.bytedeco.ffmpeg.global.swscale.SWS_FULL_CHR_H_INT;
+import static org.bytedeco.ffmpeg.global.swscale.SWS_LANCZOS;
 import static org.bytedeco.ffmpeg.global.swscale.sws_freeContext;
 import static org.bytedeco.ffmpeg.global.swscale.sws_getCoefficients;
 import static org.bytedeco.ffmpeg.global.swscale.sws_getContext;
@@ -25,11 +29,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns raw frames into scaled, upright BGR. Its filters and buffers are kept while the frames stay alike. */
 final class Scaler implements AutoCloseable {
+    static final int FAST = SWS_BILINEAR;
+    static final int FINE = SWS_LANCZOS | SWS_FULL_CHR_H_INP | SWS_ACCURATE_RND | SWS_BITEXACT;
+
     private static final int FULL_RANGE = 1;
     private static final int UNCHANGED = 1 << 16;
     /** Vector code writes a little past the end of a row. */
     private static final int SPARE_PIXELS = 32;
 
+    private final int filter;
     private final AVFrame scaled = Ffmpeg.allocated(av_frame_alloc());
     private @Nullable SwsContext context;
     private @Nullable Conversion prepared;
@@ -37,22 +45,30 @@ final class Scaler implements AutoCloseable {
 
     private record Conversion(int format, int fromWidth, int fromHeight, int width, int height) {}
 
+    Scaler(int filter) {
+        this.filter = filter;
+    }
+
     /** The width and height are those before orientation. The result lasts until the next call. */
     ByteBuffer scale(AVFrame frame, int width, int height, Orientation orientation) throws BadInputException {
+        int length = 3 * width * height;
+        if (pixels.length < length) {
+            pixels = new byte[length];
+        }
+        scaleInto(frame, width, height, orientation, pixels);
+        return ByteBuffer.wrap(pixels, 0, length).slice();
+    }
+
+    void scaleInto(AVFrame frame, int width, int height, Orientation orientation, byte[] bgr) throws BadInputException {
         Conversion conversion = new Conversion(frame.format(), frame.width(), frame.height(), width, height);
         if (!conversion.equals(prepared)) {
             prepare(conversion);
         }
         Ffmpeg.check(sws_scale(
                 context, frame.data(), frame.linesize(), 0, frame.height(), scaled.data(), scaled.linesize()));
-        int length = 3 * width * height;
-        if (pixels.length < length) {
-            pixels = new byte[length];
-        }
         int stride = scaled.linesize(0);
         ByteBuffer rows = scaled.data(0).capacity((long) stride * height).asByteBuffer();
-        orientation.copyUpright(rows, stride, width, height, pixels);
-        return ByteBuffer.wrap(pixels, 0, length).slice();
+        orientation.copyUpright(rows, stride, width, height, bgr);
     }
 
     private void prepare(Conversion c) throws BadInputException {
@@ -65,7 +81,7 @@ final class Scaler implements AutoCloseable {
                 c.width(),
                 c.height(),
                 AV_PIX_FMT_BGR24,
-                SWS_BILINEAR | SWS_FULL_CHR_H_INT,
+                filter | SWS_FULL_CHR_H_INT,
                 null,
                 null,
                 (DoublePointer) null);

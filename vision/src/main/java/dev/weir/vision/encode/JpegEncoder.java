@@ -1,26 +1,26 @@
 package dev.weir.vision.encode;
 
 import java.awt.image.BufferedImage;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import javax.imageio.ImageIO;
-import javax.imageio.stream.ImageOutputStream;
-import javax.imageio.stream.MemoryCacheImageOutputStream;
+import javax.imageio.ImageWriteParam;
+import javax.imageio.plugins.jpeg.JPEGImageWriteParam;
 
-/** Encodes in memory, with no metadata, so equal pixels give equal bytes. */
+/** Makes baseline JPEG files. */
 public final class JpegEncoder {
+    /** The most pixels that the encoder takes on either side. */
+    public static final int MAX_SIDE = 65_500;
+
     private JpegEncoder() {}
 
     public static byte[] encode(BufferedImage image) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (ImageOutputStream out = new MemoryCacheImageOutputStream(bytes)) {
-            if (!ImageIO.write(image, "jpeg", out)) {
-                throw new IllegalArgumentException("JPEG cannot hold an image of type " + image.getType());
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return bytes.toByteArray();
+        return ImageBytes.of(image, "jpeg", param -> {});
+    }
+
+    /** At a quality from 1 to 100, with a second pass that makes the file smaller. */
+    public static byte[] encode(BufferedImage image, int quality) {
+        return ImageBytes.of(image, "jpeg", param -> {
+            param.setCompressionMode(ImageWriteParam.MODE_EXPLICIT);
+            param.setCompressionQuality(quality / 100f);
+            ((JPEGImageWriteParam) param).setOptimizeHuffmanTables(true);
+        });
     }
 }

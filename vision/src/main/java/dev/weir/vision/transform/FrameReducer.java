@@ -1,18 +1,58 @@
 package dev.weir.vision.transform;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.commons.compress.archivers.tar.TarConstants.DEFAULT_RCDSIZE;
+
+import com.google.common.io.CountingInputStream;
 import dev.weir.model.vision.Transform;
 import dev.weir.model.workflow.Reduction;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 
-/** Scales, recompresses and thins out the frames of a chunk. */
+/** Scales, recompresses and thins out the frames of a chunk, with one frame in memory at a time. */
 public final class FrameReducer implements Transform {
+    private static final int END_MARKER_BYTES = 2 * DEFAULT_RCDSIZE;
+
+    private final FrameShrinker shrinker = new FrameShrinker();
+
     @Override
     public void apply(Reduction reduction, InputStream frames, OutputStream reduced) throws IOException {
-        throw new IOException("not written yet");
+        CountingInputStream counted = new CountingInputStream(frames);
+        TarArchiveInputStream in = new TarArchiveInputStream(counted, UTF_8.name());
+        TarArchiveOutputStream out = new TarArchiveOutputStream(reduced, UTF_8.name());
+        out.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
+        out.setBigNumberMode(TarArchiveOutputStream.BIGNUMBER_POSIX);
+        out.setAddPaxHeadersForNonAsciiNames(true);
+        long seen = 0;
+        long endOfFrames = 0;
+        for (TarArchiveEntry frame; (frame = in.getNextEntry()) != null; seen++) {
+            endOfFrames = counted.getCount() + frame.getSize();
+            if (seen % reduction.keepEvery() == 0) {
+                write(out, frame, shrinker.shrink(frame.getName(), in.readAllBytes(), reduction));
+            }
+        }
+        // The reader takes input that stops between two frames for a whole tar.
+        if (seen == 0 || counted.getCount() < endOfFrames + END_MARKER_BYTES) {
+            throw new IOException("the blob is not a whole tar of frames, so it cannot be reduced");
+        }
+        out.finish();
+    }
+
+    private static void write(TarArchiveOutputStream out, TarArchiveEntry original, byte[] file) throws IOException {
+        TarArchiveEntry entry = new TarArchiveEntry(original.getName());
+        entry.setSize(file.length);
+        entry.setModTime(original.getLastModifiedTime());
+        out.putArchiveEntry(entry);
+        out.write(file);
+        out.closeArchiveEntry();
     }
 
     @Override
-    public void close() {}
+    public void close() {
+        shrinker.close();
+    }
 }

@@ -21,16 +21,16 @@ import javax.imageio.ImageWriter;
 import javax.imageio.stream.MemoryCacheImageOutputStream;
 
 /** Makes image files with the JDK's encoders, which share no code with the decoder. */
-final class TestImages {
-    static final int R = 0xff0000;
-    static final int G = 0x00ff00;
-    static final int B = 0x0000ff;
-    static final int DARK = 0x333333;
+public final class TestImages {
+    public static final int R = 0xff0000;
+    public static final int G = 0x00ff00;
+    public static final int B = 0x0000ff;
+    public static final int DARK = 0x333333;
 
     private TestImages() {}
 
     /** Red and green above, blue and dark grey below. */
-    static BufferedImage quarters(int width, int height, int type) {
+    public static BufferedImage quarters(int width, int height, int type) {
         BufferedImage image = new BufferedImage(width, height, type);
         int[] colours = {R, G, B, DARK};
         for (int y = 0; y < height; y++) {
@@ -41,11 +41,11 @@ final class TestImages {
         return image;
     }
 
-    static byte[] plain(String format, int width, int height) throws IOException {
+    public static byte[] plain(String format, int width, int height) throws IOException {
         return write(format, quarters(width, height, BufferedImage.TYPE_INT_RGB), false);
     }
 
-    static byte[] write(String format, BufferedImage image, boolean progressive) throws IOException {
+    public static byte[] write(String format, BufferedImage image, boolean progressive) throws IOException {
         return write(format, new IIOImage(image, null, null), param -> {
             if (progressive) {
                 param.setProgressiveMode(ImageWriteParam.MODE_DEFAULT);
@@ -67,7 +67,7 @@ final class TestImages {
         return bytes.toByteArray();
     }
 
-    static byte[] exif(int orientation, ByteOrder order) {
+    public static byte[] exif(int orientation, ByteOrder order) {
         ByteBuffer tiff = ByteBuffer.allocate(26).order(order);
         tiff.putChar(order.equals(ByteOrder.BIG_ENDIAN) ? (char) 0x4d4d : (char) 0x4949)
                 .putChar((char) 42)
@@ -76,7 +76,7 @@ final class TestImages {
         return tiff.array();
     }
 
-    static byte[] withSegment(byte[] jpeg, int marker, String prefix, byte[] body) {
+    public static byte[] withSegment(byte[] jpeg, int marker, String prefix, byte[] body) {
         ByteBuffer segment = ByteBuffer.allocate(4 + prefix.length() + body.length);
         segment.putChar((char) (0xff00 | marker)).putChar((char) (segment.capacity() - 2));
         return splice(
@@ -110,7 +110,7 @@ final class TestImages {
     }
 
     /** Checks the middle of each quarter, in reading order. */
-    static void assertQuarters(Picture picture, int... colours) {
+    public static void assertQuarters(Picture picture, int... colours) {
         byte[] bgr = pixels(picture);
         assertThat(bgr).hasSize(3 * picture.width() * picture.height());
         for (int i = 0; i < 4; i++) {
