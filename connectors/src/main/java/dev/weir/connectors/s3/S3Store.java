@@ -70,10 +70,7 @@ public final class S3Store implements BlobStore {
     /** Downloads nothing, so it works in archive classes. Whatever replaces an object also drops its metadata. */
     @Override
     public boolean holds(String key, Blob blob, Wire wire) throws IOException {
-        HeadObjectResponse object = head(key);
-        if (object == null) {
-            throw new NoSuchFileException(uriOf(key));
-        }
+        HeadObjectResponse object = existing(key);
         // Of an object in parts, a server knows at most a checksum of checksums, which ends in their number.
         String checksum = object.checksumSHA256();
         boolean ofTheWhole = checksum != null && !checksum.contains("-");
@@ -84,11 +81,22 @@ public final class S3Store implements BlobStore {
     }
 
     @Override
+    public boolean prepareToRead(String key) throws IOException {
+        return Restores.prepare(bucket, prefix + key, existing(key));
+    }
+
+    @Override
     public InputStream open(String key) throws IOException {
         try {
             return new Download(bucket, prefix + key);
         } catch (Bucket.Refusal refusal) {
-            throw refusal.code.equals("NoSuchKey") ? new NoSuchFileException(uriOf(key)) : refusal;
+            throw switch (refusal.code) {
+                case "NoSuchKey" -> new NoSuchFileException(uriOf(key));
+                case Restores.ARCHIVED ->
+                    new IOException(
+                            uriOf(key) + " lies in an archive class, and must be restored before it can be read");
+                default -> refusal;
+            };
         }
     }
 
@@ -175,6 +183,14 @@ public final class S3Store implements BlobStore {
         } finally {
             upload.discard();
         }
+    }
+
+    private HeadObjectResponse existing(String key) throws IOException {
+        HeadObjectResponse object = head(key);
+        if (object == null) {
+            throw new NoSuchFileException(uriOf(key));
+        }
+        return object;
     }
 
     private @Nullable HeadObjectResponse head(String key) throws IOException {

@@ -72,6 +72,15 @@ class S3StoreIT extends BlobStoreContract {
         return store;
     }
 
+    @Test
+    void anArchiveClassThatIsOnlyALabelNeedsNoRestore() throws IOException {
+        try (S3Store archive = S3Store.tier(uri, services.s3(), "GLACIER")) {
+            archive.put("x", out -> out.write(1));
+
+            assertThat(archive.prepareToRead("x")).isTrue();
+        }
+    }
+
     @Override
     void takeAway() throws IOException {
         try {
