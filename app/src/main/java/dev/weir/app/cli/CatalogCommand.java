@@ -1,5 +1,7 @@
 package dev.weir.app.cli;
 
+import java.nio.file.Files;
+
 import dev.weir.app.CommandFailure;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.operation.Requests;
@@ -30,7 +32,12 @@ abstract class CatalogCommand extends WeirCommand {
 
     abstract void run(Deployment deployment, WeirCatalog catalog, CatalogSql sql) throws IOException, SQLException;
 
-    /** Only a home tells whether its job is running. */
+    /** Whether it is about the workflow file as it is now, and not as it was last run. */
+boolean readsEdits() {
+ return false;
+}
+
+/** Only a home tells whether its job is running. */
     final boolean mayRunElsewhere() {
         return config != null;
     }
@@ -66,7 +73,11 @@ abstract class CatalogCommand extends WeirCommand {
                 : home().lastWorkflow()
                         .orElseThrow(() -> CommandFailure.failed("Nothing has run in the home " + home().root()
                                 + ". Start with weir demo or weir run, or name another home with --home."));
-        Deployment deployment = Deployment.of(home(), text);
+        if (config == null && readsEdits() && Files.isRegularFile(text.file()) && !text.isOfFolder() && !WorkflowText.read(text.file()).equals(text)) {
+ note(text.file() + " has changed since it was last run. This shows what the next run would do with it.");
+ text = WorkflowText.read(text.file());
+}
+Deployment deployment = Deployment.of(home(), text);
         try (WeirCatalog catalog = deployment.openCatalog();
                 CatalogSql sql = CatalogSql.open(catalog)) {
             run(deployment, catalog, sql);

@@ -57,7 +57,12 @@ final class RolloffCommand extends CatalogCommand {
         }
     }
 
-    private void plan(DryRun run) throws IOException, SQLException {
+    @Override
+boolean readsEdits() {
+ return action == Action.PLAN;
+}
+
+private void plan(DryRun run) throws IOException, SQLException {
         if (json) {
             PlanJson.print(run, out());
         } else {

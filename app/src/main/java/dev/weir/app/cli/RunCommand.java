@@ -49,8 +49,6 @@ final class RunCommand extends JobCommand {
     private WorkflowText lastRun() throws IOException {
         WorkflowText last = home().lastWorkflow()
                 .orElseThrow(() -> CommandFailure.usage("Name a folder of frames or a workflow file to run."));
-        boolean bareFolder =
-                last.equals(WorkflowText.forFolder(requireNonNull(last.file().getParent())));
-        return bareFolder ? last : WorkflowText.read(last.file());
+        return last.isOfFolder() ? last : WorkflowText.read(last.file());
     }
 }

@@ -40,7 +40,6 @@ public final class Watch {
             long bytesDone,
             long sizeBytes,
             long restoring,
-            long kept,
             @Nullable String error) {}
 
     private static final Duration POLL = Duration.ofMillis(500);
@@ -79,26 +78,20 @@ public final class Watch {
     private Progress progress(String operationId) throws SQLException {
         Operation operation = new Operations(workflow, sql).find(operationId);
         Totals totals = sql.list(Totals.class, """
-                WITH members AS (FROM operation_granules WHERE operation_id = $1), keeping AS (
-                  SELECT collection, version, granule_id FROM holds
-                  UNION ALL SELECT collection, version, granule_id FROM requests WHERE leased AND tier <> $2)
+                WITH members AS (FROM operation_granules WHERE operation_id = $1)
                 FROM (SELECT coalesce(sum(size_bytes) FILTER (outcome = 'fulfilled'), 0) AS bytes_done,
                              coalesce(sum(size_bytes), 0) AS size_bytes
                       FROM members JOIN blobs USING (collection, version, granule_id, revision) WHERE kind = 'primary'),
                      (SELECT count(*) FILTER (outcome = 'restoring') AS restoring,
-                             arg_max(reason, error_at) FILTER (outcome = 'running') AS error FROM members),
-                     (SELECT count(*) AS kept FROM members SEMI JOIN keeping USING (collection, version, granule_id)
-                      WHERE outcome = 'running')
-                """, operationId, requireNonNull(operation.tier()))
+                             arg_max(reason, error_at) FILTER (outcome = 'running') AS error FROM members)
+                """, operationId)
                 .get(0);
         Set<String> delays = new LinkedHashSet<>();
         if (totals.restoring() > 0) {
             delays.add("waiting for the restore of " + Text.count(totals.restoring(), "granule")
                     + " from an archive class");
         }
-        if (operation.moves() && totals.kept() > 0) {
-            delays.add("a hold or lease keeps the old copy of " + Text.count(totals.kept(), "granule"));
-        }
+        
         if (operation.open()) {
             Queues.full(workflow, sql, requireNonNull(operation.tier())).ifPresent(delays::add);
         }

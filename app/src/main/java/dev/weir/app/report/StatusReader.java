@@ -1,5 +1,7 @@
 package dev.weir.app.report;
 
+import java.util.stream.Stream;
+
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
@@ -44,14 +46,14 @@ public final class StatusReader {
         Status.Job job = pulse.map(live -> new Status.Job(true, live.pid(), live.flinkUi(), live.filesPending()))
                 .orElse(new Status.Job(mayRunElsewhere ? null : false, null, null, 0));
         List<Operation> operations = new Operations(workflow, sql).openOrFailedSince(now.minus(Duration.ofDays(1)));
-        return new Status(
-                job,
-                collections(),
-                tiers(),
+        List<Status.CollectionStatus> collections = collections();
+List<Status.TierStatus> tiers = tiers();
+Alarms alarms = new Alarms(workflow, sql);
+return new Status(job, collections, tiers,
                 links(),
                 operations.stream().filter(Operation::open).toList(),
                 Lists.newArrayList(Leases.list(sql, false)),
-                new Alarms(workflow, sql).read(pulse, operations));
+                Stream.concat(alarms.read(pulse, operations).stream(), alarms.orphans(collections, tiers)).toList());
     }
 
     private List<Status.CollectionStatus> collections() throws SQLException {

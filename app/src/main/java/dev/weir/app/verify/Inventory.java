@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 final class Inventory {
     /** The folders of the hour and the kind of order, which a key has besides what tells it from the blob's others. */
     private static final Pattern INCIDENTAL =
-            Pattern.compile("/[+-]?\\d+/\\d\\d/\\d\\d/\\d\\d(?=/[^/]+$)|(?<=\\.)(copy|reduced-\\w{6}-)(?=\\d+\\.)");
+            Pattern.compile("/[+-]?\\d+/\\d\\d/\\d\\d/\\d\\d(?=/[^/]+$)|(?<=\\.)(copy|reduced)-\\w{6}-(?=\\d+\\.)");
 
     private record Next(String collection, String version, String granuleId, int revision, String blob, long number) {}
 

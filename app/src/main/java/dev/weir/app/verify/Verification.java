@@ -1,5 +1,7 @@
 package dev.weir.app.verify;
 
+import java.util.ArrayList;
+
 import com.google.common.base.Suppliers;
 import com.google.common.collect.EnumMultiset;
 import com.google.common.collect.Iterables;
@@ -38,11 +40,13 @@ public final class Verification {
     public record Setting(Clock clock, Runnable pause, Consumer<String> notes, Supplier<Requests> ledger) {}
 
     private final Places places;
+private final CatalogSql sql;
     private final Inventory inventory;
     private final Setting setting;
 
     Verification(Places places, CatalogSql sql, Setting setting) throws IOException {
         this.places = places;
+this.sql = sql;
         this.inventory = new Inventory(sql);
         this.setting = setting;
     }
@@ -69,7 +73,11 @@ public final class Verification {
             Set<Place> stopped = Maps.filterValues(stores, store -> store.repairStopped() != null)
                     .keySet();
             Mender mender = new Mender(places, stopped);
-            Report report = new Report(List.copyOf(stores.values()), request.repair());
+            List<StoreReport> all = new ArrayList<>(stores.values());
+if (request.tier() == null) {
+ all.addAll(tiersThatHaveLeft());
+}
+Report report = new Report(all, request.repair());
             for (Map.Entry<Place, Findings> each : found.entrySet()) {
                 if (request.repair() && !stopped.contains(each.getKey())) {
                     repair(each.getKey(), each.getValue(), mender, report);
@@ -81,7 +89,16 @@ public final class Verification {
         }
     }
 
-    private StoreReport survey(Place place, Findings findings) throws SQLException {
+    private List<StoreReport> tiersThatHaveLeft() throws SQLException {
+ record Named(String tier) {}
+ return sql.list(Named.class, "SELECT DISTINCT tier FROM copies WHERE site = ? ORDER BY 1", places.site()).stream()
+   .map(Named::tier)
+   .filter(tier -> places.all().stream().noneMatch(place -> place.name().equals(tier)))
+   .map(tier -> new StoreReport(tier, "", 0, 0, 0, 0, "it has copies, and the workflow has no tier of that name", null))
+   .toList();
+}
+
+private StoreReport survey(Place place, Findings findings) throws SQLException {
         Multiset<Finding.Kind> kinds = EnumMultiset.create(Finding.Kind.class);
         try {
             long copies = new Survey(place, places.site(), inventory, setting).run(finding -> {

@@ -68,7 +68,7 @@ final class Shelf implements AutoCloseable {
     static String objectKey(String store, String id) {
         return store.equals("spool")
                 ? SpoolLayout.blob(id + ".x", "data")
-                : "gate/1/2026/05/01/12/" + id + ".r1.copy1.data";
+                : "gate/1/2026/05/01/12/" + id + ".r1.copy-0a1b2c-1.data";
     }
 
     BlobStore store(String name) {

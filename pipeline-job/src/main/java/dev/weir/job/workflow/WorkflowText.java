@@ -1,5 +1,7 @@
 package dev.weir.job.workflow;
 
+import static java.util.Objects.requireNonNull;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -56,7 +58,12 @@ public record WorkflowText(Path file, String text) {
         return new WorkflowText(absolute.resolve("weir.yaml"), text);
     }
 
-    /** Leaves out the text, which may hold secrets. */
+    /** Whether it is the default workflow of a bare folder, so that its file means nothing. */
+public boolean isOfFolder() {
+ return equals(forFolder(requireNonNull(file.getParent())));
+}
+
+/** Leaves out the text, which may hold secrets. */
     @Override
     public String toString() {
         return "WorkflowText[" + file + "]";
