@@ -82,12 +82,14 @@ public final class WorkflowCheck {
                 SourceCheck source = new SourceCheck(collection, check.samples);
                 check.attempt(source.part(), source::run);
             }
-            for (URI allowed : collection.takesFrames() ? List.<URI>of() : collection.granules().allowedSources()) {
- if ("file".equals(allowed.getScheme())) {
-   check.attempt("allowed source of " + collection.name(), () -> readable(Path.of(allowed)));
- }
-}
-KafkaSpec responses = collection.granules().responses();
+            for (URI allowed : collection.takesFrames()
+                    ? List.<URI>of()
+                    : collection.granules().allowedSources()) {
+                if ("file".equals(allowed.getScheme())) {
+                    check.attempt("allowed source of " + collection.name(), () -> readable(Path.of(allowed)));
+                }
+            }
+            KafkaSpec responses = collection.granules().responses();
             if (responses != null) {
                 check.attempt("responses of " + collection.name(), () -> SourceCheck.topic(responses));
             }
@@ -148,11 +150,11 @@ KafkaSpec responses = collection.granules().responses();
     }
 
     private static String readable(Path folder) throws IOException {
- Files.newDirectoryStream(folder).close();
- return folder + " can be read";
-}
+        Files.newDirectoryStream(folder).close();
+        return folder + " can be read";
+    }
 
-private static void requireCreatable(Path folder) throws IOException {
+    private static void requireCreatable(Path folder) throws IOException {
         Path existing = folder;
         while (!Files.exists(existing, LinkOption.NOFOLLOW_LINKS)) {
             existing = requireNonNull(existing.getParent());

@@ -1,7 +1,5 @@
 package dev.weir.app.cli;
 
-import java.nio.file.Files;
-
 import dev.weir.app.CommandFailure;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.operation.Requests;
@@ -11,6 +9,7 @@ import dev.weir.app.sql.CatalogSql;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.job.workflow.WorkflowText;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Clock;
@@ -33,11 +32,11 @@ abstract class CatalogCommand extends WeirCommand {
     abstract void run(Deployment deployment, WeirCatalog catalog, CatalogSql sql) throws IOException, SQLException;
 
     /** Whether it is about the workflow file as it is now, and not as it was last run. */
-boolean readsEdits() {
- return false;
-}
+    boolean readsEdits() {
+        return false;
+    }
 
-/** Only a home tells whether its job is running. */
+    /** Only a home tells whether its job is running. */
     final boolean mayRunElsewhere() {
         return config != null;
     }
@@ -73,11 +72,15 @@ boolean readsEdits() {
                 : home().lastWorkflow()
                         .orElseThrow(() -> CommandFailure.failed("Nothing has run in the home " + home().root()
                                 + ". Start with weir demo or weir run, or name another home with --home."));
-        if (config == null && readsEdits() && Files.isRegularFile(text.file()) && !text.isOfFolder() && !WorkflowText.read(text.file()).equals(text)) {
- note(text.file() + " has changed since it was last run. This shows what the next run would do with it.");
- text = WorkflowText.read(text.file());
-}
-Deployment deployment = Deployment.of(home(), text);
+        if (config == null
+                && readsEdits()
+                && Files.isRegularFile(text.file())
+                && !text.isOfFolder()
+                && !WorkflowText.read(text.file()).equals(text)) {
+            note(text.file() + " has changed since it was last run. This shows what the next run would do with it.");
+            text = WorkflowText.read(text.file());
+        }
+        Deployment deployment = Deployment.of(home(), text);
         try (WeirCatalog catalog = deployment.openCatalog();
                 CatalogSql sql = CatalogSql.open(catalog)) {
             run(deployment, catalog, sql);

@@ -58,11 +58,11 @@ final class RolloffCommand extends CatalogCommand {
     }
 
     @Override
-boolean readsEdits() {
- return action == Action.PLAN;
-}
+    boolean readsEdits() {
+        return action == Action.PLAN;
+    }
 
-private void plan(DryRun run) throws IOException, SQLException {
+    private void plan(DryRun run) throws IOException, SQLException {
         if (json) {
             PlanJson.print(run, out());
         } else {

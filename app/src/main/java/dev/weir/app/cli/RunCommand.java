@@ -1,7 +1,5 @@
 package dev.weir.app.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.app.CommandFailure;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.home.HomeLock;

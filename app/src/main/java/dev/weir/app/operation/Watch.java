@@ -84,14 +84,13 @@ public final class Watch {
                       FROM members JOIN blobs USING (collection, version, granule_id, revision) WHERE kind = 'primary'),
                      (SELECT count(*) FILTER (outcome = 'restoring') AS restoring,
                              arg_max(reason, error_at) FILTER (outcome = 'running') AS error FROM members)
-                """, operationId)
-                .get(0);
+                """, operationId).get(0);
         Set<String> delays = new LinkedHashSet<>();
         if (totals.restoring() > 0) {
             delays.add("waiting for the restore of " + Text.count(totals.restoring(), "granule")
                     + " from an archive class");
         }
-        
+
         if (operation.open()) {
             Queues.full(workflow, sql, requireNonNull(operation.tier())).ifPresent(delays::add);
         }

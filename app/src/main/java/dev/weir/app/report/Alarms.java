@@ -1,19 +1,18 @@
 package dev.weir.app.report;
 
-import dev.weir.app.rolloff.Judge;
-import dev.weir.model.workflow.CollectionId;
-import java.util.stream.Stream;
-
 import dev.weir.app.home.JobPulse;
 import dev.weir.app.operation.Operation;
 import dev.weir.app.output.Text;
+import dev.weir.app.rolloff.Judge;
 import dev.weir.app.sql.CatalogSql;
+import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.TierSpec;
 import dev.weir.model.workflow.Workflow;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what needs an operator. */
@@ -89,16 +88,29 @@ final class Alarms {
     }
 
     /** What the catalog has and the workflow no longer names, as after a change of name or version. */
-Stream<Status.Alarm> orphans(List<Status.CollectionStatus> collections, List<Status.TierStatus> tiers) {
- boolean hasRules = workflow.collections().stream().anyMatch(spec -> !Judge.ruleTypes(workflow, spec).isEmpty());
- return Stream.concat(
-   collections.stream().filter(row -> hasRules && row.granules() > 0 && workflow.collection(new CollectionId(row.collection(), row.version())).isEmpty())
-     .map(row -> new Status.Alarm("collection_unknown", row.collection() + "/" + row.version() + " is not in the workflow, so no rule or policy reaches its " + Text.count(row.granules(), "granule"))),
-   tiers.stream().filter(row -> workflow.tier(row.name()).isEmpty())
-     .map(row -> new Status.Alarm("tier_unknown", "the tier " + row.name() + " is not in the workflow, so its " + Text.count(row.blobs(), "blob") + " cannot be read or deleted")));
-}
+    Stream<Status.Alarm> orphans(List<Status.CollectionStatus> collections, List<Status.TierStatus> tiers) {
+        boolean hasRules = workflow.collections().stream()
+                .anyMatch(spec -> !Judge.ruleTypes(workflow, spec).isEmpty());
+        return Stream.concat(
+                collections.stream()
+                        .filter(row -> hasRules
+                                && row.granules() > 0
+                                && workflow.collection(new CollectionId(row.collection(), row.version()))
+                                        .isEmpty())
+                        .map(row -> new Status.Alarm(
+                                "collection_unknown",
+                                row.collection() + "/" + row.version()
+                                        + " is not in the workflow, so no rule or policy reaches its "
+                                        + Text.count(row.granules(), "granule"))),
+                tiers.stream()
+                        .filter(row -> workflow.tier(row.name()).isEmpty())
+                        .map(row -> new Status.Alarm(
+                                "tier_unknown",
+                                "the tier " + row.name() + " is not in the workflow, so its "
+                                        + Text.count(row.blobs(), "blob") + " cannot be read or deleted")));
+    }
 
-/** A loss counts for a week, and for as long as it leaves a live granule with no copy of a blob. */
+    /** A loss counts for a week, and for as long as it leaves a live granule with no copy of a blob. */
     private Optional<Status.Alarm> lostCopies() throws SQLException {
         Lost lost = sql.list(Lost.class, """
                 SELECT count(DISTINCT (collection, version, granule_id, revision, blob)) AS blobs,

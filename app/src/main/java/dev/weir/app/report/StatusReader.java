@@ -1,7 +1,5 @@
 package dev.weir.app.report;
 
-import java.util.stream.Stream;
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
@@ -24,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the status from the catalog, and from what the running job says of itself. */
@@ -47,13 +46,17 @@ public final class StatusReader {
                 .orElse(new Status.Job(mayRunElsewhere ? null : false, null, null, 0));
         List<Operation> operations = new Operations(workflow, sql).openOrFailedSince(now.minus(Duration.ofDays(1)));
         List<Status.CollectionStatus> collections = collections();
-List<Status.TierStatus> tiers = tiers();
-Alarms alarms = new Alarms(workflow, sql);
-return new Status(job, collections, tiers,
+        List<Status.TierStatus> tiers = tiers();
+        Alarms alarms = new Alarms(workflow, sql);
+        return new Status(
+                job,
+                collections,
+                tiers,
                 links(),
                 operations.stream().filter(Operation::open).toList(),
                 Lists.newArrayList(Leases.list(sql, false)),
-                Stream.concat(alarms.read(pulse, operations).stream(), alarms.orphans(collections, tiers)).toList());
+                Stream.concat(alarms.read(pulse, operations).stream(), alarms.orphans(collections, tiers))
+                        .toList());
     }
 
     private List<Status.CollectionStatus> collections() throws SQLException {

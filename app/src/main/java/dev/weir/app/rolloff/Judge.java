@@ -1,5 +1,7 @@
 package dev.weir.app.rolloff;
 
+import dev.weir.model.granule.GranuleKey;
+
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterators;
@@ -45,6 +47,24 @@ public final class Judge {
             GROUP BY ALL
             HAVING bool_and(freed IS TRUE AND pinned IS NOT TRUE AND (kind <> 'primary' OR arrived_at IS NOT NULL))
             """;
+
+    /** The granules that share a scene with ours. Those of ours that have rolled off count too, as in the job. */
+    private static final String MATES = """
+            SELECT collection, version, granule_id, revision, scene, stored, processed_at
+            FROM facts SEMI JOIN (%1$s) USING (scene)
+            UNION ALL
+            SELECT collection, version, granule_id, max(revision), scene, false, max(processed_at)
+            FROM (FROM granules WHERE %2$s AND clock_suspect IS NOT TRUE)
+            SEMI JOIN (FROM ledger WHERE event = 'rolled_off') USING (collection, version, granule_id, revision)
+            ANTI JOIN facts USING (collection, version, granule_id)
+            JOIN (SELECT DISTINCT scene, begin_time, end_time
+                  FROM (%1$s AND scene IS NOT NULL) JOIN granules USING (collection, version, granule_id, revision))
+              USING (begin_time, end_time)
+            GROUP BY ALL
+            ORDER BY scene
+            """;
+
+    private record Mate(String collection, String version, String granuleId, int revision, long scene, boolean stored, Instant processedAt) {}
 
     private final Workflow workflow;
     private final CatalogSql sql;
@@ -132,10 +152,8 @@ public final class Judge {
                         .formatted(String.join(" OR ", compared), which),
                 at);
         String ours = "FROM facts WHERE " + of(collection.id()) + " AND " + which;
-        Iterable<Verdict.Facts> sceneMates = compared.size() == 1
-                ? List.of()
-                : sql.stream(Verdict.Facts.class, "FROM facts SEMI JOIN (" + ours + ") USING (scene) ORDER BY scene");
-        PeekingIterator<Verdict.Facts> mates = Iterators.peekingIterator(sceneMates.iterator());
+        Iterable<Mate> sceneMates = compared.size() == 1 ? List.of() : sql.stream(Mate.class, MATES.formatted(ours, of(collection.id())));
+PeekingIterator<Mate> mates = Iterators.peekingIterator(sceneMates.iterator());
         Scene scene = new Scene(workflow);
         Long current = null;
         for (Verdict.Facts granule : sql.stream(Verdict.Facts.class, ours + " ORDER BY scene, granule_id")) {
@@ -145,8 +163,8 @@ public final class Judge {
             }
             while (mates.hasNext()
                     && Objects.equals(current, requireNonNull(mates.peek()).scene())) {
-                Verdict.Facts mate = requireNonNull(mates.next());
-                scene.add(mate.key(), mate.stored(), mate.processedAt());
+                Mate mate = requireNonNull(mates.next());
+                scene.add(new GranuleKey(mate.collection(), mate.version(), mate.granuleId(), mate.revision()), mate.stored(), mate.processedAt());
             }
             Optional<Due> byAge = collection
                     .rolloff()

@@ -1,7 +1,5 @@
 package dev.weir.app.verify;
 
-import java.util.ArrayList;
-
 import com.google.common.base.Suppliers;
 import com.google.common.collect.EnumMultiset;
 import com.google.common.collect.Iterables;
@@ -14,6 +12,7 @@ import dev.weir.app.sql.CatalogSql;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,13 +39,13 @@ public final class Verification {
     public record Setting(Clock clock, Runnable pause, Consumer<String> notes, Supplier<Requests> ledger) {}
 
     private final Places places;
-private final CatalogSql sql;
+    private final CatalogSql sql;
     private final Inventory inventory;
     private final Setting setting;
 
     Verification(Places places, CatalogSql sql, Setting setting) throws IOException {
         this.places = places;
-this.sql = sql;
+        this.sql = sql;
         this.inventory = new Inventory(sql);
         this.setting = setting;
     }
@@ -74,10 +73,10 @@ this.sql = sql;
                     .keySet();
             Mender mender = new Mender(places, stopped);
             List<StoreReport> all = new ArrayList<>(stores.values());
-if (request.tier() == null) {
- all.addAll(tiersThatHaveLeft());
-}
-Report report = new Report(all, request.repair());
+            if (request.tier() == null) {
+                all.addAll(tiersThatHaveLeft());
+            }
+            Report report = new Report(all, request.repair());
             for (Map.Entry<Place, Findings> each : found.entrySet()) {
                 if (request.repair() && !stopped.contains(each.getKey())) {
                     repair(each.getKey(), each.getValue(), mender, report);
@@ -90,15 +89,19 @@ Report report = new Report(all, request.repair());
     }
 
     private List<StoreReport> tiersThatHaveLeft() throws SQLException {
- record Named(String tier) {}
- return sql.list(Named.class, "SELECT DISTINCT tier FROM copies WHERE site = ? ORDER BY 1", places.site()).stream()
-   .map(Named::tier)
-   .filter(tier -> places.all().stream().noneMatch(place -> place.name().equals(tier)))
-   .map(tier -> new StoreReport(tier, "", 0, 0, 0, 0, "it has copies, and the workflow has no tier of that name", null))
-   .toList();
-}
+        record Named(String tier) {}
+        return sql
+                .list(Named.class, "SELECT DISTINCT tier FROM copies WHERE site = ? ORDER BY 1", places.site())
+                .stream()
+                .map(Named::tier)
+                .filter(tier ->
+                        places.all().stream().noneMatch(place -> place.name().equals(tier)))
+                .map(tier -> new StoreReport(
+                        tier, "", 0, 0, 0, 0, "it has copies, and the workflow has no tier of that name", null))
+                .toList();
+    }
 
-private StoreReport survey(Place place, Findings findings) throws SQLException {
+    private StoreReport survey(Place place, Findings findings) throws SQLException {
         Multiset<Finding.Kind> kinds = EnumMultiset.create(Finding.Kind.class);
         try {
             long copies = new Survey(place, places.site(), inventory, setting).run(finding -> {

@@ -89,7 +89,8 @@ final class Part {
             throw Field.malformed(
                     "the record's JSON is nested over " + MAX_DEPTH + " deep, or has too many or too long parts");
         } catch (JsonProcessingException broken) {
-            String cause = String.valueOf(broken.getOriginalMessage()).replaceFirst("(?s): enable `.*| \\(not recognized as one since.*", "");
+            String cause = String.valueOf(broken.getOriginalMessage())
+                    .replaceFirst("(?s): enable `.*| \\(not recognized as one since.*", "");
             if (broken instanceof JsonEOFException || cause.startsWith("Unexpected end-of-input")) {
                 throw Field.malformed("the record is not valid JSON: it is cut off before its end");
             }

@@ -17,8 +17,9 @@ final class Times {
     private static final int SECONDS = 19;
     private static final Pattern BELOW_MILLIS =
             Pattern.compile("\\d\\d[.,]\\d{3}(\\d{1,3})|^\\d{13}(\\d{3})(?:\\d{3})?$");
-    private static final Pattern TO_THE_HOUR = Pattern.compile("(19|20)\\d\\d(0[1-9]|1[0-2])(0[1-9]|[12]\\d|3[01])([01]\\d|2[0-3])");
-private static final Instant FIRST = Instant.parse("0000-01-01T00:00:00Z");
+    private static final Pattern TO_THE_HOUR =
+            Pattern.compile("(19|20)\\d\\d(0[1-9]|1[0-2])(0[1-9]|[12]\\d|3[01])([01]\\d|2[0-3])");
+    private static final Instant FIRST = Instant.parse("0000-01-01T00:00:00Z");
     private static final Instant LAST = Instant.parse("9999-12-31T23:59:59.999999Z");
 
     private Times() {}
@@ -29,9 +30,10 @@ private static final Instant FIRST = Instant.parse("0000-01-01T00:00:00Z");
             return time;
         }
         if (TO_THE_HOUR.matcher(text).matches()) {
- throw Field.malformed(Field.quoted(text) + " could be a date and an hour, or seconds since 1970; write it as 2026-05-01T12:00:00Z");
-}
-time = EventTime.parse(text).resolve(ZoneOffset.UTC, Instant.EPOCH);
+            throw Field.malformed(Field.quoted(text)
+                    + " could be a date and an hour, or seconds since 1970; write it as 2026-05-01T12:00:00Z");
+        }
+        time = EventTime.parse(text).resolve(ZoneOffset.UTC, Instant.EPOCH);
         // EventTime stops at milliseconds, and the same time must not differ by its spelling.
         Matcher finer = BELOW_MILLIS.matcher(text);
         if (finer.find()) {

@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
  * @param evictable the bytes that this would free
  */
 public record Occupancy(
-        String tier, long capacity, GranuleKey key, int priority,
+        String tier,
+        long capacity,
+        GranuleKey key,
+        int priority,
         Instant age,
         long used,
         long leaving,

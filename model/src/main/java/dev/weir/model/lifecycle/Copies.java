@@ -1,7 +1,5 @@
 package dev.weir.model.lifecycle;
 
-import java.util.Objects;
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Comparators;
@@ -11,6 +9,7 @@ import dev.weir.model.ledger.LedgerEvent;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**

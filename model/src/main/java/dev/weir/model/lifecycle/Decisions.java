@@ -1,13 +1,12 @@
 package dev.weir.model.lifecycle;
 
-import dev.weir.model.workflow.TierSpec;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.units.Durations;
 import dev.weir.model.workflow.Reduction;
+import dev.weir.model.workflow.TierSpec;
 import dev.weir.model.workflow.Tiering;
 import dev.weir.model.workflow.Workflow;
 import java.time.Instant;
@@ -73,11 +72,12 @@ final class Decisions {
             return Optional.of("a later move took its place");
         }
         String tier = revision.tierOf(request);
-long capacity = workflow.tier(tier).map(TierSpec::capacityBytes).orElse(Long.MAX_VALUE);
-if (revision.primaries().stream().anyMatch(placed -> placed.lacks(tier)) && revision.primaries().stream().mapToLong(Placement::sizeBytes).sum() > capacity) {
- return Optional.of("it is larger than the capacity of the tier " + tier);
-}
-return revision.primaries().stream()
+        long capacity = workflow.tier(tier).map(TierSpec::capacityBytes).orElse(Long.MAX_VALUE);
+        if (revision.primaries().stream().anyMatch(placed -> placed.lacks(tier))
+                && revision.primaries().stream().mapToLong(Placement::sizeBytes).sum() > capacity) {
+            return Optional.of("it is larger than the capacity of the tier " + tier);
+        }
+        return revision.primaries().stream()
                 .filter(Placement::isLost)
                 .findFirst()
                 .map(placed ->
@@ -88,9 +88,7 @@ return revision.primaries().stream()
     private boolean isFulfilled(Request request, GranuleHistory history, Whereabouts revision) {
         if (request.populates()) {
             return history.revisions().stream().allMatch(state -> state.fate().undecidedIn() == null)
-                    && revision.primaries().stream()
-                            .noneMatch(
-                                    placed -> placed.lacks(revision.tierOf(request)));
+                    && revision.primaries().stream().noneMatch(placed -> placed.lacks(revision.tierOf(request)));
         }
         return revision.primaries().stream()
                 .allMatch(placed -> placed.homeCopy() != null
@@ -111,7 +109,10 @@ return revision.primaries().stream()
         Stored from = revision.settled().orElseThrow();
         Reduction transform = revision.facts.footage() ? tiering.transform() : null;
         // It may have been moved back since it went through this transform.
-String rendition = transform == null || Reduction.stepsOf(from.rendition()).contains(transform) ? from.rendition() : transform.after(from.rendition());
+        String rendition =
+                transform == null || Reduction.stepsOf(from.rendition()).contains(transform)
+                        ? from.rendition()
+                        : transform.after(from.rendition());
         events.add(new Wishes.Demotion(revision.home.since(), tiering.to(), rendition, false)
                 .event(
                         revision.facts.key(),

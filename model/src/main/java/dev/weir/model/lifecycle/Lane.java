@@ -1,7 +1,8 @@
 package dev.weir.model.lifecycle;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
+
+import org.jspecify.annotations.Nullable;
 
 /**
  * The orders that need the same tiers, and so stand or fall together.

@@ -1,6 +1,5 @@
 package dev.weir.model.lifecycle;
 
-import java.util.Objects;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.model.capacity.Occupancy;
@@ -9,6 +8,7 @@ import dev.weir.model.workflow.TierSpec;
 import dev.weir.model.workflow.Workflow;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -30,8 +30,7 @@ final class Occupancies {
     }
 
     private static Occupancy in(String tier, long capacity, Whereabouts revision, Workflow workflow) {
-        boolean kept = revision.held
-                || revision.isLeasedIn(tier);
+        boolean kept = revision.held || revision.isLeasedIn(tier);
         Wishes.Demotion eviction = kept ? null : eviction(tier, revision, workflow);
         long used = 0;
         long leaving = 0;
@@ -61,7 +60,10 @@ final class Occupancies {
             }
         }
         GranuleFacts facts = revision.facts;
-        return new Occupancy(tier, capacity, facts.key(),
+        return new Occupancy(
+                tier,
+                capacity,
+                facts.key(),
                 facts.priority(),
                 facts.age(),
                 used,
@@ -74,19 +76,37 @@ final class Occupancies {
     /** To where its policy would take it, else to the next tier; and as it is, since lack of room orders no loss. */
     private static Wishes.@Nullable Demotion eviction(String tier, Whereabouts revision, Workflow workflow) {
         Home home = revision.home;
-List<Placement> primaries = revision.primaries();
-if (revision.doomed || home.pinned() || revision.state.wishes().lastMove().filter(Request::isOpen).isPresent()) {
- return null;
-}
-if (primaries.stream().noneMatch(placed -> placed.homeTier().equals(tier))) {
- // Its demotion by age waits behind all other traffic, and is ordered again to hurry it.
- boolean dawdles = home.priority() == Order.BACKGROUND && primaries.stream().anyMatch(placed -> placed.homeCopy() == null);
- return dawdles ? new Wishes.Demotion(home.since(), home.tier(), requireNonNullElse(home.rendition(), ""), true) : null;
-}
-// It need not have arrived whole: the rest of it may be what does not fit.
-String rendition = primaries.stream().map(Placement::homeCopy).filter(Objects::nonNull).map(Stored::rendition).findFirst().orElse(null);
-return rendition == null ? null : Optional.ofNullable(workflow.tiering(revision.facts.key().collectionId(), tier).to())
-   .or(() -> workflow.tiers().stream().map(TierSpec::name).dropWhile(name -> !name.equals(tier)).skip(1).findFirst())
-   .map(next -> new Wishes.Demotion(home.since(), next, rendition, true)).orElse(null);
-}
+        List<Placement> primaries = revision.primaries();
+        if (revision.doomed
+                || home.pinned()
+                || revision.state.wishes().lastMove().filter(Request::isOpen).isPresent()) {
+            return null;
+        }
+        if (primaries.stream().noneMatch(placed -> placed.homeTier().equals(tier))) {
+            // Its demotion by age waits behind all other traffic, and is ordered again to hurry it.
+            boolean dawdles = home.priority() == Order.BACKGROUND
+                    && primaries.stream().anyMatch(placed -> placed.homeCopy() == null);
+            return dawdles
+                    ? new Wishes.Demotion(home.since(), home.tier(), requireNonNullElse(home.rendition(), ""), true)
+                    : null;
+        }
+        // It need not have arrived whole: the rest of it may be what does not fit.
+        String rendition = primaries.stream()
+                .map(Placement::homeCopy)
+                .filter(Objects::nonNull)
+                .map(Stored::rendition)
+                .findFirst()
+                .orElse(null);
+        return rendition == null
+                ? null
+                : Optional.ofNullable(workflow.tiering(revision.facts.key().collectionId(), tier)
+                                .to())
+                        .or(() -> workflow.tiers().stream()
+                                .map(TierSpec::name)
+                                .dropWhile(name -> !name.equals(tier))
+                                .skip(1)
+                                .findFirst())
+                        .map(next -> new Wishes.Demotion(home.since(), next, rendition, true))
+                        .orElse(null);
+    }
 }

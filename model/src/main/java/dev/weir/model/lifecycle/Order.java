@@ -43,9 +43,9 @@ public record Order(
     }
 
     /** One tier that is down holds up only the lanes that need it. */
-public Lane lane() {
- return new Lane(copy.tier(), basis == null ? null : basis.copy().tier(), effect != Effect.STORE);
-}
+    public Lane lane() {
+        return new Lane(copy.tier(), basis == null ? null : basis.copy().tier(), effect != Effect.STORE);
+    }
 
     /** What it adds to its tier, at most. */
     public long sizeBytes() {

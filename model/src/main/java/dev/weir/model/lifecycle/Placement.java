@@ -34,11 +34,11 @@ record Placement(
     }
 
     /** Of the best version that is left. */
-long sizeBytes() {
- return (usable.isEmpty() ? blob : usable.get(0).contentOf(blob)).sizeBytes();
-}
+    long sizeBytes() {
+        return (usable.isEmpty() ? blob : usable.get(0).contentOf(blob)).sizeBytes();
+    }
 
-boolean lacks(String tier) {
+    boolean lacks(String tier) {
         return isLost() || missing.stream().anyMatch(need -> need.tier().equals(tier));
     }
 }

@@ -117,7 +117,8 @@ final class Planner {
                         && stored.copy().tier().equals(need.tier()))
                 .count();
         // With the tier in it, two tiers that are by mistake one place do not share an object.
-String orderId = (need.rendition().isEmpty() ? "copy-" : "reduced-") + Names.hash(need.tier(), need.rendition()).substring(0, 6) + "-" + (earlier + 1);
+        String orderId = (need.rendition().isEmpty() ? "copy-" : "reduced-")
+                + Names.hash(need.tier(), need.rendition()).substring(0, 6) + "-" + (earlier + 1);
         GranuleKey key = revision.facts.key();
         String name = String.join(
                 ".", Names.segment(key.granuleId()), "r" + key.revision(), orderId, Names.segment(blob.name()));

@@ -11,10 +11,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param uriHash of where it was written
  */
-public record Stored(Copy copy, Instant time, int uriHash, @Nullable Reduced reduced) {
-public boolean wasWrittenAt(String uri) {
- return uri.hashCode() == uriHash;
-}
+public record Stored(
+        Copy copy, Instant time, int uriHash, @Nullable Reduced reduced) {
+    public boolean wasWrittenAt(String uri) {
+        return uri.hashCode() == uriHash;
+    }
 
     /** Empty for the original. */
     public String rendition() {

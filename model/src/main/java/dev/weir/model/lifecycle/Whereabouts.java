@@ -1,8 +1,5 @@
 package dev.weir.model.lifecycle;
 
-import java.util.Map;
-import java.util.TreeMap;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
@@ -16,8 +13,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** Works out the {@link Placement} of each blob of one revision, as of one moment and under the current workflow. */
 final class Whereabouts {
@@ -28,14 +27,14 @@ final class Whereabouts {
     final GranuleFacts facts;
     final Home home;
     final boolean held;
-    
+
     final boolean doomed;
     final List<Placement> blobs;
 
     private final Workflow workflow;
-    
-/** By the tier of each live lease, the priority of a copy to it. */
-private final Map<String, Integer> leasedTiers = new TreeMap<>();
+
+    /** By the tier of each live lease, the priority of a copy to it. */
+    private final Map<String, Integer> leasedTiers = new TreeMap<>();
 
     private Whereabouts(
             Workflow workflow, GranuleHistory history, GranuleState state, GranuleFacts facts, Instant now) {
@@ -46,10 +45,10 @@ private final Map<String, Integer> leasedTiers = new TreeMap<>();
         held = history.held();
         doomed = history.isDoomed(state);
         for (Request request : state.wishes().requests()) {
- if (!doomed && request.leases(now)) {
-  leasedTiers.merge(tierOf(request), request.isOpen() ? Order.POPULATE : facts.priority(), Math::min);
- }
-}
+            if (!doomed && request.leases(now)) {
+                leasedTiers.merge(tierOf(request), request.isOpen() ? Order.POPULATE : facts.priority(), Math::min);
+            }
+        }
         blobs = facts.blobs().stream().map(this::place).toList();
     }
 
@@ -66,15 +65,15 @@ private final Map<String, Integer> leasedTiers = new TreeMap<>();
     }
 
     /** A lease is for the tier that was first when it was asked for, while the workflow has that. */
-String tierOf(Request request) {
- return workflow.tier(request.tier()).orElse(workflow.firstTier()).name();
-}
+    String tierOf(Request request) {
+        return workflow.tier(request.tier()).orElse(workflow.firstTier()).name();
+    }
 
-boolean isLeasedIn(String tier) {
- return leasedTiers.containsKey(tier);
-}
+    boolean isLeasedIn(String tier) {
+        return leasedTiers.containsKey(tier);
+    }
 
-List<Placement> primaries() {
+    List<Placement> primaries() {
         return blobs.stream()
                 .filter(placed -> placed.blob().kind() == BlobKind.PRIMARY)
                 .toList();
@@ -140,18 +139,22 @@ List<Placement> primaries() {
         List<Placement.Need> missing = new ArrayList<>();
         boolean hasSource = spooled || !usable.isEmpty();
         if (homeCopy == null && hasSource) {
- int usual = primary ? home.priority() : facts.priority();
- missing.add(need(homeTier, rendition, Math.min(usual, leasedTiers.getOrDefault(homeTier, usual)), usable));
-}
-leasedTiers.forEach((tier, priority) -> {
- if (primary && hasSource && !tier.equals(homeTier) && kept.stream().noneMatch(stored -> isIn(stored, tier))) {
-   missing.add(need(tier, best, priority, usable));
- }
-});
+            int usual = primary ? home.priority() : facts.priority();
+            missing.add(need(homeTier, rendition, Math.min(usual, leasedTiers.getOrDefault(homeTier, usual)), usable));
+        }
+        leasedTiers.forEach((tier, priority) -> {
+            if (primary
+                    && hasSource
+                    && !tier.equals(homeTier)
+                    && kept.stream().noneMatch(stored -> isIn(stored, tier))) {
+                missing.add(need(tier, best, priority, usable));
+            }
+        });
         List<Stored> surplus = homeCopy == null || held || spooled
                 ? List.of()
                 : kept.stream()
-                        .filter(stored -> !stored.equals(homeCopy) && !isLeasedIn(stored.copy().tier()))
+                        .filter(stored -> !stored.equals(homeCopy)
+                                && !isLeasedIn(stored.copy().tier()))
                         .toList();
         return new Placement(blob, spooled, usable, homeTier, homeCopy, missing, surplus);
     }

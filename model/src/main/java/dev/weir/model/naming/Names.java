@@ -13,9 +13,9 @@ public final class Names {
     private static final Pattern ACCENTS = Pattern.compile("\\p{M}+");
     private static final Pattern UNSAFE = Pattern.compile("[^A-Za-z0-9_.-]+|^[.-]|\\.$");
     private static final int MAX_SLUG = 48;
-    
-/** An object's name joins two segments and the id of an order, and a file system takes 255 bytes. */
-private static final int MAX_SEGMENT = 108;
+
+    /** An object's name joins two segments and the id of an order, and a file system takes 255 bytes. */
+    private static final int MAX_SEGMENT = 108;
 
     private Names() {}
 

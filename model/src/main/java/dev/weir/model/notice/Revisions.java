@@ -78,7 +78,8 @@ final class Revisions {
         if (invalidated && sameScene && notice.delivery().attempt() == 1) {
             return new Refuse(notice.rejected(
                     RejectCode.ROLLED_OFF,
-                    notice.granuleId() + " has rolled off by cross_collection; a redrive brings this revision back, and a hold during its wait keeps it",
+                    notice.granuleId()
+                            + " has rolled off by cross_collection; a redrive brings this revision back, and a hold during its wait keeps it",
                     now));
         }
         return admitted.refusal(rolloff, timesKnown ? notice.times() : SceneTimes.UNKNOWN, now)

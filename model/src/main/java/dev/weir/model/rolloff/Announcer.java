@@ -1,12 +1,11 @@
 package dev.weir.model.rolloff;
 
-import java.time.temporal.ChronoUnit;
-
 import com.google.common.collect.Comparators;
 import dev.weir.model.ledger.EventType;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -77,8 +76,12 @@ final class Announcer {
         body.put("status", "waiting");
         body.put("granules", granules);
         body.put("needs_approval", approval.isPresent());
-        Instant until =
-                execution.step(EventType.ROLLOFF_WAITING).orElseThrow().time().plus(round.spec.operatorWait()).truncatedTo(ChronoUnit.SECONDS);
+        Instant until = execution
+                .step(EventType.ROLLOFF_WAITING)
+                .orElseThrow()
+                .time()
+                .plus(round.spec.operatorWait())
+                .truncatedTo(ChronoUnit.SECONDS);
         if (approval.isPresent()) {
             body.put("reason", approval.get().reason());
         } else {
@@ -90,7 +93,10 @@ final class Announcer {
                         Locale.ROOT,
                         "Roll-off %s of %s will delete %,d granule%s %s.",
                         execution.id,
-                        round.collection, granules, granules == 1 ? "" : "s", approval.map(step -> "once it is approved: " + step.reason())
+                        round.collection,
+                        granules,
+                        granules == 1 ? "" : "s",
+                        approval.map(step -> "once it is approved: " + step.reason())
                                 .orElse("at " + until)));
         return body;
     }

@@ -39,7 +39,11 @@ class PlannerTest {
                                 Effect.STORE,
                                 2,
                                 "blobs/g.spooled+frames.tar",
-                                new Copy("frames.tar", "cold", "copy-dd6ceb-1", "gate/1/2026/05/01/12/g.r1.copy-dd6ceb-1.frames.tar")),
+                                new Copy(
+                                        "frames.tar",
+                                        "cold",
+                                        "copy-dd6ceb-1",
+                                        "gate/1/2026/05/01/12/g.r1.copy-dd6ceb-1.frames.tar")),
                         tuple(
                                 Effect.STORE,
                                 2,

@@ -65,13 +65,13 @@ final class Copying {
                 || (!order.spoolObject().isEmpty()
                         && ends.spool().size(order.spoolObject()).isPresent())) {
             try {
- write(order.blob(), out -> read(ends.spool(), order.spoolObject(), order.blob(), out));
- return Transfer.Done.of(EventType.STORED, "priority " + order.priority());
-} catch (IOException | RuntimeException failure) {
- if (source == null || !isDamage(failure)) {
-   throw failure;
- }
-}
+                write(order.blob(), out -> read(ends.spool(), order.spoolObject(), order.blob(), out));
+                return Transfer.Done.of(EventType.STORED, "priority " + order.priority());
+            } catch (IOException | RuntimeException failure) {
+                if (source == null || !isDamage(failure)) {
+                    throw failure;
+                }
+            }
         }
         String key = source.copy().objectKey();
         if (ends.basis().size(key).isEmpty()) {
@@ -91,11 +91,11 @@ final class Copying {
     }
 
     /** A store's client may wrap what its content throws. */
-private static boolean isDamage(Exception failure) {
- return Throwables.getCausalChain(failure).stream().anyMatch(Damaged.class::isInstance);
-}
+    private static boolean isDamage(Exception failure) {
+        return Throwables.getCausalChain(failure).stream().anyMatch(Damaged.class::isInstance);
+    }
 
-/** Returns what the new copy holds, unless that is the original. */
+    /** Returns what the new copy holds, unless that is the original. */
     private @Nullable Reduced copy(Stored source) throws IOException {
         Blob content = source.contentOf(order.blob());
         BlobStore.Content bytes = out -> read(ends.basis(), source.copy().objectKey(), content, out);

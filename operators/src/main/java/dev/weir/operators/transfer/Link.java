@@ -1,7 +1,5 @@
 package dev.weir.operators.transfer;
 
-import dev.weir.model.lifecycle.Lane;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
@@ -9,6 +7,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import dev.weir.model.ledger.Copy;
 import dev.weir.model.ledger.EventType;
+import dev.weir.model.lifecycle.Lane;
 import dev.weir.model.lifecycle.Order;
 import dev.weir.model.units.Durations;
 import dev.weir.model.units.Sizes;
@@ -73,9 +72,9 @@ final class Link {
     private Map<String, String> full = Map.of();
 
     /** The tiers that the ledger shows as full, and that have taken nothing since. */
-private final Set<String> recordedFull = new HashSet<>();
+    private final Set<String> recordedFull = new HashSet<>();
 
-/** By order, how long until its store is asked again whether it has restored the copy. */
+    /** By order, how long until its store is asked again whether it has restored the copy. */
     private final Map<String, Duration> restoring = new HashMap<>();
 
     Link(LinkSpec spec, List<Lane> lanes, LinkQueue queue, Room room, Host host) {
@@ -133,7 +132,10 @@ private final Set<String> recordedFull = new HashSet<>();
     }
 
     long waitingForRestore() {
- return restoring.size() - running.stream().filter(transfer -> restoring.containsKey(transfer.order.id())).count();
+        return restoring.size()
+                - running.stream()
+                        .filter(transfer -> restoring.containsKey(transfer.order.id()))
+                        .count();
     }
 
     /** What keeps orders from moving, if anything. */
@@ -158,13 +160,13 @@ private final Set<String> recordedFull = new HashSet<>();
             }
         }
         firsts.sort(Comparator.comparing(Ticket::of));
-        
+
         full = new TreeMap<>();
         Order next = null;
         for (Order order : firsts) {
             String tier = order.copy().tier();
-boolean behind = full.containsKey(tier);
-if (!behind && !room.hasRoomFor(order) && !room.isTooLarge(order)) {
+            boolean behind = full.containsKey(tier);
+            if (!behind && !room.hasRoomFor(order) && !room.isTooLarge(order)) {
                 String cause =
                         "the tier " + tier + " is full, at its capacity of " + Sizes.format(room.capacityOf(order));
                 full.put(tier, cause);
@@ -180,7 +182,8 @@ if (!behind && !room.hasRoomFor(order) && !room.isTooLarge(order)) {
 
     private boolean hasSlotFor(Order order) {
         return running.stream()
-                        .filter(other -> other.priority() <= order.priority() && laneOf(other).housekeeping() == order.lane().housekeeping())
+                        .filter(other -> other.priority() <= order.priority()
+                                && laneOf(other).housekeeping() == order.lane().housekeeping())
                         .filter(other -> laneOf(other).equals(order.lane()) || !laneStalls.containsKey(laneOf(other)))
                         .count()
                 < slots;
@@ -219,9 +222,9 @@ if (!behind && !room.hasRoomFor(order) && !room.isTooLarge(order)) {
             laneStalls.remove(laneOf(transfer));
             orderFailures.remove(order.id());
             if (done.event() == EventType.STORED) {
-recordedFull.remove(order.copy().tier());
-}
-// It may have been issued again meanwhile, and would otherwise be done twice.
+                recordedFull.remove(order.copy().tier());
+            }
+            // It may have been issued again meanwhile, and would otherwise be done twice.
             if (wanted) {
                 queue.take(order);
             }

@@ -7,10 +7,15 @@ import java.util.Comparator;
 public record Ticket(int priority, long ageMillis, int granuleHash, String orderId) implements Comparable<Ticket> {
     private static final Comparator<Ticket> TURN = Comparator.comparingInt(Ticket::priority)
             .thenComparingLong(Ticket::ageMillis)
-            .thenComparingInt(Ticket::granuleHash).thenComparing(Ticket::orderId);
+            .thenComparingInt(Ticket::granuleHash)
+            .thenComparing(Ticket::orderId);
 
     static Ticket of(Order order) {
-        return new Ticket(order.priority(), order.age().toEpochMilli(), order.granule().flat().hashCode(), order.id());
+        return new Ticket(
+                order.priority(),
+                order.age().toEpochMilli(),
+                order.granule().flat().hashCode(),
+                order.id());
     }
 
     @Override

@@ -35,12 +35,17 @@ final class Transfer implements Wire {
 
     /** The copy that the order rests on is missing or damaged. */
     record BasisLost(String reason) implements Outcome {
- /** A tier that has been pointed elsewhere has not lost what it had. */
- static Outcome of(Stored basis, BlobStore store, String reason) {
-   String uri = store.uriOf(basis.copy().objectKey());
-   return basis.wasWrittenAt(uri) ? new BasisLost(reason) : new Failed("no whole copy is at " + uri + "; the tier " + basis.copy().tier() + " had another uri when it was stored", false);
- }
-}
+        /** A tier that has been pointed elsewhere has not lost what it had. */
+        static Outcome of(Stored basis, BlobStore store, String reason) {
+            String uri = store.uriOf(basis.copy().objectKey());
+            return basis.wasWrittenAt(uri)
+                    ? new BasisLost(reason)
+                    : new Failed(
+                            "no whole copy is at " + uri + "; the tier "
+                                    + basis.copy().tier() + " had another uri when it was stored",
+                            false);
+        }
+    }
 
     /** The copy to read is being restored from an archive class. */
     record Restoring() implements Outcome {}
@@ -138,7 +143,11 @@ final class Transfer implements Wire {
                 ? Optional.empty()
                 : faultOf(ends.basis(), survivor.copy(), survivor.contentOf(order.blob()));
         if (fault.isPresent()) {
-            return BasisLost.of(requireNonNull(survivor), ends.basis(), "the copy was " + fault.get() + " when the one in " + order.copy().tier() + " was to be deleted");
+            return BasisLost.of(
+                    requireNonNull(survivor),
+                    ends.basis(),
+                    "the copy was " + fault.get() + " when the one in "
+                            + order.copy().tier() + " was to be deleted");
         }
         ends.tier().delete(order.copy().objectKey());
         return Done.of(

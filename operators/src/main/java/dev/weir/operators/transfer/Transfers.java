@@ -1,7 +1,5 @@
 package dev.weir.operators.transfer;
 
-import dev.weir.model.lifecycle.Lane;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
@@ -10,6 +8,7 @@ import dev.weir.model.feed.Reading;
 import dev.weir.model.ledger.Copy;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.lifecycle.Lane;
 import dev.weir.model.lifecycle.Order;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.Stores;
@@ -171,18 +170,20 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
     }
 
     private List<Lane> lanesOf(String link) {
- List<Lane> lanes = new ArrayList<>();
- for (TierSpec tier : workflow.tiers()) {
-   for (boolean housekeeping : List.of(true, false)) {
-     if (tier.link().equals(link)) {
-       lanes.add(new Lane(tier.name(), null, housekeeping));
-     }
-     workflow.tiers().stream().filter(basis -> tier.link().equals(link) || basis.link().equals(link))
-        .forEach(basis -> lanes.add(new Lane(tier.name(), basis.name(), housekeeping)));
-   }
- }
- return lanes;
-}
+        List<Lane> lanes = new ArrayList<>();
+        for (TierSpec tier : workflow.tiers()) {
+            for (boolean housekeeping : List.of(true, false)) {
+                if (tier.link().equals(link)) {
+                    lanes.add(new Lane(tier.name(), null, housekeeping));
+                }
+                workflow.tiers().stream()
+                        .filter(basis ->
+                                tier.link().equals(link) || basis.link().equals(link))
+                        .forEach(basis -> lanes.add(new Lane(tier.name(), basis.name(), housekeeping)));
+            }
+        }
+        return lanes;
+    }
 
     private BlobStore storeOf(Copy copy) {
         return requireNonNull(tiers.get(copy.tier()));

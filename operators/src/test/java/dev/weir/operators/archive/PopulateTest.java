@@ -1,18 +1,17 @@
 package dev.weir.operators.archive;
 
-import com.google.common.collect.Lists;
-import dev.weir.model.catalog.ReadBack;
-import dev.weir.testing.Scenes;
-
 import static dev.weir.testing.Samples.NOON;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
+import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.ledger.Terms;
 import dev.weir.model.workflow.Tiering;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.testing.Samples;
+import dev.weir.testing.Scenes;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -95,61 +94,69 @@ class PopulateTest extends WithTiers {
     }
 
     @Test
-void itDoesNotWaitForABacklogOfDeletes() throws Exception {
- start(PLAIN, "cold", IntStream.range(0, 30).mapToObj(n -> "g" + n).toArray(String[]::new));
- IntStream.range(1, 30).forEach(n -> populate("many", "g" + n, HOUR));
- archive.settle();
- archive.clock.advance(DAY);
- while (archive.events(EventType.REMOVAL_ORDERED).isEmpty()) {
-   archive.round();
- }
+    void itDoesNotWaitForABacklogOfDeletes() throws Exception {
+        start(PLAIN, "cold", IntStream.range(0, 30).mapToObj(n -> "g" + n).toArray(String[]::new));
+        IntStream.range(1, 30).forEach(n -> populate("many", "g" + n, HOUR));
+        archive.settle();
+        archive.clock.advance(DAY);
+        while (archive.events(EventType.REMOVAL_ORDERED).isEmpty()) {
+            archive.round();
+        }
 
- populate("mine", "g0", HOUR);
- archive.read();
- List.copyOf(archive.job.workers.work).forEach(Runnable::run);
+        populate("mine", "g0", HOUR);
+        archive.read();
+        List.copyOf(archive.job.workers.work).forEach(Runnable::run);
 
- assertThat(placesOf("g0")).containsExactly("hot", "cold");
- assertThat(archive.stores.hot.deletes).hasSizeLessThan(5);
-}
+        assertThat(placesOf("g0")).containsExactly("hot", "cold");
+        assertThat(archive.stores.hot.deletes).hasSizeLessThan(5);
+    }
 
-@Test
-void aLeasedCopyStaysWhenAnotherTierBecomesTheFirst() throws Exception {
- start(PLAIN, "cold", "a");
- populate("mine", "a", DAY);
- archive.settle();
+    @Test
+    void aLeasedCopyStaysWhenAnotherTierBecomesTheFirst() throws Exception {
+        start(PLAIN, "cold", "a");
+        populate("mine", "a", DAY);
+        archive.settle();
 
- archive.restart(archive.checkpoint(), Scenes.workflow(Lists.reverse(PLAIN.tiers()), PLAIN.collections().get(0)));
- archive.after(HOUR);
+        archive.restart(
+                archive.checkpoint(),
+                Scenes.workflow(
+                        Lists.reverse(PLAIN.tiers()), PLAIN.collections().get(0)));
+        archive.after(HOUR);
 
- assertThat(placesOf("a")).containsExactly("hot", "cold");
-}
+        assertThat(placesOf("a")).containsExactly("hot", "cold");
+    }
 
-@Test
-void whatTheTierCouldNeverHoldFails() throws Exception {
- start(tiers(CHUNK - 1, Tiering.NONE, null, Tiering.NONE), "cold", "a");
+    @Test
+    void whatTheTierCouldNeverHoldFails() throws Exception {
+        start(tiers(CHUNK - 1, Tiering.NONE, null, Tiering.NONE), "cold", "a");
 
- populate("mine", "a", DAY);
- archive.settle();
+        populate("mine", "a", DAY);
+        archive.settle();
 
- assertThat(archive.events(EventType.REQUEST_FAILED)).map(LedgerEvent::reason).containsExactly("it is larger than the capacity of the tier hot");
-}
+        assertThat(archive.events(EventType.REQUEST_FAILED))
+                .map(LedgerEvent::reason)
+                .containsExactly("it is larger than the capacity of the tier hot");
+    }
 
-@Test
-void aTierThatWasPointedElsewhereWritesNoCopyOff() throws Exception {
- start(PLAIN, "cold", "a");
- archive.others.replaceAll(row -> row.event().type() != EventType.STORED ? row
-    : ReadBack.of(Samples.event(EventType.STORED, row.event().granule(), row.event().copy(), NOON)));
- archive.stores.cold.objects.clear();
- archive.restart(null);
+    @Test
+    void aTierThatWasPointedElsewhereWritesNoCopyOff() throws Exception {
+        start(PLAIN, "cold", "a");
+        archive.others.replaceAll(row -> row.event().type() != EventType.STORED
+                ? row
+                : ReadBack.of(Samples.event(
+                        EventType.STORED, row.event().granule(), row.event().copy(), NOON)));
+        archive.stores.cold.objects.clear();
+        archive.restart(null);
 
- populate("mine", "a", DAY);
- archive.settle();
+        populate("mine", "a", DAY);
+        archive.settle();
 
- assertThat(archive.events(EventType.COPY_LOST)).isEmpty();
- assertThat(archive.events(EventType.TRANSFER_FAILED).get(0).reason()).endsWith("the tier cold had another uri when it was stored");
-}
+        assertThat(archive.events(EventType.COPY_LOST)).isEmpty();
+        assertThat(archive.events(EventType.TRANSFER_FAILED).get(0).reason())
+                .endsWith("the tier cold had another uri when it was stored");
+    }
 
-@Test
+    @Test
     void aBlobThatIsOnItsWayIsNotSentAgain() throws Exception {
         archive = new Archive(PLAIN);
         archive.catalog(Samples.granule("a", NOON, 2, "hot"));

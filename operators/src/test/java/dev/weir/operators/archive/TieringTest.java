@@ -1,18 +1,16 @@
 package dev.weir.operators.archive;
 
+import static dev.weir.testing.Samples.NOON;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import com.google.common.collect.Iterables;
 import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.BlobKind;
 import dev.weir.model.granule.Granule;
 import dev.weir.model.granule.RoutedGranule;
 import dev.weir.model.granule.Routing;
-import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.tuple;
-
-import static dev.weir.testing.Samples.NOON;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.google.common.collect.Iterables;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.workflow.CollectionSpec;
@@ -27,6 +25,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class TieringTest extends WithTiers {
@@ -175,55 +174,62 @@ class TieringTest extends WithTiers {
     }
 
     @Test
-void aChunkThatIsMovedBackIsNotReducedAgain() throws Exception {
- start(tiers(SHRINK, Tiering.NONE), "hot", "a");
- archive.after(DAY);
- move("back", "a", "hot");
- archive.settle();
+    void aChunkThatIsMovedBackIsNotReducedAgain() throws Exception {
+        start(tiers(SHRINK, Tiering.NONE), "hot", "a");
+        archive.after(DAY);
+        move("back", "a", "hot");
+        archive.settle();
 
- archive.tell(EventType.MOVE_RELEASED, "back", "a");
- archive.after(DAY);
+        archive.tell(EventType.MOVE_RELEASED, "back", "a");
+        archive.after(DAY);
 
- assertThat(archive.stores.cold.objects.values()).map(bytes -> new String(bytes, UTF_8)).containsExactly("small a/frames.tar");
-}
+        assertThat(archive.stores.cold.objects.values())
+                .map(bytes -> new String(bytes, UTF_8))
+                .containsExactly("small a/frames.tar");
+    }
 
-@Test
-void aGranuleThatFitsOnlyInPartGoesOnToTheNextTier() throws Exception {
- archive = new Archive(tiers(null, Tiering.NONE, 20L, Tiering.NONE));
- List<Blob> files = Stream.of("one.nc", "two.nc", "six.nc").map(name -> Samples.blob("a", name, BlobKind.PRIMARY)).toList();
- Granule like = Samples.granule("a", NOON, 1, "cold").granule();
- archive.catalog(new RoutedGranule(new Granule(like.key(), "local", like.timeline(), null, null, files, List.of(), "a"), new Routing(1, "cold", "")));
+    @Test
+    void aGranuleThatFitsOnlyInPartGoesOnToTheNextTier() throws Exception {
+        archive = new Archive(tiers(null, Tiering.NONE, 20L, Tiering.NONE));
+        List<Blob> files = Stream.of("one.nc", "two.nc", "six.nc")
+                .map(name -> Samples.blob("a", name, BlobKind.PRIMARY))
+                .toList();
+        Granule like = Samples.granule("a", NOON, 1, "cold").granule();
+        archive.catalog(new RoutedGranule(
+                new Granule(like.key(), "local", like.timeline(), null, null, files, List.of(), "a"),
+                new Routing(1, "cold", "")));
 
- archive.settle();
+        archive.settle();
 
- assertThat(archive.stores.deep.objects).hasSize(3);
- assertThat(archive.stores.cold.objects).isEmpty();
-}
+        assertThat(archive.stores.deep.objects).hasSize(3);
+        assertThat(archive.stores.cold.objects).isEmpty();
+    }
 
-@Test
-void aLowerCapacityTakesEffectAtOnce() throws Exception {
- start(tiers(null, Tiering.NONE, 10 * CHUNK, Tiering.NONE), "cold", "a", "b", "c");
+    @Test
+    void aLowerCapacityTakesEffectAtOnce() throws Exception {
+        start(tiers(null, Tiering.NONE, 10 * CHUNK, Tiering.NONE), "cold", "a", "b", "c");
 
- archive.restart(archive.checkpoint(), tiers(null, Tiering.NONE, 2 * CHUNK, Tiering.NONE));
- archive.settle();
+        archive.restart(archive.checkpoint(), tiers(null, Tiering.NONE, 2 * CHUNK, Tiering.NONE));
+        archive.settle();
 
- assertThat(archive.stores.cold.objects).hasSize(1);
-}
+        assertThat(archive.stores.cold.objects).hasSize(1);
+    }
 
-@Test
-void lackOfRoomHurriesADemotionByAge() throws Exception {
- start(tiers(null, Tiering.NONE, 2 * CHUNK - 1, to("deep", DAY)), "cold", "a");
- archive.stores.deep.down = true;
- archive.after(DAY);
+    @Test
+    void lackOfRoomHurriesADemotionByAge() throws Exception {
+        start(tiers(null, Tiering.NONE, 2 * CHUNK - 1, to("deep", DAY)), "cold", "a");
+        archive.stores.deep.down = true;
+        archive.after(DAY);
 
- archive.catalog(Samples.granule("b", NOON.plus(DAY), 1, "cold"));
- archive.settle();
+        archive.catalog(Samples.granule("b", NOON.plus(DAY), 1, "cold"));
+        archive.settle();
 
- assertThat(archive.events(EventType.DEMOTION_ORDERED)).extracting(event -> event.granule().granuleId(), LedgerEvent::rule)
-   .containsExactly(tuple("a", "tiering"), tuple("a", "capacity"));
-}
+        assertThat(archive.events(EventType.DEMOTION_ORDERED))
+                .extracting(event -> event.granule().granuleId(), LedgerEvent::rule)
+                .containsExactly(tuple("a", "tiering"), tuple("a", "capacity"));
+    }
 
-@Test
+    @Test
     void aTransformThatIsTakenOutOfTheWorkflowCostsNoOriginal() throws Exception {
         start(tiers(SHRINK, Tiering.NONE), "hot", "a");
         archive.clock.advance(DAY);

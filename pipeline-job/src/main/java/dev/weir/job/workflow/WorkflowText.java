@@ -1,8 +1,7 @@
 package dev.weir.job.workflow;
 
-import static java.util.Objects.requireNonNull;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -59,11 +58,11 @@ public record WorkflowText(Path file, String text) {
     }
 
     /** Whether it is the default workflow of a bare folder, so that its file means nothing. */
-public boolean isOfFolder() {
- return equals(forFolder(requireNonNull(file.getParent())));
-}
+    public boolean isOfFolder() {
+        return equals(forFolder(requireNonNull(file.getParent())));
+    }
 
-/** Leaves out the text, which may hold secrets. */
+    /** Leaves out the text, which may hold secrets. */
     @Override
     public String toString() {
         return "WorkflowText[" + file + "]";
