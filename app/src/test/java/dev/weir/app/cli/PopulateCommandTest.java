@@ -1,5 +1,8 @@
 package dev.weir.app.cli;
 
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.app.operation.Requests;
+import dev.weir.catalog.WeirCatalog;
 import static dev.weir.app.Archive.BY_AGE;
 import static dev.weir.app.Archive.OLD;
 import static dev.weir.app.Archive.THEN;
@@ -121,15 +124,18 @@ class PopulateCommandTest extends WithSite {
         Path hot = Files.createDirectories(
                 Path.of(deployment.workflow().firstTier().uri()));
         Files.write(hot.resolve("a"), Samples.content("a", "data.nc"));
-        archive.add(CatalogRow.of(Samples.event(STORED, rain("a"), new Copy("data.nc", "hot", "copy1", "a"), THEN)));
-        archive.events(id, rain("a"), REQUEST_FULFILLED);
-        archive.events(id, rain("b"), REQUEST_FAILED);
-        archive.commit(site, "");
+        // Without the home's lock, which the waiting command tries from this same process.
+        try (WeirCatalog catalog = deployment.openCatalog()) {
+            new Requests(catalog, "local", "weir", THEN).commit(List.of(
+                    Samples.event(STORED, rain("a"), new Copy("data.nc", "hot", "copy1", "a"), THEN),
+                    LedgerEvent.ofGranule(REQUEST_FULFILLED, id, rain("a"), "weir", THEN, null),
+                    LedgerEvent.ofGranule(REQUEST_FAILED, id, rain("b"), "weir", THEN, "no copy")));
+        }
 
         Site.Result result = waiting.get(1, TimeUnit.MINUTES);
         assertThat(result.exit()).isEqualTo(1);
-        assertThat(result.out()).contains(id, "Gave back 1 file");
-        assertThat(result.err()).contains("1 of 2 granules in hot, 9 B of 12 B", "failed: b: REQUEST_FAILED");
+        assertThat(result.out()).as(result.err()).contains(id, "Gave back 1 file");
+        assertThat(result.err()).contains("1 of 2 granules in hot, 9 B of 12 B", "failed: b: no copy");
         assertThat(Site.filesIn(folder)).containsExactly(folder.resolve("a/data.nc"));
         assertThat(folder.resolve("a/data.nc")).hasContent("a/data.nc");
     }
