@@ -39,6 +39,7 @@ import picocli.CommandLine.Command;
             OperationsCommand.class,
             HoldCommand.class,
             UnholdCommand.class,
+            VerifyCommand.class,
             SendCommand.class,
             CommandLine.HelpCommand.class
         })
