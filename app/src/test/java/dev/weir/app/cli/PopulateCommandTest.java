@@ -1,8 +1,5 @@
 package dev.weir.app.cli;
 
-import dev.weir.model.ledger.LedgerEvent;
-import dev.weir.app.operation.Requests;
-import dev.weir.catalog.WeirCatalog;
 import static dev.weir.app.Archive.BY_AGE;
 import static dev.weir.app.Archive.OLD;
 import static dev.weir.app.Archive.THEN;
@@ -23,10 +20,12 @@ import dev.weir.app.Archive;
 import dev.weir.app.Site;
 import dev.weir.app.WithSite;
 import dev.weir.app.home.Deployment;
-import dev.weir.model.catalog.CatalogRow;
+import dev.weir.app.operation.Requests;
+import dev.weir.catalog.WeirCatalog;
 import dev.weir.model.granule.BlobKind;
 import dev.weir.model.ledger.Copy;
 import dev.weir.model.ledger.EventType;
+import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.testing.Samples;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -126,10 +125,11 @@ class PopulateCommandTest extends WithSite {
         Files.write(hot.resolve("a"), Samples.content("a", "data.nc"));
         // Without the home's lock, which the waiting command tries from this same process.
         try (WeirCatalog catalog = deployment.openCatalog()) {
-            new Requests(catalog, "local", "weir", THEN).commit(List.of(
-                    Samples.event(STORED, rain("a"), new Copy("data.nc", "hot", "copy1", "a"), THEN),
-                    LedgerEvent.ofGranule(REQUEST_FULFILLED, id, rain("a"), "weir", THEN, null),
-                    LedgerEvent.ofGranule(REQUEST_FAILED, id, rain("b"), "weir", THEN, "no copy")));
+            new Requests(catalog, "local", "weir", THEN)
+                    .commit(List.of(
+                            Samples.event(STORED, rain("a"), new Copy("data.nc", "hot", "copy1", "a"), THEN),
+                            LedgerEvent.ofGranule(REQUEST_FULFILLED, id, rain("a"), "weir", THEN, null),
+                            LedgerEvent.ofGranule(REQUEST_FAILED, id, rain("b"), "weir", THEN, "no copy")));
         }
 
         Site.Result result = waiting.get(1, TimeUnit.MINUTES);
