@@ -20,10 +20,12 @@ import dev.weir.app.Archive;
 import dev.weir.app.Site;
 import dev.weir.app.WithSite;
 import dev.weir.app.home.Deployment;
-import dev.weir.model.catalog.CatalogRow;
+import dev.weir.app.operation.Requests;
+import dev.weir.catalog.WeirCatalog;
 import dev.weir.model.granule.BlobKind;
 import dev.weir.model.ledger.Copy;
 import dev.weir.model.ledger.EventType;
+import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.testing.Samples;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -121,15 +123,19 @@ class PopulateCommandTest extends WithSite {
         Path hot = Files.createDirectories(
                 Path.of(deployment.workflow().firstTier().uri()));
         Files.write(hot.resolve("a"), Samples.content("a", "data.nc"));
-        archive.add(CatalogRow.of(Samples.event(STORED, rain("a"), new Copy("data.nc", "hot", "copy1", "a"), THEN)));
-        archive.events(id, rain("a"), REQUEST_FULFILLED);
-        archive.events(id, rain("b"), REQUEST_FAILED);
-        archive.commit(site, "");
+        // Without the home's lock, which the waiting command tries from this same process.
+        try (WeirCatalog catalog = deployment.openCatalog()) {
+            new Requests(catalog, "local", "weir", THEN)
+                    .commit(List.of(
+                            Samples.event(STORED, rain("a"), new Copy("data.nc", "hot", "copy1", "a"), THEN),
+                            LedgerEvent.ofGranule(REQUEST_FULFILLED, id, rain("a"), "weir", THEN, null),
+                            LedgerEvent.ofGranule(REQUEST_FAILED, id, rain("b"), "weir", THEN, "no copy")));
+        }
 
         Site.Result result = waiting.get(1, TimeUnit.MINUTES);
         assertThat(result.exit()).isEqualTo(1);
-        assertThat(result.out()).contains(id, "Gave back 1 file");
-        assertThat(result.err()).contains("1 of 2 granules in hot, 9 B of 12 B", "failed: b: REQUEST_FAILED");
+        assertThat(result.out()).as(result.err()).contains(id, "Gave back 1 file");
+        assertThat(result.err()).contains("1 of 2 granules in hot, 9 B of 12 B", "failed: b: no copy");
         assertThat(Site.filesIn(folder)).containsExactly(folder.resolve("a/data.nc"));
         assertThat(folder.resolve("a/data.nc")).hasContent("a/data.nc");
     }
