@@ -3,6 +3,7 @@ package dev.weir.benchmarks;
 import static com.google.common.base.Preconditions.checkState;
 
 import dev.weir.app.home.Deployment;
+import dev.weir.app.home.Home;
 import dev.weir.app.sql.CatalogSql;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.commit.IcebergWriter;
@@ -17,7 +18,6 @@ import dev.weir.model.granule.GranuleKey;
 import dev.weir.model.granule.RoutedGranule;
 import dev.weir.model.granule.Routing;
 import dev.weir.model.granule.Timeline;
-import dev.weir.model.lifecycle.Home;
 import dev.weir.model.naming.Names;
 import dev.weir.model.store.SpoolLayout;
 import java.io.IOException;

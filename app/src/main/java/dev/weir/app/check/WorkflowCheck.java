@@ -30,6 +30,7 @@ import dev.weir.vision.demo.DrawnFootage;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -150,8 +151,9 @@ public final class WorkflowCheck {
     }
 
     private static String readable(Path folder) throws IOException {
-        Files.newDirectoryStream(folder).close();
-        return folder + " can be read";
+        try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
+            return folder + (entries.iterator().hasNext() ? " can be read" : " is empty");
+        }
     }
 
     private static void requireCreatable(Path folder) throws IOException {

@@ -38,7 +38,7 @@ final class MoveCommand extends TransferCommand {
         noteReferenced(requested.referenced(), requested.referencedCount());
         if (requested.keptForNow() > 0) {
             note("A hold or lease keeps the old copy of " + Text.count(requested.keptForNow(), "granule")
-                    + " for now. The move ends only once that copy has gone.");
+                    + " until it ends. The move does not wait for that.");
         }
         if (waits) {
             Watch watch = new Watch(deployment.workflow(), catalog, sql);

@@ -45,11 +45,9 @@ final class Outlook {
         List<String> sentences = new ArrayList<>();
         for (Explanation.Request request : requests) {
             if (!request.outcome().equals("fulfilled")) {
-                boolean leasedElsewhere = requests.stream()
-                        .anyMatch(other ->
-                                other.kind().equals("populate") && !other.tier().equals(request.tier()));
+
                 sentences.add("The " + request.kind() + " " + request.operationId() + " is unfinished: "
-                        + delay(request, held || leasedElsewhere) + ".");
+                        + delay(request) + ".");
             }
             if (request.pins()) {
                 sentences.add("No tier's policy applies to it until weir move --release.");
@@ -64,7 +62,7 @@ final class Outlook {
         return sentences;
     }
 
-    private String delay(Explanation.Request request, boolean kept) {
+    private String delay(Explanation.Request request) {
         if (request.reason() != null) {
             return request.reason();
         }
@@ -74,9 +72,7 @@ final class Outlook {
         if (request.outcome().equals("waiting")) {
             return "the job has yet to take it up";
         }
-        return kept && request.kind().equals("move")
-                ? "a hold or lease keeps the old copy"
-                : "the job is at work on it";
+        return "the job is at work on it";
     }
 
     /** Sentences; none if no rule or policy applies to it. */

@@ -1,13 +1,12 @@
 package dev.weir.app.rolloff;
 
-import dev.weir.model.granule.GranuleKey;
-
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.PeekingIterator;
 import dev.weir.app.sql.CatalogSql;
+import dev.weir.model.granule.GranuleKey;
 import dev.weir.model.rolloff.Due;
 import dev.weir.model.rolloff.Scene;
 import dev.weir.model.units.Durations;
@@ -64,7 +63,14 @@ public final class Judge {
             ORDER BY scene
             """;
 
-    private record Mate(String collection, String version, String granuleId, int revision, long scene, boolean stored, Instant processedAt) {}
+    private record Mate(
+            String collection,
+            String version,
+            String granuleId,
+            int revision,
+            long scene,
+            boolean stored,
+            Instant processedAt) {}
 
     private final Workflow workflow;
     private final CatalogSql sql;
@@ -152,8 +158,9 @@ public final class Judge {
                         .formatted(String.join(" OR ", compared), which),
                 at);
         String ours = "FROM facts WHERE " + of(collection.id()) + " AND " + which;
-        Iterable<Mate> sceneMates = compared.size() == 1 ? List.of() : sql.stream(Mate.class, MATES.formatted(ours, of(collection.id())));
-PeekingIterator<Mate> mates = Iterators.peekingIterator(sceneMates.iterator());
+        Iterable<Mate> sceneMates =
+                compared.size() == 1 ? List.of() : sql.stream(Mate.class, MATES.formatted(ours, of(collection.id())));
+        PeekingIterator<Mate> mates = Iterators.peekingIterator(sceneMates.iterator());
         Scene scene = new Scene(workflow);
         Long current = null;
         for (Verdict.Facts granule : sql.stream(Verdict.Facts.class, ours + " ORDER BY scene, granule_id")) {
@@ -164,7 +171,10 @@ PeekingIterator<Mate> mates = Iterators.peekingIterator(sceneMates.iterator());
             while (mates.hasNext()
                     && Objects.equals(current, requireNonNull(mates.peek()).scene())) {
                 Mate mate = requireNonNull(mates.next());
-                scene.add(new GranuleKey(mate.collection(), mate.version(), mate.granuleId(), mate.revision()), mate.stored(), mate.processedAt());
+                scene.add(
+                        new GranuleKey(mate.collection(), mate.version(), mate.granuleId(), mate.revision()),
+                        mate.stored(),
+                        mate.processedAt());
             }
             Optional<Due> byAge = collection
                     .rolloff()

@@ -1,9 +1,5 @@
 package dev.weir.app.cli;
 
-import dev.weir.app.Site;
-import java.nio.file.Files;
-import java.nio.file.Path;
-
 import static dev.weir.app.Archive.BY_AGE;
 import static dev.weir.app.Archive.BY_OCEAN;
 import static dev.weir.app.Archive.OLD;
@@ -18,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.app.Archive;
+import dev.weir.app.Site;
 import dev.weir.app.WithSite;
 import dev.weir.app.select.CollectionName;
 import dev.weir.model.catalog.CatalogRow;
@@ -33,6 +30,8 @@ import dev.weir.model.workflow.Workflow;
 import dev.weir.testing.Samples;
 import dev.weir.testing.Scenes;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -102,21 +101,21 @@ class RolloffCommandTest extends WithSite {
     }
 
     @Test
-void aTileThatHasRolledOffStillLeavesADoubt() throws IOException {
- archive.referenced(rain("gone"), OLD);
- archive.events("x", rain("gone"), ROLLED_OFF);
- archive.referenced(rain("next"), OLD);
- archive.referenced(ocean("a"), OLD);
- archive.commit(site, BY_OCEAN);
+    void aTileThatHasRolledOffStillLeavesADoubt() throws IOException {
+        archive.referenced(rain("gone"), OLD);
+        archive.events("x", rain("gone"), ROLLED_OFF);
+        archive.referenced(rain("next"), OLD);
+        archive.referenced(ocean("a"), OLD);
+        archive.commit(site, BY_OCEAN);
 
- assertThat(plan("now").get("doubtful").asInt()).isOne();
-}
+        assertThat(plan("now").get("doubtful").asInt()).isOne();
+    }
 
-@Test
-void aPlanReadsTheEditedWorkflowAndStatusNamesWhatHasLeftIt() throws IOException {
- archive.referenced(rain("old"), OLD);
- archive.commit(site, BY_OCEAN);
- Path file = Files.writeString(site.root.resolve("weir.yaml"), """
+    @Test
+    void aPlanReadsTheEditedWorkflowAndStatusNamesWhatHasLeftIt() throws IOException {
+        archive.referenced(rain("old"), OLD);
+        archive.commit(site, BY_OCEAN);
+        Path file = Files.writeString(site.root.resolve("weir.yaml"), """
          collections:
            - name: rain
              version: 13
@@ -124,15 +123,16 @@ void aPlanReadsTheEditedWorkflowAndStatusNamesWhatHasLeftIt() throws IOException
              granule_invalidations: [{type: science_date, maximum_minutes_old: 1}]
          """);
 
- Site.Result plan = site.weir("rolloff", "plan", "rain", "--json");
- Files.writeString(file, Files.readString(file).replace("13", "14"));
+        Site.Result plan = site.weir("rolloff", "plan", "rain", "--json");
+        Files.writeString(file, Files.readString(file).replace("13", "14"));
 
- assertThat(plan.json().get("granules_to_be_deleted_count").asInt()).isOne();
- assertThat(plan.err()).contains("has changed since it was last run");
- assertThat(site.weir("status", "--config", file.toString()).out()).contains("rain/13 is not in the workflow, so no rule or policy reaches its 1 granule");
-}
+        assertThat(plan.json().get("granules_to_be_deleted_count").asInt()).isOne();
+        assertThat(plan.err()).contains("has changed since it was last run");
+        assertThat(site.weir("status", "--config", file.toString()).out())
+                .contains("rain/13 is not in the workflow, so no rule or policy reaches its 1 granule");
+    }
 
-@Test
+    @Test
     void theBrakeRemembersWhatRolledOffInTheLastDay() throws IOException {
         for (int i = 0; i < 100; i++) {
             archive.referenced(rain("g" + i), i < 51 ? OLD : SceneTimes.UNKNOWN);

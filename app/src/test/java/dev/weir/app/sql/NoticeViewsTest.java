@@ -55,7 +55,7 @@ class NoticeViewsTest extends WithSite {
     }
 
     @Test
-    void aRedriveCarriesTheLatestTextOfEachOfAFilesMessages() throws IOException {
+    void aRedriveCarriesTheTextOfEachMessageThatAFileHasHeld() throws IOException {
         reject(Scenes.OCEAN, null, "/n.jsonl:1", "a", 3, BEFORE);
         reject(Scenes.RAIN, "g", "/n.jsonl:1", "b", 1, AFTER);
         reject(Scenes.RAIN, null, "/n.jsonl:2#1", "c", 1, AFTER);
@@ -69,9 +69,10 @@ class NoticeViewsTest extends WithSite {
 
         assertThat(site.weir("rejects", "list", "/n.jsonl:1", "--json").json().findValuesAsText("granule_id"))
                 .containsExactly("null", "g");
-        assertThat(site.weir("rejects", "redrive", "/n.jsonl", "/f.jpg").out()).contains("5 inputs");
+        assertThat(site.weir("rejects", "redrive", "/n.jsonl", "/f.jpg").out()).contains("6 inputs");
         assertThat(site.column("SELECT concat_ws(' ', collection, uri, attempt, input) FROM ledger"))
                 .containsExactlyInAnyOrder(
+                        "ocean /n.jsonl:1 4 {a}",
                         "rain /n.jsonl:1 4 {b}",
                         "rain /n.jsonl:2#1 2 {c}",
                         "rain /n.jsonl#2 2 {d}",

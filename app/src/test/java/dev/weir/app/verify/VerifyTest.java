@@ -83,20 +83,22 @@ class VerifyTest extends WithSite {
     }
 
     @Test
-void copiesInATierThatHasLeftTheWorkflowAreNoAllClear() throws IOException {
- Shelf shelf = new Shelf(site);
- shelf.granule("a", "hot");
- shelf.add(Samples.event(EventType.STORED, Shelf.key("a"), new Copy("data", "tape", "copy1", "a"), Samples.NOON));
- shelf.commit();
+    void copiesInATierThatHasLeftTheWorkflowAreNoAllClear() throws IOException {
+        Shelf shelf = new Shelf(site);
+        shelf.granule("a", "hot");
+        shelf.add(
+                Samples.event(EventType.STORED, Shelf.key("a"), new Copy("data", "tape", "copy1", "a"), Samples.NOON));
+        shelf.commit();
 
- Site.Result result = site.weir("verify");
+        Site.Result result = site.weir("verify");
 
- assertThat(result.exit()).isOne();
- assertThat(result.out()).contains("tape cannot be checked: it has copies, and the workflow has no tier of that name");
- assertThat(site.weir("status").out()).contains("tier_unknown: the tier tape is not in the workflow");
-}
+        assertThat(result.exit()).isOne();
+        assertThat(result.out())
+                .contains("tape cannot be checked: it has copies, and the workflow has no tier of that name");
+        assertThat(site.weir("status").out()).contains("tier_unknown: the tier tape is not in the workflow");
+    }
 
-@Test
+    @Test
     void anUnmountedDiskCannotBeCheckedAndAnUnusedOneIsNotMade() throws IOException {
         Shelf shelf = new Shelf(site);
         shelf.granule("a", "hot");
