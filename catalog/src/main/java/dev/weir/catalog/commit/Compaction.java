@@ -23,7 +23,10 @@ import org.apache.iceberg.io.CloseableIterable;
  */
 final class Compaction {
     private static final int FAN_IN = 10;
-    private static final long TARGET_BYTES = 128L << 20;
+    /** To merge files of this many rows saves readers little, and would take a tenth of a busy job's time. */
+private static final int LARGE_TODAY = 5000;
+
+private static final long TARGET_BYTES = 128L << 20;
 
     private Compaction() {}
 
@@ -49,7 +52,7 @@ final class Compaction {
         Map<Peers, List<DataFile>> small = new HashMap<>();
         for (DataFile file : files) {
             int day = day(file.partition());
-            if (file.fileSizeInBytes() < TARGET_BYTES / 2) {
+            if (file.fileSizeInBytes() < TARGET_BYTES / 2 && (day < today || file.recordCount() < LARGE_TODAY)) {
                 int magnitude = day < today ? 0 : (int) Math.log10((double) file.recordCount());
                 small.computeIfAbsent(new Peers(day, magnitude), peers -> new ArrayList<>())
                         .add(file);
