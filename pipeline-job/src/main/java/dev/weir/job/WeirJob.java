@@ -1,5 +1,8 @@
 package dev.weir.job;
 
+import java.util.List;
+import org.rocksdb.CompressionType;
+
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.workflow.Workflow;
@@ -65,6 +68,8 @@ public final class WeirJob {
                 .set(RocksDBOptions.USE_PARTITIONED_INDEX_FILTERS, true)
                 // Most look-ups are for granules that are new.
                 .set(RocksDBConfigurableOptions.USE_BLOOM_FILTER, true)
+// Quicker than Snappy, the default, and as small.
+.set(RocksDBConfigurableOptions.COMPRESSION_PER_LEVEL, List.of(CompressionType.LZ4_COMPRESSION))
                 // Commits do not wait for checkpoints, which only shorten the next start.
                 .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofSeconds(30))
                 .set(CheckpointingOptions.MIN_PAUSE_BETWEEN_CHECKPOINTS, Duration.ZERO)

@@ -1,5 +1,7 @@
 package dev.weir.connectors.notice;
 
+import com.google.common.primitives.Bytes;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -49,7 +51,16 @@ final class Part {
         size++;
     }
 
-    int size() {
+    void add(byte[] more, int offset, int length) {
+ int kept = Math.min(length, MAX_BYTES - size);
+ if (kept > 0) {
+  bytes = Bytes.ensureCapacity(bytes, size + kept, size);
+  System.arraycopy(more, offset, bytes, size, kept);
+ }
+ size += length;
+}
+
+int size() {
         return size;
     }
 

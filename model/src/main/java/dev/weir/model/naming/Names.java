@@ -1,5 +1,7 @@
 package dev.weir.model.naming;
 
+import java.util.HexFormat;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
@@ -26,7 +28,7 @@ public final class Names {
             byte[] bytes = part.toString().getBytes(UTF_8);
             hasher.putInt(bytes.length).putBytes(bytes);
         }
-        return hasher.hash().toString().substring(0, 32);
+        return HexFormat.of().formatHex(hasher.hash().asBytes(), 0, 16);
     }
 
     public static String sha256(byte[] content) {

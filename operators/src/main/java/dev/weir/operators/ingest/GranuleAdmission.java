@@ -1,5 +1,9 @@
 package dev.weir.operators.ingest;
 
+import java.util.HashSet;
+import java.util.Set;
+import static java.util.Objects.requireNonNull;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.model.catalog.CatalogRow;
@@ -43,6 +47,9 @@ public final class GranuleAdmission extends KeyedCoProcessFunction<String, Notic
     private transient ListState<NoticeEvent> early;
     private transient AtomicLong known;
 
+/** The granules that this run has cataloged and not yet read back. Their rows would tell it nothing. */
+private transient Set<String> unread;
+
     public GranuleAdmission(Workflow workflow, Clock clock) {
         this.admitter = new Admitter(workflow);
         this.clock = clock;
@@ -52,7 +59,8 @@ public final class GranuleAdmission extends KeyedCoProcessFunction<String, Notic
     public void open(OpenContext context) {
         lineages = getRuntimeContext().getState(new ValueStateDescriptor<>("lineage", Lineage.class));
         early = getRuntimeContext().getListState(new ListStateDescriptor<>("early", NoticeEvent.class));
-        known = Readings.number(getRuntimeContext().getMetricGroup(), Reading.NOTICES_KNOWN);
+        unread = new HashSet<>();
+known = Readings.number(getRuntimeContext().getMetricGroup(), Reading.NOTICES_KNOWN);
     }
 
     @Override
@@ -68,7 +76,10 @@ public final class GranuleAdmission extends KeyedCoProcessFunction<String, Notic
 
     @Override
     public void processElement2(LineageNews news, Context context, Collector<Granule> out) throws IOException {
-        Lineage before = lineage();
+        if (news.revision() != null && unread.remove(news.key() + news.inputId())) {
+return;
+}
+Lineage before = lineage();
         Lineage after = news.applyTo(before);
         keep(before, after);
         if (!after.queue().isEmpty() || after.fetching() != null) {
@@ -109,7 +120,8 @@ public final class GranuleAdmission extends KeyedCoProcessFunction<String, Notic
 
         @Override
         public void catalog(Granule granule) {
-            granules.collect(granule);
+            unread.add(granule.key().flatId() + requireNonNull(granule.origin()).inputId());
+granules.collect(granule);
         }
 
         @Override
