@@ -56,7 +56,7 @@ class FlowIT extends WithSite {
         site.runOnce(site.workflow("links: {uplink: {bandwidth: 200 kB/s}}", ""));
 
         List<JsonNode> starts = site.sql("""
-                SELECT priority, age, size_bytes, epoch_ms(started_at) AS started, epoch_ms(event_time) AS ended
+                SELECT priority, age, blobs.size_bytes, epoch_ms(started_at) AS started, epoch_ms(event_time) AS ended
                 FROM ledger JOIN blobs USING (granule_id, blob) WHERE event = 'stored' ORDER BY started_at, priority, age""");
         assertThat(starts)
                 .hasSize(30)

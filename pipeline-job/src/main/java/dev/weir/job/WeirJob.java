@@ -1,8 +1,5 @@
 package dev.weir.job;
 
-import java.util.List;
-import org.rocksdb.CompressionType;
-
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.workflow.Workflow;
@@ -11,6 +8,7 @@ import dev.weir.operators.commit.Committer;
 import dev.weir.operators.commit.Maintenance;
 import dev.weir.operators.feed.FeedSource;
 import java.time.Duration;
+import java.util.List;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.functions.FlatMapFunction;
@@ -28,6 +26,7 @@ import org.apache.flink.state.rocksdb.RocksDBOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.Collector;
+import org.rocksdb.CompressionType;
 
 /** The job: an ingest half and a lifecycle half, which meet only in the catalog. The uids name stored state. */
 public final class WeirJob {
@@ -68,8 +67,8 @@ public final class WeirJob {
                 .set(RocksDBOptions.USE_PARTITIONED_INDEX_FILTERS, true)
                 // Most look-ups are for granules that are new.
                 .set(RocksDBConfigurableOptions.USE_BLOOM_FILTER, true)
-// Quicker than Snappy, the default, and as small.
-.set(RocksDBConfigurableOptions.COMPRESSION_PER_LEVEL, List.of(CompressionType.LZ4_COMPRESSION))
+                // Quicker than Snappy, the default, and as small.
+                .set(RocksDBConfigurableOptions.COMPRESSION_PER_LEVEL, List.of(CompressionType.LZ4_COMPRESSION))
                 // Commits do not wait for checkpoints, which only shorten the next start.
                 .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofSeconds(30))
                 .set(CheckpointingOptions.MIN_PAUSE_BETWEEN_CHECKPOINTS, Duration.ZERO)

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.sql.SQLException;
@@ -54,6 +55,9 @@ public final class Delivery implements Closeable {
             @Nullable String transform) {}
 
     private record Spread(long names, long collections) {}
+
+    private static final String GONE_AGAIN =
+            "its copy has left the first tier again. Populate it with a longer --lease";
 
     private final Destination destination;
     private final BlobStore tier;
@@ -127,11 +131,13 @@ public final class Delivery implements Closeable {
     private void give(Arrived blob) throws IOException {
         String key = blob.objectKey();
         if (key == null) {
-            throw new IOException("its copy has left the first tier again. Populate it with a longer --lease");
+            throw new IOException(GONE_AGAIN);
         }
         String sha256;
         try (InputStream in = tier.open(key)) {
             sha256 = Staging.write(in, staging.blob);
+        } catch (NoSuchFileException gone) {
+            throw new IOException(GONE_AGAIN + ", or if that has not ended, run weir verify");
         }
         if (!sha256.equals(blob.sha256())) {
             throw new IOException(tier.uriOf(key) + " does not match its checksum. To mend it: weir verify --repair");

@@ -57,7 +57,9 @@ final class Outlook {
                 .filter(copy -> copy.leaseExpiresAt() != null)
                 .findFirst()
                 .ifPresent(copy -> sentences.add("Its copy in " + copy.tier()
-                        + " is deleted after its last lease, which ends at "
+                        + (requireNonNull(copy.leaseExpiresAt()).isBefore(now)
+                                ? " is deleted once its copy at home is stored; its last lease ended at "
+                                : " is deleted after its last lease, which ends at ")
                         + Text.time(requireNonNull(copy.leaseExpiresAt())) + (held ? ", once no hold stands." : ".")));
         return sentences;
     }

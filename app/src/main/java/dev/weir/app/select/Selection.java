@@ -93,7 +93,8 @@ public record Selection(
                     + ". Choose with --collection.";
         }
         return fault.rolledOffAt() == null
-                ? "No granule" + ofCollection() + " has the id " + fault.granuleId() + "."
+                ? "No granule" + ofCollection() + " has the id " + fault.granuleId()
+                        + ". Ids must be whole; weir explain finds one from its start."
                 : fault.granuleId() + " rolled off at " + Text.time(fault.rolledOffAt()) + ".";
     }
 

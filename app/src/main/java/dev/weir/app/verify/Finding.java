@@ -32,7 +32,7 @@ record Finding(
         /** Recorded as lost, while another version of the blob remains. */
         COPY_LOST,
         /** Recorded as lost, and nothing remains of the blob. */
-        GRANULE_LOST,
+        BLOB_LOST,
         NOT_REPAIRED
     }
 

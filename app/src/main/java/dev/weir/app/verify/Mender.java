@@ -1,5 +1,6 @@
 package dev.weir.app.verify;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
@@ -74,7 +75,9 @@ final class Mender {
         }
         return kin.stream().anyMatch(other -> !other.sha256().equals(target.sha256()) && mayRemain(other))
                 ? finding.ended(Finding.Outcome.COPY_LOST, "no good copy of this version; another version remains")
-                : finding.ended(Finding.Outcome.GRANULE_LOST, "no good copy remains");
+                : finding.ended(
+                        Finding.Outcome.BLOB_LOST,
+                        "no good copy of " + requireNonNull(finding.object()).blob() + " remains");
     }
 
     /** False if the source is missing or damaged, which leaves the target as it was. */

@@ -54,7 +54,11 @@ final class Probe {
         if (!whole || object.condemned()) {
             String state = whole ? "its deletion is ordered" : "damaged";
             return Finding.of(
-                    Finding.Kind.LEFTOVER, place, object, "recorded as lost, and " + state + "; you may delete it");
+                    Finding.Kind.LEFTOVER,
+                    place,
+                    object,
+                    "recorded as lost, and " + state
+                            + "; unless it is all that is left of its blob, you may delete it");
         }
         return place.isSpool()
                 ? Finding.of(

@@ -82,7 +82,7 @@ final class Repair {
     private List<EventType> eventsOf(Finding result) {
         return switch (requireNonNull(result.outcome())) {
             case REPAIRED -> List.of(result.kind() == Finding.Kind.FOUND ? EventType.STORED : EventType.REPAIRED);
-            case COPY_LOST, GRANULE_LOST ->
+            case COPY_LOST, BLOB_LOST ->
                 place.isSpool() ? List.of(EventType.COPY_LOST, EventType.SPOOL_FREED) : List.of(EventType.COPY_LOST);
             case NOT_REPAIRED -> List.of();
         };

@@ -54,7 +54,7 @@ public final class Report implements Closeable {
         repaired += finding.outcome() == Finding.Outcome.REPAIRED ? 1 : 0;
         if (!finding.settled()) {
             boolean lost =
-                    finding.outcome() == Finding.Outcome.COPY_LOST || finding.outcome() == Finding.Outcome.GRANULE_LOST;
+                    finding.outcome() == Finding.Outcome.COPY_LOST || finding.outcome() == Finding.Outcome.BLOB_LOST;
             open.add(lost ? "lost" : word(finding.kind()));
         }
     }

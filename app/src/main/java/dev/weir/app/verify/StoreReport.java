@@ -46,7 +46,7 @@ record StoreReport(
         if (disagreeing * 10 <= all) {
             return this;
         }
-        String command = "weir verify --repair --tier " + Text.shellWord(name) + " --replaced";
+        String command = "weir verify --repair --tier " + Text.shellWord(name) + (missing > 0 ? " --replaced" : "");
         String why = "it disagrees with the catalog on " + (missing + corrupt + unknown) + " of "
                 + Text.count(all, "object")
                 + ", more than a tenth. Check that this is the right catalog, and the right disk or bucket. "

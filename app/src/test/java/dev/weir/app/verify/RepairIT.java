@@ -43,10 +43,10 @@ class RepairIT extends WithSite {
                 .containsExactly(
                         "corrupt hot flipped repaired",
                         "missing hot gone repaired",
-                        "corrupt hot only granule_lost",
+                        "corrupt hot only blob_lost",
                         "missing hot original copy_lost",
                         "corrupt spool spooled repaired",
-                        "corrupt spool waiting granule_lost");
+                        "corrupt spool waiting blob_lost");
         assertThat(result.exit()).isEqualTo(1);
         assertThat(shelf.file("hot", "gone")).hasBinaryContent(Shelf.bytes("gone"));
         assertThat(shelf.file("spool", "spooled")).hasBinaryContent(Shelf.bytes("spooled"));
@@ -85,7 +85,7 @@ class RepairIT extends WithSite {
         assertThat(Site.filesIn(site.root.resolve("hot"))).isEmpty();
         assertThat(Shelf.objects(site.weir("verify", "--repair", "--tier=hot", "--replaced", "--json")
                         .out()))
-                .containsExactly("missing hot small granule_lost", "missing hot twice repaired");
+                .containsExactly("missing hot small blob_lost", "missing hot twice repaired");
 
         Files.move(aside, shelf.file("hot", "small"));
         assertThat(site.weir("verify", "--repair", "--tier=hot").exit()).isZero();
@@ -124,7 +124,7 @@ class RepairIT extends WithSite {
         Site.Result result = site.weir("verify", "--repair", "--tier=hot", "--replaced", "--json");
 
         assertThat(Shelf.objects(result.out()))
-                .containsExactly("missing hot away not_repaired", "missing hot bad granule_lost");
+                .containsExactly("missing hot away not_repaired", "missing hot bad blob_lost");
         assertThat(result.out()).contains("copying from cold failed", "Is its disk mounted?");
         assertThat(Site.filesIn(site.root.resolve("hot"))).isEmpty();
         assertThat(site.column("SELECT granule_id FROM ledger WHERE event = 'copy_lost'"))

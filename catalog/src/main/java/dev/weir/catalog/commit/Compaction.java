@@ -24,9 +24,9 @@ import org.apache.iceberg.io.CloseableIterable;
 final class Compaction {
     private static final int FAN_IN = 10;
     /** To merge files of this many rows saves readers little, and would take a tenth of a busy job's time. */
-private static final int LARGE_TODAY = 5000;
+    private static final int LARGE_TODAY = 5000;
 
-private static final long TARGET_BYTES = 128L << 20;
+    private static final long TARGET_BYTES = 128L << 20;
 
     private Compaction() {}
 

@@ -27,7 +27,7 @@ WHERE NOT EXISTS (
       AND (g.input_id = r.input_id OR g.received_at >= r.rejected_at))
   AND NOT EXISTS (
     FROM granules AS g
-    WHERE r.granule_id IS NULL AND g.source = r.source AND g.received_at >= r.rejected_at)
+    WHERE g.source = r.source AND g.granule_id = coalesce(r.granule_id, g.granule_id) AND g.received_at >= r.rejected_at)
   AND NOT EXISTS (
     FROM ledger AS l
     WHERE l.event = 'notice_absorbed' AND l.uri = r.source AND l.event_time > r.rejected_at

@@ -62,14 +62,14 @@ final class Lines {
         long limit = Math.min(file.size, start + NoticeReader.MAX_MESSAGE_BYTES + 1);
         boolean blank = true;
         for (long end = start; end < limit; end++) {
- byte next = at(end);
- if (next == '\n' || next == '\r') {
-   offset = end + 1;
-   return new Line(number++, start, end, blank, true);
- }
- blank &= next == ' ' || next == '\t';
- end = blank ? end : lastPlainByte(end, limit);
-}
+            byte next = at(end);
+            if (next == '\n' || next == '\r') {
+                offset = end + 1;
+                return new Line(number++, start, end, blank, true);
+            }
+            blank &= next == ' ' || next == '\t';
+            end = blank ? end : lastPlainByte(end, limit);
+        }
         offset = limit;
         return new Line(number, start, limit, blank, false);
     }
@@ -82,16 +82,16 @@ final class Lines {
     }
 
     /** Runs through the buffer from a byte that is no line end, up to one that could be. */
-private long lastPlainByte(long from, long limit) {
- int last = (int) (from - bufferStart);
- int stop = (int) (Math.min(limit, bufferEnd) - bufferStart) - 1;
- while (last < stop && buffer[last + 1] > '\r') {
-  last++;
- }
- return bufferStart + last;
-}
+    private long lastPlainByte(long from, long limit) {
+        int last = (int) (from - bufferStart);
+        int stop = (int) (Math.min(limit, bufferEnd) - bufferStart) - 1;
+        while (last < stop && buffer[last + 1] > '\r') {
+            last++;
+        }
+        return bufferStart + last;
+    }
 
-private byte at(long position) throws IOException {
+    private byte at(long position) throws IOException {
         if (position < bufferStart || position >= bufferEnd) {
             int length = (int) Math.min(buffer.length, file.size - position);
             file.read(position, ByteBuffer.wrap(buffer, 0, length));

@@ -1,7 +1,5 @@
 package dev.weir.connectors.notice;
 
-import com.google.common.primitives.Bytes;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -15,6 +13,7 @@ import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.google.common.base.Ascii;
 import com.google.common.base.Utf8;
+import com.google.common.primitives.Bytes;
 import dev.weir.model.reject.BadInputException;
 import dev.weir.model.reject.RejectCode;
 import java.util.Arrays;
@@ -52,15 +51,15 @@ final class Part {
     }
 
     void add(byte[] more, int offset, int length) {
- int kept = Math.min(length, MAX_BYTES - size);
- if (kept > 0) {
-  bytes = Bytes.ensureCapacity(bytes, size + kept, size);
-  System.arraycopy(more, offset, bytes, size, kept);
- }
- size += length;
-}
+        int kept = Math.min(length, MAX_BYTES - size);
+        if (kept > 0) {
+            bytes = Bytes.ensureCapacity(bytes, size + kept, size);
+            System.arraycopy(more, offset, bytes, size, kept);
+        }
+        size += length;
+    }
 
-int size() {
+    int size() {
         return size;
     }
 

@@ -132,12 +132,16 @@ final class Splitter {
                 return next == '\n';
             }
             escaped = next == '\\' && !escaped;
-int plain = position;
-while (!escaped && plain < limit && buffer[plain] != '"' && buffer[plain] != '\\' && buffer[plain] != '\n') {
- plain++;
-}
-part.add(buffer, position, plain - position);
-position = plain;
+            int plain = position;
+            while (!escaped
+                    && plain < limit
+                    && buffer[plain] != '"'
+                    && buffer[plain] != '\\'
+                    && buffer[plain] != '\n') {
+                plain++;
+            }
+            part.add(buffer, position, plain - position);
+            position = plain;
         }
         return false;
     }

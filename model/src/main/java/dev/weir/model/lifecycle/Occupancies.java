@@ -6,6 +6,7 @@ import dev.weir.model.capacity.Occupancy;
 import dev.weir.model.granule.BlobKind;
 import dev.weir.model.workflow.TierSpec;
 import dev.weir.model.workflow.Workflow;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -44,7 +45,7 @@ final class Occupancies {
                 used += size;
                 if (revision.doomed
                         || revision.state.copies().isCondemned(stored)
-                        || (!kept && eviction == null && !placed.homeTier().equals(tier))) {
+                        || (!kept && eviction == null && isOnItsWayOut(placed, tier, revision))) {
                     leaving += size;
                 } else if (eviction != null && placed.blob().kind() == BlobKind.PRIMARY) {
                     evictable += size;
@@ -71,6 +72,12 @@ final class Occupancies {
                 wanted,
                 evictable == 0 ? null : eviction,
                 evictable);
+    }
+
+    /** A leased copy of a blob that has never reached its home stays for as long as that takes. */
+    private static boolean isOnItsWayOut(Placement placed, String tier, Whereabouts revision) {
+        return !placed.homeTier().equals(tier)
+                && (placed.homeCopy() != null || !revision.home.since().equals(Instant.EPOCH));
     }
 
     /** To where its policy would take it, else to the next tier; and as it is, since lack of room orders no loss. */

@@ -1,13 +1,12 @@
 package dev.weir.model.naming;
 
-import java.util.HexFormat;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import java.text.Normalizer;
+import java.util.HexFormat;
 import java.util.regex.Pattern;
 
 /** Ids and object keys are stored for good, so what these functions return must never change. */

@@ -1,9 +1,6 @@
 package dev.weir.operators.ingest;
 
-import java.util.HashSet;
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.model.catalog.CatalogRow;
@@ -18,6 +15,8 @@ import dev.weir.operators.Markers;
 import dev.weir.operators.Readings;
 import java.io.IOException;
 import java.time.Clock;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.state.ListState;
@@ -47,8 +46,8 @@ public final class GranuleAdmission extends KeyedCoProcessFunction<String, Notic
     private transient ListState<NoticeEvent> early;
     private transient AtomicLong known;
 
-/** The granules that this run has cataloged and not yet read back. Their rows would tell it nothing. */
-private transient Set<String> unread;
+    /** The granules that this run has cataloged and not yet read back. Their rows would tell it nothing. */
+    private transient Set<String> unread;
 
     public GranuleAdmission(Workflow workflow, Clock clock) {
         this.admitter = new Admitter(workflow);
@@ -60,7 +59,7 @@ private transient Set<String> unread;
         lineages = getRuntimeContext().getState(new ValueStateDescriptor<>("lineage", Lineage.class));
         early = getRuntimeContext().getListState(new ListStateDescriptor<>("early", NoticeEvent.class));
         unread = new HashSet<>();
-known = Readings.number(getRuntimeContext().getMetricGroup(), Reading.NOTICES_KNOWN);
+        known = Readings.number(getRuntimeContext().getMetricGroup(), Reading.NOTICES_KNOWN);
     }
 
     @Override
@@ -77,9 +76,9 @@ known = Readings.number(getRuntimeContext().getMetricGroup(), Reading.NOTICES_KN
     @Override
     public void processElement2(LineageNews news, Context context, Collector<Granule> out) throws IOException {
         if (news.revision() != null && unread.remove(news.key() + news.inputId())) {
-return;
-}
-Lineage before = lineage();
+            return;
+        }
+        Lineage before = lineage();
         Lineage after = news.applyTo(before);
         keep(before, after);
         if (!after.queue().isEmpty() || after.fetching() != null) {
@@ -121,7 +120,7 @@ Lineage before = lineage();
         @Override
         public void catalog(Granule granule) {
             unread.add(granule.key().flatId() + requireNonNull(granule.origin()).inputId());
-granules.collect(granule);
+            granules.collect(granule);
         }
 
         @Override

@@ -206,6 +206,22 @@ class TieringTest extends WithTiers {
     }
 
     @Test
+    void aCopyThatCannotLeaveYetDoesNotCountAsRoom() throws Exception {
+        start(tiers(2 * (CHUNK + THUMBNAIL) + 8, Tiering.NONE, null, Tiering.NONE), "hot", "a");
+        archive.stores.deep.down = true;
+        archive.catalog(Samples.granule("b", NOON, 2, "deep"));
+        populate("mine", "b", HOUR);
+        archive.settle();
+        archive.after(DAY);
+        assertThat(archive.events(EventType.DEMOTION_ORDERED)).isEmpty();
+
+        archive.catalog(Samples.granule("c", NOON, 1, "cold"));
+        archive.settle();
+
+        assertThat(placesOf("a")).containsExactly("cold");
+    }
+
+    @Test
     void aLowerCapacityTakesEffectAtOnce() throws Exception {
         start(tiers(null, Tiering.NONE, 10 * CHUNK, Tiering.NONE), "cold", "a", "b", "c");
 

@@ -55,7 +55,7 @@ final class Keys {
             "tiers[].capacity",
             Kind.SIZE_LIMIT,
             Kind.UNLIMITED,
-            "How much the tier may hold. Near it, granules go early to tiering.to; with no such tier, transfers wait.");
+            "How much the tier may hold. Near it, granules go early to the next tier; with no such tier, transfers wait.");
     static final TieringKeys TIERING = TieringKeys.declare(
             KEYS,
             KEYS.group(
