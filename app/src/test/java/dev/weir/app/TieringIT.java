@@ -58,7 +58,7 @@ class TieringIT extends WithSite {
 
     @Test
     void anOldChunkIsReducedAMovedOneStaysAndVerifyMendsACopy() throws Exception {
-        Film.write(site.cameras.resolve("door"), 0, 8, Film::withPerson);
+        Film.write(site.cameras.resolve("door"), 0, 24, Film::withPerson);
         site.runOnce(site.workflow(TIERS.formatted("1d"), "chunk: 2s"));
         List<String> chunks = site.column("SELECT granule_id FROM live_granules WHERE tier = 'hot' ORDER BY 1");
         site.weir("move", chunks.get(0), "--to", "cold", "--json").json();
@@ -69,7 +69,10 @@ class TieringIT extends WithSite {
         assertThat(
                         site.column(
                                 "SELECT concat_ws(' ', tier, kind, transform) FROM copies WHERE blob = 'frames.tar' ORDER BY granule_id, tier"))
-                .containsExactly("cold primary", "hot primary", "cold derived max_width=160,keep_every=2");
+                .hasSize(7)
+                .startsWith("cold primary", "hot primary")
+                .filteredOn("cold derived max_width=160,keep_every=2"::equals)
+                .hasSize(5);
         Path reduced =
                 Audit.pathOf(site.sql("FROM copies WHERE transform IS NOT NULL").get(0));
         assertThat(Audit.entriesOf("door", Files.newInputStream(reduced))).hasSize(2);
@@ -77,7 +80,7 @@ class TieringIT extends WithSite {
         assertThat(site.weir("verify").exit()).isZero();
 
         Path original = Audit.pathOf(
-                site.sql("FROM copies WHERE tier = 'cold' AND kind = 'primary'").get(0));
+                site.sql("FROM copies WHERE tier = 'hot' AND kind = 'primary'").get(0));
         byte[] content = Files.readAllBytes(original);
         Files.write(original, new byte[content.length]);
         assertThat(site.weir("verify").exit()).isOne();
