@@ -239,6 +239,8 @@
             </execution>
           </executions>
           <configuration>
+            <!-- These tests spend much of their time waiting for commits. -->
+            <forkCount>2</forkCount>
             <argLine>-Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC --add-opens=java.base/java.util=ALL-UNNAMED</argLine>
             <environmentVariables>
               <LC_ALL>C.UTF-8</LC_ALL>
