@@ -42,7 +42,7 @@ appender.out.layout.type = PatternLayout
 appender.out.layout.pattern = %d{ISO8601} %-5p %c{1} - %m%n
 EOF
   export FLINK_CONF_DIR=$dir/flink/conf FLINK_LIB_DIR=$dir/flink/lib
-  flink=("$java" -Xmx512m -XX:+UseSerialGC --add-opens=java.base/java.util=ALL-UNNAMED
+  flink=("$java" -Xmx512m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC --add-opens=java.base/java.util=ALL-UNNAMED
     --add-opens=java.base/java.lang=ALL-UNNAMED "-Djava.io.tmpdir=$dir/flink/tmp"
     "-Dlog4j.configurationFile=$FLINK_CONF_DIR/log4j.properties" -cp "$tools/flink/lib/*")
 }

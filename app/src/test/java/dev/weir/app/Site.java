@@ -105,7 +105,9 @@ public final class Site implements AutoCloseable {
                 "WEIR_JAR",
                 Prerequisites.checkout().resolve("app/target/weir.jar").toString());
         // A killed JVM leaves its unpacked native libraries behind.
-        environment.put("WEIR_JAVA_OPTS", "-Djava.io.tmpdir=" + Files.createDirectories(root.resolve("tmp")));
+        String temp = "-Djava.io.tmpdir=" + Files.createDirectories(root.resolve("tmp"));
+        // No run here is long enough for the optimising compiler to repay its time.
+        environment.put("WEIR_JAVA_OPTS", temp + " -XX:TieredStopAtLevel=1");
         Process process = builder.start();
         started.add(process);
         return new Running(process, out, err);

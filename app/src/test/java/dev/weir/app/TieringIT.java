@@ -2,6 +2,7 @@ package dev.weir.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.testing.ArchiveS3;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -54,6 +55,28 @@ class TieringIT extends WithSite {
         job.until(() -> site.count("copies WHERE kind = 'primary'") == 10);
         assertThat(job.ctrlC().exit()).isZero();
         Audit.everyFrameStoredOnce(site, site.cameras);
+    }
+
+    @Test
+    void aChunkInAnArchiveClassIsRestoredFirstAndItsOperationSaysSo() throws Exception {
+        try (ArchiveS3 s3 = new ArchiveS3()) {
+            Film.write(site.cameras.resolve("yard"), 0, 2, Film::withoutPerson);
+            String workflow = site.workflow("""
+           s3: {endpoint: "%s", region: us-east-1, access_key_id: weir, secret_access_key: local-only}
+           tiers: [{name: hot}, {name: cold, uri: "s3://archive/cold", storage_class: GLACIER}]
+           """.formatted(s3.spec().endpoint()), "");
+            Site.Running job = site.start("run", workflow);
+            job.until(() -> site.count("ledger WHERE event = 'spool_freed'") == 3);
+
+            site.weir("populate", "--where", "true", "--json").json();
+            job.until(() -> site.count("operations WHERE status = 'waiting' AND reason ILIKE '%restore%'") == 1);
+            s3.finishRestores();
+            job.until(() -> site.count("operations WHERE status = 'succeeded'") == 1);
+
+            assertThat(s3.restoreRequests).hasSize(1);
+            assertThat(site.column("SELECT tier FROM copies WHERE kind = 'primary'"))
+                    .containsExactlyInAnyOrder("hot", "cold");
+        }
     }
 
     @Test

@@ -8,6 +8,7 @@ import static dev.weir.model.ledger.EventType.NOTICE_ABSORBED;
 import static dev.weir.model.ledger.EventType.NOTIFIED;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.app.Archive;
 import dev.weir.app.WithSite;
 import dev.weir.catalog.View;
@@ -70,7 +71,10 @@ class NoticeViewsTest extends WithSite {
         assertThat(site.weir("rejects", "list", "/n.jsonl:1", "--json").json().findValuesAsText("granule_id"))
                 .containsExactly("null", "g");
         assertThat(site.weir("rejects", "redrive", "/n.jsonl", "/f.jpg").out()).contains("6 inputs");
-        assertThat(site.column("SELECT concat_ws(' ', collection, uri, attempt, input) FROM ledger"))
+        assertThat(site.weir("rejects", "redrive", "/f.jpg", "--json").json().get("sources"))
+                .map(JsonNode::asText)
+                .containsExactly("/f.jpg", "/f.jpg");
+        assertThat(site.column("SELECT DISTINCT concat_ws(' ', collection, uri, attempt, input) FROM ledger"))
                 .containsExactlyInAnyOrder(
                         "ocean /n.jsonl:1 4 {a}",
                         "rain /n.jsonl:1 4 {b}",

@@ -53,14 +53,15 @@ public final class GranuleRows {
                     .set("clock_suspect", footage.clockSuspect());
         }
         Origin origin = granule.origin();
+        // Never null, which PyIceberg would read as empty while other engines do not.
+        row.setList("files", origin == null ? List.of() : origin.files(), GranuleRows::writeFile);
         if (origin != null) {
             row.set("source", origin.source())
                     .set("input_id", origin.inputId())
                     .set("content_id", origin.edition().contentId())
                     .set("concept_id", origin.edition().series())
                     .set("cmr_revision", origin.edition().number())
-                    .set("replaces_from", origin.replacesFrom())
-                    .setList("files", origin.files(), GranuleRows::writeFile);
+                    .set("replaces_from", origin.replacesFrom());
         }
         return row.record();
     }

@@ -61,7 +61,7 @@ public enum WeirTable {
             optional(29, "concept_id", text()),
             optional(30, "cmr_revision", integer()),
             optional(31, "replaces_from", integer()),
-            optional(
+            required(
                     32,
                     "files",
                     listOf(

@@ -18,9 +18,19 @@ import dev.weir.model.granule.Timeline;
 import dev.weir.model.ledger.Copy;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.ledger.Reduced;
+import dev.weir.model.ledger.Terms;
+import dev.weir.model.notice.Admitted;
+import dev.weir.model.notice.Delivery;
+import dev.weir.model.notice.Edition;
+import dev.weir.model.notice.Notice;
+import dev.weir.model.notice.RemoteFile;
+import dev.weir.model.notice.SceneTimes;
 import dev.weir.model.reject.Redrive;
 import dev.weir.model.reject.Reject;
 import dev.weir.model.reject.RejectCode;
+import dev.weir.testing.Samples;
+import dev.weir.testing.Scenes;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -89,6 +99,63 @@ class RowsTest extends CatalogFixture {
                 .isEqualTo(granules);
         assertThat(read.stream().map(ReadBack::reject).filter(Objects::nonNull)).isEqualTo(rejects);
         assertThat(read.stream().map(ReadBack::event).filter(Objects::nonNull)).isEqualTo(events);
+    }
+
+    @Test
+    void soDoTheRowsOfNoticesRollOffAndTiering() throws IOException {
+        Notice notice = new Notice(
+                Scenes.RAIN,
+                "é",
+                new Delivery("id", "/n.json", 2, "{}", NOON, true),
+                new Edition("c", "G1-X", 4, NOON),
+                new SceneTimes(NOON, null, NOON, false),
+                List.of(
+                        new RemoteFile("a.nc", List.of("s3://b/a.nc", "https://b/a.nc"), 3L, "MD5", "ff"),
+                        new RemoteFile("a.txt", List.of("s3://b/a.txt"), null, null, null)));
+        Granule granule =
+                new Admitted(notice, 4, NOON.minusSeconds(9), 2, false).referenced("local", notice.times(), NOON);
+        GranuleKey key = granule.key();
+        RoutedGranule routed = new RoutedGranule(granule, new Routing(1, "hot", ""));
+        Reject reject = notice.rejected(RejectCode.LOGIN_PAGE, "why", NOON);
+        List<LedgerEvent> events = List.of(
+                LedgerEvent.ofNotice(EventType.NOTIFIED, notice, null, NOON, null),
+                LedgerEvent.ofNotice(EventType.NOTICE_ABSORBED, notice, key, NOON, "why"),
+                LedgerEvent.ofRedrive(
+                        EventType.REDRIVE_REQUESTED, "op", new Redrive(GATE, "/n.json", 2, "{}"), "ann", NOON),
+                LedgerEvent.ofOperation(EventType.APPROVED, "op", GATE, "ann", NOON, null),
+                LedgerEvent.ofGranule(EventType.ROLLED_OFF, "op", key, "weir", NOON, "why")
+                        .byRule("science_date"),
+                LedgerEvent.ofGranule(EventType.POPULATE_REQUESTED, "op", key, "ann", NOON, null)
+                        .on(new Terms("hot", 5, null)),
+                LedgerEvent.ofGranule(EventType.DEMOTION_ORDERED, null, key, "weir", NOON, null)
+                        .on(new Terms("cold", 0, "")),
+                Samples.event(EventType.STORED, key, new Copy("b", "cold", "o", "k"), NOON)
+                        .holding(new Reduced("quality=9", 7, "ab")));
+
+        writer.commit(Stream.concat(
+                        Stream.of(CatalogRow.of(routed, List.of()), CatalogRow.of(reject)),
+                        events.stream().map(CatalogRow::of))
+                .toList());
+
+        assertThat(poll(feed("p", null)).records)
+                .filteredOn(row -> row.writerToken() == null)
+                .isEqualTo(Stream.concat(
+                                Stream.of(ReadBack.of(routed), ReadBack.of(reject)),
+                                events.stream().map(ReadBack::of))
+                        .toList());
+    }
+
+    /** Ledgers outlive releases. If this fails, mend the code and not the text. */
+    @Test
+    void aNoticeIsStoredUnderTheseKeys() {
+        String stored = """
+         {"collection":{"name":"rain","version":"13"},"granule_id":"g",\
+         "delivery":{"input_id":"i","source":"s","attempt":1,"text":"{}","received_at":"2026-05-01T12:00:00Z","respond":false},\
+         "edition":{"content_id":"c","series":"G1","number":2,"published_at":null},\
+         "times":{"begin":null,"end":null,"produced":null,"from_id":false},\
+         "files":[{"name":"a","uris":["s3://b/a"],"size_bytes":3,"checksum_type":"MD5","checksum":"ff"}]}""";
+
+        assertThat(NoticeJson.write(NoticeJson.read(stored))).isEqualTo(stored);
     }
 
     @Test

@@ -5,6 +5,7 @@ import static dev.weir.testing.Samples.NOON;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Splitter;
 import dev.weir.model.camera.Capture;
 import dev.weir.model.camera.Chunk;
 import dev.weir.model.camera.Frame;
@@ -19,6 +20,7 @@ import dev.weir.model.lifecycle.Order;
 import dev.weir.model.reject.Redrive;
 import dev.weir.model.reject.RejectCode;
 import dev.weir.model.store.SpoolLayout;
+import dev.weir.model.workflow.Reduction;
 import dev.weir.testing.Samples;
 import java.time.Instant;
 import java.util.List;
@@ -92,29 +94,30 @@ class StoredNamesTest {
 
     @Test
     void enumNames() {
-        assertThat(EventType.values())
-                .extracting(Enum::name)
-                .contains(
-                        "STORED",
-                        "TRANSFER_FAILED",
-                        "COPY_LOST",
-                        "SPOOL_FREED",
-                        "REDRIVE_REQUESTED",
-                        "REDRIVE_STARTED");
-        assertThat(RejectCode.values())
-                .extracting(Enum::name)
-                .contains(
-                        "EMPTY_FILE",
-                        "FILE_TOO_LARGE",
-                        "UNREADABLE_FILE",
-                        "INPUT_VANISHED",
-                        "PATH_MISMATCH",
-                        "NOT_AN_IMAGE",
-                        "TRUNCATED_IMAGE",
-                        "CORRUPT_IMAGE",
-                        "TOO_MANY_PIXELS");
+        assertThat(EventType.values()).extracting(Enum::name).containsAll(words("""
+                        STORED TRANSFER_FAILED COPY_LOST SPOOL_FREED COPY_DELETED REDRIVE_REQUESTED REDRIVE_STARTED
+                        NOTIFIED NOTICE_ABSORBED RESPONDED REPLACEMENT_PROPOSED REPLACED HELD UNHELD
+                        ROLLOFF_REQUESTED ROLLOFF_STARTED IDENTIFIED ROLLOFF_WAITING MATCH_DOUBTFUL BRAKE_ENGAGED
+                        WAIT_WAIVED APPROVED DELETION_ORDERED SPARED ROLLED_OFF WAIT_ANNOUNCED END_ANNOUNCED
+                        POPULATE_REQUESTED LEASE_EXTENDED LEASE_RELEASED MOVE_REQUESTED MOVE_RELEASED
+                        REQUEST_STARTED REQUEST_FULFILLED REQUEST_FAILED REQUEST_CANCELLED DEMOTION_ORDERED
+                        REMOVAL_PROPOSED REMOVAL_ORDERED RESTORE_REQUESTED REPAIRED OPERATION_SUCCEEDED
+                        OPERATION_FAILED OPERATION_CANCELLED
+                        """));
+        assertThat(RejectCode.values()).extracting(Enum::name).containsAll(words("""
+                        EMPTY_FILE FILE_TOO_LARGE UNREADABLE_FILE INPUT_VANISHED PATH_MISMATCH NOT_AN_IMAGE
+                        TRUNCATED_IMAGE CORRUPT_IMAGE TOO_MANY_PIXELS MALFORMED_EVENT SOURCE_NOT_ALLOWED
+                        NOT_A_GRANULE UNKNOWN_COLLECTION NO_FILES FILE_NOT_FOUND ACCESS_DENIED LOGIN_PAGE
+                        SIZE_MISMATCH CHECKSUM_MISMATCH DUPLICATE_GRANULE SUPERSEDED ROLLED_OFF
+                        """));
         assertThat(TimeSource.values()).extracting(Enum::name).contains("EXIF", "PATH", "MODIFIED");
         assertThat(BlobKind.values()).extracting(Enum::name).contains("PRIMARY", "DERIVED");
-        assertThat(Effect.values()).extracting(Enum::name).contains("STORE", "FREE_SPOOL");
+        assertThat(Effect.values()).extracting(Enum::name).contains("STORE", "FREE_SPOOL", "DELETE");
+        assertThat(new Reduction(640, 60, 5).after("quality=80"))
+                .isEqualTo("quality=80; max_width=640,quality=60,keep_every=5");
+    }
+
+    private static List<String> words(String text) {
+        return Splitter.onPattern("\\s").omitEmptyStrings().splitToList(text);
     }
 }
