@@ -241,6 +241,8 @@
           <configuration>
             <!-- These tests spend much of their time waiting for commits. -->
             <forkCount>2</forkCount>
+            <!-- The longest come first in this order, so both JVMs end together. -->
+            <runOrder>alphabetical</runOrder>
             <argLine>-Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC --add-opens=java.base/java.util=ALL-UNNAMED</argLine>
             <environmentVariables>
               <LC_ALL>C.UTF-8</LC_ALL>
