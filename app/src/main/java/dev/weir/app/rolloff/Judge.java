@@ -26,8 +26,6 @@ import java.util.stream.Stream;
 
 /** Applies a collection's rules to its live granules, with the code that the job applies them with. */
 public final class Judge {
-    /** The rule of a tier's policy to delete. */
-    private static final String TIERING = "tiering";
 
     private static final String SUSPECT = "clock_suspect IS TRUE";
     private static final String NO_SCENE = "begin_time IS NULL OR end_time IS NULL OR " + SUSPECT;
@@ -86,7 +84,7 @@ public final class Judge {
                 new ArrayList<>(Lists.transform(collection.rolloff().rules(), Invalidation::type));
         if (workflow.tiers().stream()
                 .anyMatch(tier -> workflow.tiering(collection.id(), tier.name()).delete())) {
-            types.add(TIERING);
+            types.add(Due.TIERING);
         }
         return types;
     }
@@ -104,8 +102,8 @@ public final class Judge {
                     ? Optional.empty()
                     : Optional.of(new Due(
                             collection.rolloff().rules().size(),
-                            TIERING,
-                            TIERING + ": " + Durations.format(policy.after()) + " in " + tier,
+                            Due.TIERING,
+                            Due.TIERING + ": " + Durations.format(policy.after()) + " in " + tier,
                             requireNonNull(granule.settledAt()).plus(policy.after()),
                             false));
         });

@@ -25,8 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides, from a granule's history and the current rules alone, which of its revisions may go, and when. */
 final class Retention implements Serializable {
-    /** The rule of what a tier's policy orders. */
-    static final String TIERING = "tiering";
 
     private static final long serialVersionUID = 1L;
 
@@ -107,10 +105,10 @@ final class Retention implements Serializable {
                 .flatMap(revision -> revision.tieringAt()
                         .filter(time -> !time.isAfter(now))
                         .map(time -> {
-                            String reason = TIERING + ": "
+                            String reason = Due.TIERING + ": "
                                     + Durations.format(revision.tiering().after()) + " in "
                                     + revision.settled().orElseThrow().copy().tier();
-                            return new Due(rolloffOf(state).rules().size(), TIERING, reason, time, false);
+                            return new Due(rolloffOf(state).rules().size(), Due.TIERING, reason, time, false);
                         }));
     }
 

@@ -8,6 +8,7 @@ import dev.weir.model.granule.GranuleKey;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.ledger.Terms;
+import dev.weir.model.rolloff.Due;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -32,7 +33,7 @@ public record Wishes(List<Request> requests, @Nullable Demotion demotion) {
         public LedgerEvent event(GranuleKey granule, Instant now, String reason) {
             Instant at = Comparators.max(now, time.plusMillis(1));
             return LedgerEvent.ofGranule(EventType.DEMOTION_ORDERED, null, granule, LedgerEvent.JOB, at, reason)
-                    .byRule(early ? CAPACITY : Retention.TIERING)
+                    .byRule(early ? CAPACITY : Due.TIERING)
                     .on(new Terms(tier, 0, rendition));
         }
     }

@@ -14,6 +14,9 @@ import java.util.Comparator;
  * @param doubtful whether only an operator can tell that the match is right
  */
 public record Due(int index, String rule, String reason, Instant since, boolean doubtful) {
+    /** The rule of what a tier's policy orders. */
+    public static final String TIERING = "tiering";
+
     /** The first rule that matches is the reason, but one that needs no operator goes before one that does. */
     public static final Comparator<Due> FIRST =
             Comparator.comparing(Due::doubtful).thenComparingInt(Due::index);
