@@ -4,6 +4,7 @@ import dev.weir.catalog.file.DataFiles;
 import dev.weir.catalog.file.DurableFileIO;
 import dev.weir.catalog.mirror.Sites;
 import dev.weir.catalog.table.WeirTable;
+import dev.weir.model.catalog.CatalogIdentity;
 import dev.weir.model.catalog.UnrecoverableException;
 import dev.weir.model.store.Failures;
 import java.io.Closeable;
@@ -187,6 +188,10 @@ public final class WeirCatalog implements Closeable {
         return Sites.heardIn(Stream.of(WeirTable.values())
                 .map(which -> load(which).properties())
                 .toList());
+    }
+
+    public CatalogIdentity identity() {
+        return IdentityProperties.read(load(WeirTable.LEDGER));
     }
 
     public Instant createdAt() {

@@ -25,6 +25,7 @@ import org.apache.flink.configuration.ExternalizedCheckpointRetention;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.StateBackendOptions;
+import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.state.rocksdb.RocksDBConfigurableOptions;
 import org.apache.flink.state.rocksdb.RocksDBOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -68,6 +69,7 @@ public final class WeirJob {
     public static void build(StreamExecutionEnvironment env, JobParts parts, int detectors, Cadence cadence) {
         env.configure(requiredSettings());
         new WeirJob(env, parts, detectors, cadence).build();
+        StateFormat.markUids(env);
     }
 
     public static String nameOf(Workflow workflow) {
@@ -107,6 +109,8 @@ public final class WeirJob {
                 .set(
                         CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE,
                         org.apache.flink.core.execution.CheckpointingMode.EXACTLY_ONCE)
+                // State of another format is set aside, and rebuilt from the catalog.
+                .set(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, true)
                 .set(PipelineOptions.AUTO_GENERATE_UIDS, false)
                 .set(PipelineOptions.GENERIC_TYPES, false)
                 .set(PipelineOptions.OBJECT_REUSE, true);

@@ -99,6 +99,9 @@ public enum EventType {
     CLEAR_ANNOUNCED,
     /** Nothing could be committed from this row's start until its time. */
     COMMITS_FAILED,
+    /** A {@link DeletionPause} begins. The rule is its cause, and the uri its id. */
+    DELETIONS_PAUSED,
+    DELETIONS_RESUMED,
 
     OPERATION_SUCCEEDED,
     OPERATION_FAILED,

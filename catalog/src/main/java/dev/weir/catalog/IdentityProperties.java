@@ -1,0 +1,30 @@
+package dev.weir.catalog;
+
+import dev.weir.model.catalog.CatalogIdentity;
+import java.util.Map;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.util.PropertyUtil;
+
+/** A catalog's identity as the ledger keeps it: the id is the table's own, and a catalog that was got back has the rest as properties. */
+public final class IdentityProperties {
+    private static final String FAMILY = "weir.family";
+    private static final String GENERATION = "weir.generation";
+
+    private IdentityProperties() {}
+
+    public static CatalogIdentity read(Table ledger) {
+        return read(ledger.uuid().toString(), ledger.properties());
+    }
+
+    public static CatalogIdentity read(String ledgerUuid, Map<String, String> properties) {
+        return new CatalogIdentity(
+                ledgerUuid,
+                properties.getOrDefault(FAMILY, ledgerUuid),
+                PropertyUtil.propertyAsInt(properties, GENERATION, 1));
+    }
+
+    /** The ledger's properties of a catalog that takes the place of {@code predecessor}. */
+    public static Map<String, String> succeeding(CatalogIdentity predecessor) {
+        return Map.of(FAMILY, predecessor.family(), GENERATION, String.valueOf(predecessor.generation() + 1));
+    }
+}
