@@ -83,7 +83,7 @@ class CrashIT extends WithSite {
         // The checkpoint now knows more than the catalog, and must not be believed.
         List<Path> stored = Folders.filesIn(site.home.resolve("tiers"));
         for (Path file : filesAt("catalog.db")) {
-            Files.delete(file);
+            Files.deleteIfExists(file);
         }
         MoreFiles.deleteRecursively(site.home.resolve("warehouse"));
 

@@ -8,7 +8,10 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.SortedSet;
 import java.util.TreeSet;
 
@@ -40,5 +43,28 @@ public final class Folders {
             throw new UncheckedIOException(e);
         }
         return List.copyOf(files);
+    }
+
+    /**
+     * The bytes of each file, as ISO 8859-1 text. It passes over a file that goes before it is read, as SQLite's {@code -wal}
+     * file does when the last connection closes.
+     */
+    public static Map<Path, String> contentsOf(Path folder) throws IOException {
+        Map<Path, String> contents = new TreeMap<>();
+        for (Path file : filesIn(folder)) {
+            try {
+                contents.put(file, Files.readString(file, StandardCharsets.ISO_8859_1));
+            } catch (NoSuchFileException gone) {
+                // It holds nothing any more.
+            }
+        }
+        return contents;
+    }
+
+    /** Like {@link #filesIn}, without the files that SQLite keeps beside a database only while that is open. */
+    public static List<Path> lastingFilesIn(Path folder) {
+        return filesIn(folder).stream()
+                .filter(file -> !file.getFileName().toString().matches(".*\\.db-(wal|shm|journal)"))
+                .toList();
     }
 }

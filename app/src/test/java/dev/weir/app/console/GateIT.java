@@ -14,7 +14,6 @@ import java.io.InputStreamReader;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -71,9 +70,9 @@ class GateIT extends WithSite {
         assertThat(site.weir("token", "list").out())
                 .contains("Ann Lee", "read-only")
                 .doesNotContain("gone", full);
-        for (Path file : Folders.filesIn(site.home)) {
-            assertThat(new String(Files.readAllBytes(file), UTF_8)).doesNotContain(full);
-        }
+        assertThat(Folders.contentsOf(site.home))
+                .isNotEmpty()
+                .allSatisfy((file, content) -> assertThat(content).doesNotContain(full));
     }
 
     @Test

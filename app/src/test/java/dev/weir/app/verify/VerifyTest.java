@@ -77,7 +77,7 @@ class VerifyTest extends WithSite {
             shelf.store("spool").put(key, out -> {});
         }
         shelf.commit();
-        List<Path> before = Folders.filesIn(site.root);
+        List<Path> before = Folders.lastingFilesIn(site.root);
 
         Site.Result result = site.weir("verify", "--json");
 
@@ -94,7 +94,7 @@ class VerifyTest extends WithSite {
         assertThat(result.exit()).isEqualTo(1);
         assertThat(result.out()).contains("blobs/stray.x+data", "it has 1 byte in place of 10 bytes");
         assertThat(result.err()).contains("Checking hot", "2 corrupt objects, 2 missing objects, 2 unknown objects.");
-        assertThat(Folders.filesIn(site.root)).isEqualTo(before);
+        assertThat(Folders.lastingFilesIn(site.root)).isEqualTo(before);
     }
 
     @Test
