@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 
 /** A collection's routes as listed, and completed so that every granule matches one. */
 record Routes(List<Route> listed, List<String> tiers) {
-    private static final String PEOPLE = "human_percent >= 5";
+    private static final String PEOPLE = "human_percent > 0";
 
     static Routes read(Section collection, Storage storage) {
         List<Route> routes = new ArrayList<>();

@@ -11,7 +11,7 @@
       # cameras: {north: {timezone: UTC, clock_offset: -3m}}   # for a clock that is three minutes ahead
       # model: {path: ./yolox_nano.onnx, layout: yolox}        # in place of the built-in model
     routes:                         # the first match wins; a lower number moves first
-      - {when: "human_percent >= 5", priority: 1, tier: hot}
+      - {when: "human_percent > 0", priority: 1, tier: hot}
       # - {when: "counts.dog > 0", priority: 1, tier: hot}
       - {priority: 2, tier: cold}
     # tiering:                      # takes the place of the tiers' own policies; "hot: none" turns one off

@@ -2,6 +2,8 @@ package dev.weir.job.workflow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.model.granule.Footage;
+import dev.weir.model.granule.Granule;
 import dev.weir.model.routing.Router;
 import dev.weir.model.workflow.AlarmSpec;
 import dev.weir.model.workflow.CameraSpec;
@@ -137,7 +139,7 @@ class WorkflowLoaderTest {
                                         ModelSpec.BUILT_IN,
                                         null,
                                         true),
-                                List.of(new Route("human_percent >= 5", 1, "hot"), new Route(null, 2, "cold")),
+                                List.of(new Route("human_percent > 0", 1, "hot"), new Route(null, 2, "cold")),
                                 new GranuleSpec(
                                         GranuleSpec.DuplicateHandling.REPLACE,
                                         false,
@@ -224,7 +226,19 @@ class WorkflowLoaderTest {
     @CsvSource({"'{name: a}',a", "'{name: a}, {name: b}, {name: c}',c", "'{name: a}, {name: cold}, {name: tape}',cold"})
     void defaultRoutesFollowTheUsersTiers(String tiers, String rest) {
         assertThat(first(load(MINIMAL + "tiers: [" + tiers + "]")).routes())
-                .containsExactly(new Route("human_percent >= 5", 1, "a"), new Route(null, 2, rest));
+                .containsExactly(new Route("human_percent > 0", 1, "a"), new Route(null, 2, rest));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, cold", "0.01, hot", "4.9, hot"})
+    void byDefaultAnyChunkWithAPersonGoesToTheFirstTier(double humanPercent, String tier) {
+        Granule like = Samples.granule("a", Samples.NOON, 1, "hot").granule();
+        Footage footage = new Footage("north", 10_000, Map.of(), humanPercent, false);
+        Granule chunk =
+                new Granule(like.key(), like.site(), like.timeline(), footage, null, like.blobs(), like.inputs(), "a");
+
+        assertThat(new Router(first(load(MINIMAL)).routes()).route(chunk).tier())
+                .isEqualTo(tier);
     }
 
     @Test
