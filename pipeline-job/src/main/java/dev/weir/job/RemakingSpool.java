@@ -104,6 +104,11 @@ public final class RemakingSpool implements BlobStore {
     }
 
     @Override
+    public void repairCopy(String key, Blob blob, Content content, Wire wire) throws IOException {
+        spool.repairCopy(key, blob, content, wire);
+    }
+
+    @Override
     public void list(String folder, Consumer<Entry> visitor) throws IOException {
         spool.list(folder, visitor);
     }

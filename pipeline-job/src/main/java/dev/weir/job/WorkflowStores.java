@@ -29,6 +29,17 @@ public record WorkflowStores(Workflow workflow, CatalogSettings catalog, Instant
         return S3Spec.isS3(tier.uri()) ? S3Store.tier(tier.uri(), tier.s3(), tier.storageClass()) : folder(tier.uri());
     }
 
+    /**
+     * Opens a tier with no catalog, for reading. It checks no label, registers nothing, and makes no folder: one that has
+     * no {@code .weir} folder counts as not mounted.
+     */
+    public static BlobStore unchecked(Workflow workflow, String tierName) {
+        TierSpec tier = workflow.tier(tierName).orElseThrow();
+        return S3Spec.isS3(tier.uri())
+                ? S3Store.tier(tier.uri(), tier.s3(), tier.storageClass())
+                : new FolderStore(Path.of(tier.uri()), workflow.site(), Instant.EPOCH);
+    }
+
     private BlobStore folder(URI uri) {
         return new FolderStore(Path.of(uri), workflow.site(), new CatalogStoreRegistry(catalog), jobStart);
     }

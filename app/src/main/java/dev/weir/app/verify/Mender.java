@@ -92,7 +92,7 @@ final class Mender {
         Pace pace = paces.computeIfAbsent(Math.min(from.bytesPerSecond(), to.bytesPerSecond()), Pace::new);
         try {
             to.store()
-                    .putCopy(
+                    .repairCopy(
                             target.key(),
                             target.content(),
                             out -> {

@@ -9,7 +9,6 @@ import dev.weir.connectors.s3.S3Store;
 import dev.weir.connectors.store.FolderStore;
 import dev.weir.job.RemakingSpool;
 import dev.weir.model.store.BlobStore;
-import dev.weir.model.store.StoreRegistry;
 import dev.weir.model.workflow.LinkSpec;
 import dev.weir.model.workflow.S3Spec;
 import dev.weir.model.workflow.TierSpec;
@@ -29,16 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A workflow's stores, opened so that reading changes nothing: no marker is made, and no job's upload is discarded. */
 record Places(String site, List<Place> all) implements Closeable {
-    /** A folder store makes its marker only where the registry does not know it. */
-    private static final StoreRegistry CLAIMS_NOTHING = new StoreRegistry() {
-        @Override
-        public boolean knows(URI store) {
-            return true;
-        }
-
-        @Override
-        public void remember(URI store) {}
-    };
 
     static Places of(Deployment deployment) {
         Workflow workflow = deployment.workflow();
@@ -86,7 +75,7 @@ record Places(String site, List<Place> all) implements Closeable {
     private static BlobStore open(URI uri, S3Spec s3, @Nullable String storageClass, String site) {
         return S3Spec.isS3(uri)
                 ? S3Store.tier(uri, s3, storageClass)
-                : new FolderStore(Path.of(uri), site, CLAIMS_NOTHING, Instant.EPOCH);
+                : new FolderStore(Path.of(uri), site, Instant.EPOCH);
     }
 
     private static boolean unused(URI uri, Deployment deployment) {

@@ -112,7 +112,7 @@ class BesideAJobIT extends WithSite {
 
     private String verify(boolean repair, BlobStore cold, Runnable pause) throws Exception {
         BlobStore hot = Reflection.newProxy(BlobStore.class, (proxy, method, arguments) -> {
-            if (method.getName().equals("putCopy")) {
+            if (method.getName().equals("repairCopy")) {
                 wires.add((Wire) arguments[3]);
             }
             return method.invoke(shelf.store("hot"), arguments);

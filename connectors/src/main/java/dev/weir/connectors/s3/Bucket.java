@@ -33,6 +33,9 @@ final class Bucket implements AutoCloseable {
 
     final String name;
 
+    /** False once the server has said that it knows no conditional writes. */
+    volatile boolean takesConditions = true;
+
     private final S3Spec spec;
     private @Nullable S3Client client;
     private boolean closed;

@@ -7,6 +7,7 @@ import com.google.common.hash.HashCode;
 import com.google.common.net.UrlEscapers;
 import dev.weir.model.granule.Blob;
 import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.DamagedObjects;
 import dev.weir.model.store.Wire;
 import dev.weir.model.workflow.S3Spec;
 import java.io.IOException;
@@ -21,6 +22,9 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.s3.model.ChecksumMode;
+import software.amazon.awssdk.services.s3.model.DeleteObjectResponse;
+import software.amazon.awssdk.services.s3.model.DeleteObjectsResponse;
+import software.amazon.awssdk.services.s3.model.DeletedObject;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
@@ -30,7 +34,8 @@ import software.amazon.awssdk.services.s3.model.S3Object;
 /** A store under a prefix of an S3 bucket. Making one touches nothing. */
 public final class S3Store implements BlobStore {
     private static final int DELETES_PER_REQUEST = 1000;
-    private static final String PROBE = ".weir/check";
+    private static final int PRECONDITION_FAILED = 412;
+    private static final String PROBE = OWN_FOLDER + "check";
 
     private final Bucket bucket;
     private final String prefix;
@@ -59,12 +64,30 @@ public final class S3Store implements BlobStore {
 
     @Override
     public void put(String key, Content content) throws IOException {
-        send(new Upload(bucket, prefix + key, storageClass, null, null), content);
+        send(new Upload(bucket, prefix + key, classOf(key), null, null), content);
+    }
+
+    /** It looks first, since some servers pass over the condition of a write, and since that saves a retry its upload. */
+    @Override
+    public void putCopy(String key, Blob blob, Content content, Wire wire) throws IOException {
+        if (isTaken(key, wire)) {
+            requireSame(key, blob, wire);
+            return;
+        }
+        try {
+            send(new Upload(bucket, prefix + key, classOf(key), blob, wire).onlyIfAbsent(), content);
+        } catch (Bucket.Refusal refusal) {
+            if (refusal.status != PRECONDITION_FAILED) {
+                throw refusal;
+            }
+            requireSame(key, blob, wire);
+        }
     }
 
     @Override
-    public void putCopy(String key, Blob blob, Content content, Wire wire) throws IOException {
-        send(new Upload(bucket, prefix + key, storageClass, blob, wire), content);
+    public void repairCopy(String key, Blob blob, Content content, Wire wire) throws IOException {
+        DamagedObjects.keep(this, key, blob, wire);
+        send(new Upload(bucket, prefix + key, classOf(key), blob, wire), content);
     }
 
     /** Each body carries its MD5, and an upload is finished only if the whole had the blob's SHA-256. */
@@ -114,7 +137,11 @@ public final class S3Store implements BlobStore {
 
     @Override
     public void delete(String key) throws IOException {
-        bucket.call(s3 -> s3.deleteObject(delete -> delete.bucket(bucket.name).key(prefix + key)));
+        DeleteObjectResponse done = bucket.call(
+                s3 -> s3.deleteObject(delete -> delete.bucket(bucket.name).key(prefix + key)));
+        if (Boolean.TRUE.equals(done.deleteMarker()) || done.versionId() != null) {
+            Versions.remove(bucket, prefix + key);
+        }
     }
 
     @Override
@@ -122,9 +149,14 @@ public final class S3Store implements BlobStore {
         for (List<String> batch : Iterables.partition(keys, DELETES_PER_REQUEST)) {
             List<ObjectIdentifier> objects = Lists.transform(
                     batch, key -> ObjectIdentifier.builder().key(prefix + key).build());
-            List<S3Error> errors = bucket.call(s3 -> s3.deleteObjects(delete -> delete.bucket(bucket.name)
-                            .delete(all -> all.objects(objects).quiet(true))))
-                    .errors();
+            DeleteObjectsResponse done = bucket.call(
+                    s3 -> s3.deleteObjects(delete -> delete.bucket(bucket.name).delete(all -> all.objects(objects))));
+            for (DeletedObject object : done.deleted()) {
+                if (Boolean.TRUE.equals(object.deleteMarker()) || object.deleteMarkerVersionId() != null) {
+                    Versions.remove(bucket, object.key());
+                }
+            }
+            List<S3Error> errors = done.errors();
             if (!errors.isEmpty()) {
                 S3Error first = errors.get(0);
                 throw new IOException(bucket + ": cannot delete " + first.key() + ": " + first.message());
@@ -191,6 +223,30 @@ public final class S3Store implements BlobStore {
         }
     }
 
+    private @Nullable String classOf(String key) {
+        return key.startsWith(OWN_FOLDER) ? null : storageClass;
+    }
+
+    /** A refusal that is about the bucket or the credentials comes again, with its cause, from the write. */
+    private boolean isTaken(String key, Wire wire) throws IOException {
+        try {
+            askHead(key, wire);
+            return true;
+        } catch (Bucket.Refusal refusal) {
+            if (refusal.status >= 500) {
+                throw refusal;
+            }
+            return false;
+        }
+    }
+
+    private HeadObjectResponse askHead(String key, @Nullable Wire wire) throws IOException {
+        return bucket.call(s3 -> PacedHttpClient.onWire(
+                wire,
+                () -> s3.headObject(
+                        head -> head.bucket(bucket.name).key(prefix + key).checksumMode(ChecksumMode.ENABLED))));
+    }
+
     private HeadObjectResponse existing(String key, @Nullable Wire wire) throws IOException {
         HeadObjectResponse object = head(key, wire);
         if (object == null) {
@@ -201,10 +257,7 @@ public final class S3Store implements BlobStore {
 
     private @Nullable HeadObjectResponse head(String key, @Nullable Wire wire) throws IOException {
         try {
-            return bucket.call(s3 -> PacedHttpClient.onWire(
-                    wire,
-                    () -> s3.headObject(
-                            head -> head.bucket(bucket.name).key(prefix + key).checksumMode(ChecksumMode.ENABLED))));
+            return askHead(key, wire);
         } catch (Bucket.Refusal refusal) {
             // An answer to HEAD has no body, so it tells neither what is missing nor why it refuses.
             requireBucket();

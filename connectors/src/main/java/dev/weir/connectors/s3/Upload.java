@@ -39,6 +39,7 @@ final class Upload extends OutputStream {
     private final List<CompletedPart> parts = new ArrayList<>();
     private byte[] buffer = new byte[0];
     private int filled;
+    private boolean onlyIfAbsent;
     private @Nullable String uploadId;
 
     Upload(Bucket bucket, String key, @Nullable String storageClass, @Nullable Blob blob, @Nullable Wire wire) {
@@ -47,6 +48,12 @@ final class Upload extends OutputStream {
         this.storageClass = storageClass;
         this.blob = blob;
         this.wire = wire;
+    }
+
+    /** Makes {@link #finish} fail with the status 412 if the key is taken. */
+    Upload onlyIfAbsent() {
+        onlyIfAbsent = true;
+        return this;
     }
 
     /** Content of unknown size gets larger parts as it goes. */
@@ -85,6 +92,22 @@ final class Upload extends OutputStream {
         if (blob != null && !sha256.toString().equals(blob.sha256())) {
             throw new IOException("the content of " + blob.name() + " does not match its checksum");
         }
+        if (uploadId != null) {
+            sendPart();
+        }
+        boolean conditional = onlyIfAbsent && bucket.takesConditions;
+        try {
+            commit(sha256, conditional ? "*" : null);
+        } catch (Bucket.Refusal refusal) {
+            if (!conditional || !(refusal.status == 501 || refusal.code.equals("NotImplemented"))) {
+                throw refusal;
+            }
+            commit(sha256, null);
+            bucket.takesConditions = false;
+        }
+    }
+
+    private void commit(HashCode sha256, @Nullable String ifNoneMatch) throws IOException {
         if (uploadId == null) {
             bucket.call(s3 -> PacedHttpClient.onWire(
                     wire,
@@ -93,14 +116,17 @@ final class Upload extends OutputStream {
                                     .key(key)
                                     .storageClass(storageClass)
                                     .metadata(metadata())
+                                    .ifNoneMatch(ifNoneMatch)
                                     .contentMD5(md5())
                                     .checksumSHA256(base64(sha256)),
                             body())));
             return;
         }
-        sendPart();
-        bucket.call(s3 -> s3.completeMultipartUpload(complete ->
-                complete.bucket(bucket.name).key(key).uploadId(uploadId).multipartUpload(all -> all.parts(parts))));
+        bucket.call(s3 -> s3.completeMultipartUpload(complete -> complete.bucket(bucket.name)
+                .key(key)
+                .uploadId(uploadId)
+                .ifNoneMatch(ifNoneMatch)
+                .multipartUpload(all -> all.parts(parts))));
         uploadId = null;
     }
 

@@ -4,9 +4,11 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.weir.model.granule.Blob;
 import dev.weir.model.naming.Names;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.StoreRegistry;
+import dev.weir.model.store.Wire;
 import java.io.BufferedOutputStream;
 import java.io.File;
 import java.io.FilterOutputStream;
@@ -17,6 +19,7 @@ import java.net.URI;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -43,11 +46,26 @@ public final class FolderStore implements BlobStore {
     private static final long MAX_RESERVE = 512L << 20;
     private static final long SYNC_EVERY = 4L << 20;
 
+    private static final StoreRegistry MAKES_NOTHING = new StoreRegistry() {
+        @Override
+        public boolean knows(URI store) {
+            return true;
+        }
+
+        @Override
+        public void remember(URI store) {}
+    };
+
     private final Path root;
     private final Path partials;
     private final StoreRegistry registry;
     private final Instant jobStart;
     private volatile boolean claimed;
+
+    /** A store that never makes its own folder. */
+    public FolderStore(Path root, String site, Instant jobStart) {
+        this(root, site, MAKES_NOTHING, jobStart);
+    }
 
     /** Writes that {@code site} left unfinished before {@code jobStart} are discarded on first use. */
     public FolderStore(Path root, String site, StoreRegistry registry, Instant jobStart) {
@@ -60,14 +78,24 @@ public final class FolderStore implements BlobStore {
     @Override
     public void put(String key, Content content) throws IOException {
         Path target = pathOf(key);
-        install(writePartial(content, true), target);
+        install(writePartial(content, true), target, true);
         sync(requireNonNull(target.getParent()));
     }
 
     @Override
     public void putUnsynced(String key, Content content) throws IOException {
         Path target = pathOf(key);
-        install(writePartial(content, false), target);
+        install(writePartial(content, false), target, true);
+    }
+
+    @Override
+    public void putCopy(String key, Blob blob, Content content, Wire wire) throws IOException {
+        Path target = pathOf(key);
+        if (Files.exists(target)
+                || !install(writePartial(out -> content.writeTo(wire.paced(out)), true), target, false)) {
+            requireSame(key, blob, wire);
+        }
+        sync(requireNonNull(target.getParent()));
     }
 
     @Override
@@ -145,15 +173,40 @@ public final class FolderStore implements BlobStore {
         return path;
     }
 
-    private void install(Path partial, Path target) throws IOException {
+    /** Returns false if the target exists and may not be replaced. */
+    private boolean install(Path partial, Path target, boolean replace) throws IOException {
         try {
             // The disk may have gone during a long write.
             requireMounted();
             createFolder(requireNonNull(target.getParent()));
-            Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+            if (replace) {
+                Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+                return true;
+            }
+            boolean created = linkOrMove(partial, target);
+            Files.deleteIfExists(partial);
+            return created;
         } catch (IOException e) {
             Files.deleteIfExists(partial);
             throw e;
+        }
+    }
+
+    /**
+     * A hard link fails if its name is taken. Where there are none, as on exFAT and many SMB shares, the move looks first.
+     * Only a write of the same key can come between that look and the rename, and a copy's key names its content.
+     */
+    private static boolean linkOrMove(Path partial, Path target) throws IOException {
+        try {
+            Files.createLink(target, partial);
+            return true;
+        } catch (FileSystemException | UnsupportedOperationException takenOrNoLinks) {
+            try {
+                Files.move(partial, target);
+                return true;
+            } catch (FileAlreadyExistsException taken) {
+                return false;
+            }
         }
     }
 

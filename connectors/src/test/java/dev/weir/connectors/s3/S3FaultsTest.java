@@ -46,6 +46,11 @@ class S3FaultsTest {
         byte[] bytes = new byte[25_000];
         CountingWire wire = new CountingWire();
         try (S3Store store = storeOn(exchange -> {
+            if (exchange.getRequestMethod().equals("HEAD")) {
+                exchange.sendResponseHeaders(404, -1);
+                exchange.close();
+                return;
+            }
             seen.add(exchange.getRequestBody().readAllBytes().length + " "
                     + exchange.getRequestHeaders().containsKey("Content-MD5"));
             exchange.sendResponseHeaders(seen.size() == 1 ? 500 : 200, -1);
@@ -56,6 +61,24 @@ class S3FaultsTest {
         }
         assertThat(seen).containsExactly("25000 true", "25000 true");
         assertThat(wire.sent).hasValue(50_000);
+    }
+
+    @Test
+    void aServerWithoutConditionalWritesIsAskedForOneOnlyOnce() throws IOException {
+        Blob empty = new Blob("x", BlobKind.PRIMARY, 0, Names.sha256(new byte[0]));
+        try (S3Store store = storeOn(exchange -> {
+            exchange.getRequestBody().readAllBytes();
+            boolean conditional = exchange.getRequestHeaders().containsKey("If-None-Match");
+            seen.add(exchange.getRequestMethod() + (conditional ? " if absent" : ""));
+            exchange.sendResponseHeaders(
+                    exchange.getRequestMethod().equals("HEAD") ? 404 : conditional ? 501 : 200, -1);
+            exchange.close();
+        })) {
+            store.putCopy("x", empty, out -> {}, new CountingWire());
+            store.putCopy("y", empty, out -> {}, new CountingWire());
+        }
+
+        assertThat(seen).containsExactly("HEAD", "PUT if absent", "PUT", "HEAD", "PUT");
     }
 
     @Test

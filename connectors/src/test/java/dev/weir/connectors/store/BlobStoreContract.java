@@ -8,10 +8,12 @@ import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.BlobKind;
 import dev.weir.model.naming.Names;
 import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.DamagedObjects;
 import dev.weir.testing.CountingWire;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Random;
@@ -64,6 +66,48 @@ abstract class BlobStoreContract {
         assertThat(store().holds("a/x", blobOf(other), wire)).isFalse();
         store().put("a/x", out -> out.write(other));
         assertThat(store().holds("a/x", blobOf(bytes), wire)).isFalse();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a/x", ".weir/catalogs/c/x"})
+    void aCopyNeverReplacesAnObject(String key) throws IOException {
+        putCopy(key, "first");
+        putCopy(key, "first");
+
+        assertThatThrownBy(() -> putCopy(key, "other")).isInstanceOf(FileAlreadyExistsException.class);
+        assertThat(read(key)).isEqualTo("first");
+        assertThat(store().list(key.replaceFirst("x$", ""))).containsExactly(new BlobStore.Entry(key, 5));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {10, 9_000_000})
+    void aCopyDoesNotReplaceAnObjectThatCameDuringItsWrite(int size) throws IOException {
+        byte[] bytes = new byte[size];
+        BlobStore.Content overtaken = out -> {
+            putCopy("a/x", "first");
+            out.write(bytes);
+        };
+
+        assertThatThrownBy(() -> store().putCopy("a/x", blobOf(bytes), overtaken, new CountingWire()))
+                .isInstanceOf(FileAlreadyExistsException.class);
+        assertThat(read("a/x")).isEqualTo("first");
+    }
+
+    @Test
+    void aRepairKeepsTheBytesThatItTakesAway() throws IOException {
+        byte[] whole = "whole".getBytes(UTF_8);
+        put("a/x", "damaged");
+
+        store().repairCopy("a/x", blobOf(whole), out -> out.write(whole), new CountingWire());
+
+        assertThat(store().holds("a/x", blobOf(whole), new CountingWire())).isTrue();
+        assertThat(read(DamagedObjects.FOLDER + Names.sha256("damaged".getBytes(UTF_8))))
+                .isEqualTo("damaged");
+    }
+
+    void putCopy(String key, String text) throws IOException {
+        byte[] bytes = text.getBytes(UTF_8);
+        store().putCopy(key, blobOf(bytes), out -> out.write(bytes), new CountingWire());
     }
 
     static Blob blobOf(byte[] bytes) {

@@ -143,6 +143,45 @@ class S3StoreIT extends BlobStoreContract {
         assertThat(unfinished()).isEmpty();
     }
 
+    @Test
+    void whatAStoreHoldsAboutItselfIsNeverArchived() throws IOException {
+        byte[] bytes = {1};
+        try (S3Store archive = S3Store.tier(uri, services.s3(), "GLACIER")) {
+            archive.putCopy(".weir/x", blobOf(bytes), out -> out.write(bytes), new CountingWire());
+        }
+
+        assertThat(s3.headObject(head -> head.bucket("weir").key(prefix + ".weir/x"))
+                        .storageClassAsString())
+                .isNotEqualTo("GLACIER");
+    }
+
+    @Test
+    void aDeleteInAVersionedBucketLeavesOnlyOtherProgramsVersions() throws IOException {
+        String name = "versioned";
+        s3.createBucket(create -> create.bucket(name));
+        s3.putBucketVersioning(put -> put.bucket(name).versioningConfiguration(all -> all.status("Enabled")));
+        byte[] bytes = {1};
+        String foreign;
+        try (S3Store versioned = S3Store.tier(URI.create("s3://" + name), services.s3(), null)) {
+            for (String key : List.of("copy", "shared")) {
+                versioned.putCopy(key, blobOf(bytes), out -> out.write(bytes), new CountingWire());
+            }
+            foreign = s3.putObject(put -> put.bucket(name).key("shared"), RequestBody.fromString("theirs"))
+                    .versionId();
+            versioned.put("note", out -> out.write(1));
+            versioned.put("note", out -> out.write(2));
+
+            versioned.delete("copy");
+            versioned.delete("copy");
+            versioned.delete("shared");
+            versioned.deleteAll(List.of("note", "none"));
+        }
+
+        var left = s3.listObjectVersions(list -> list.bucket(name));
+        assertThat(left.versions()).map(version -> version.versionId()).containsExactly(foreign);
+        assertThat(left.deleteMarkers()).isEmpty();
+    }
+
     /** The store relies on this of a server. */
     @Test
     void theServerRefusesABodyThatIsNotItsChecksum() {

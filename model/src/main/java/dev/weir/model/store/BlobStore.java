@@ -7,6 +7,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -16,6 +17,9 @@ import java.util.function.Consumer;
 
 /** Objects under keys of {@code /}-separated segments. Safe for many threads. */
 public interface BlobStore extends Closeable {
+    /** What a store holds about itself, apart from any blob. It is never in an archive class. */
+    String OWN_FOLDER = ".weir/";
+
     /** The bytes of an object. */
     @FunctionalInterface
     interface Content {
@@ -39,9 +43,30 @@ public interface BlobStore extends Closeable {
     /** Empty only if the store is there and the object is not. */
     OptionalLong size(String key) throws IOException;
 
-    /** As {@link #put}, for content that is known to be {@code blob}, with its bytes leaving at the wire's pace. */
+    /**
+     * Creates an object whose content is known to be {@code blob}, with its bytes leaving at the wire's pace. It never
+     * replaces one: if the key has that content already this succeeds, and if it has other content this throws
+     * {@link FileAlreadyExistsException}. The object is durable once this returns.
+     */
     default void putCopy(String key, Blob blob, Content content, Wire wire) throws IOException {
+        if (size(key).isPresent()) {
+            requireSame(key, blob, wire);
+        } else {
+            put(key, out -> content.writeTo(wire.paced(out)));
+        }
+    }
+
+    /** As {@link #putCopy}, but other bytes under the key give way, and are kept among the {@link DamagedObjects}. */
+    default void repairCopy(String key, Blob blob, Content content, Wire wire) throws IOException {
+        DamagedObjects.keep(this, key, blob, wire);
         put(key, out -> content.writeTo(wire.paced(out)));
+    }
+
+    /** Throws {@link FileAlreadyExistsException} unless the object under the key is {@code blob}. */
+    default void requireSame(String key, Blob blob, Wire wire) throws IOException {
+        if (!holds(key, blob, wire)) {
+            throw new FileAlreadyExistsException(uriOf(key));
+        }
     }
 
     /** Whether an object that {@link #putCopy} made is {@code blob}, as the store holds it now. */

@@ -22,6 +22,7 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -133,7 +134,11 @@ final class Copying {
 
     private void write(Blob blob, BlobStore.Content content) throws IOException {
         String key = order.copy().objectKey();
-        ends.tier().putCopy(key, blob, content, wire);
+        try {
+            ends.tier().putCopy(key, blob, content, wire);
+        } catch (FileAlreadyExistsException earlierTry) {
+            ends.tier().repairCopy(key, blob, content, wire);
+        }
         if (!ends.tier().verifiesWrites() && !ends.tier().holds(key, blob, wire)) {
             throw new IOException("the copy at " + ends.tier().uriOf(key) + " does not match its checksum");
         }
