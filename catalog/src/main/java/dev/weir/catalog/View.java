@@ -38,10 +38,11 @@ public enum View {
     PASSAGES,
     FRESHNESS;
 
-    private static final Supplier<String> FINGERPRINT =
-            Suppliers.memoize(() -> Names.hash(reachedBy("live_granules copies backlog open_rejects").stream()
-                    .map(View::query)
-                    .toArray()));
+    private static final Supplier<String> FINGERPRINT = Suppliers.memoize(() -> Names.hash(Stream.concat(
+                    reachedBy("live_granules copies backlog open_rejects").stream()
+                            .map(View::query),
+                    Stream.of(WeirTable.values()).map(table -> table.schema().toString()))
+            .toArray()));
 
     public String viewName() {
         return name().toLowerCase(Locale.ROOT);

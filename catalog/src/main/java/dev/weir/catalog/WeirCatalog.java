@@ -49,16 +49,14 @@ import org.apache.iceberg.util.LocationUtil;
 
 /** An open Iceberg catalog with Weir's tables in it. */
 public final class WeirCatalog implements Closeable {
-    private static final String FORMAT = "weir.format-version";
     private static final String CREATED_AT = "weir.created-at";
     private static final Pattern USER_IN_URI = Pattern.compile("(?!jdbc:sqlite:)[\\w:]+://[^?]*@");
-    private static final int FORMAT_VERSION = 1;
     private static final int SET_UP_STEPS = 3;
     private static final Map<String, String> TABLE_PROPERTIES = Map.of(
             TableProperties.FORMAT_VERSION,
             "2",
-            FORMAT,
-            String.valueOf(FORMAT_VERSION),
+            TableFormat.PROPERTY,
+            String.valueOf(TableFormat.CURRENT),
             // Every commit rewrites the list of snapshots, and a busy job commits every few seconds.
             TableProperties.MAX_SNAPSHOT_AGE_MS,
             String.valueOf(Duration.ofMinutes(10).toMillis()),
@@ -126,8 +124,17 @@ public final class WeirCatalog implements Closeable {
         return Stream.of(WeirTable.values()).allMatch(this::exists);
     }
 
-    /** Creates the namespace and the tables that are missing. */
+    /** Creates the tables that are missing, and migrates those of an older format. Earlier releases then refuse them. */
     public void createTables() {
+        createMissingTables();
+        checkNotMoved();
+        for (WeirTable table : WeirTable.values()) {
+            TableFormat.migrate(load(table), table.schema());
+        }
+    }
+
+    /** Creates the namespace and the tables that are missing, and leaves the others as they are. */
+    public void createMissingTables() {
         checkWarehouse();
         if (catalog instanceof SupportsNamespaces namespaces) {
             ensure(
@@ -141,10 +148,12 @@ public final class WeirCatalog implements Closeable {
         }
     }
 
-    /** Loads a table, which it first makes if there is none. */
+    /** Loads a table, which it first makes if there is none, or migrates if it is of an older format. */
     public Table findOrCreate(TableIdentifier name, Schema schema, PartitionSpec spec) {
         ensure(() -> find(name).isPresent(), () -> create(name, schema, spec));
-        return find(name).orElseThrow();
+        Table table = find(name).orElseThrow();
+        TableFormat.migrate(table, schema);
+        return table;
     }
 
     /** A centre and its sites may all start at once, and each kind of catalog has its own error for the loser. */
@@ -179,7 +188,7 @@ public final class WeirCatalog implements Closeable {
     public List<Table> allTables() {
         return catalog.listTables(WeirTable.NAMESPACE).stream()
                 .flatMap(name -> find(name).stream())
-                .filter(table -> table.properties().containsKey(FORMAT))
+                .filter(table -> table.properties().containsKey(TableFormat.PROPERTY))
                 .toList();
     }
 
@@ -206,12 +215,7 @@ public final class WeirCatalog implements Closeable {
     }
 
     public static void requireOurs(Table table) {
-        String format = table.properties().get(FORMAT);
-        if (format == null || Integer.parseInt(format) > FORMAT_VERSION) {
-            throw new UnrecoverableException(
-                    "The table " + table.name().substring(table.name().indexOf('.') + 1) + " was made by "
-                            + (format == null ? "another program." : "a newer version of Weir."));
-        }
+        var unused = TableFormat.versionOf(table);
     }
 
     /**

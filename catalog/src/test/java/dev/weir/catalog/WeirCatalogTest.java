@@ -72,7 +72,7 @@ class WeirCatalogTest extends CatalogFixture {
     void refusesTablesOfANewerVersionOrAnotherProgram() {
         catalog.load(WeirTable.LEDGER)
                 .updateProperties()
-                .set("weir.format-version", "2")
+                .set("weir.format-version", "3")
                 .commit();
         catalog.load(WeirTable.REJECTS)
                 .updateProperties()

@@ -31,6 +31,7 @@ public record Explanation(
      *
      * @param route why it got its priority
      * @param reduced whether it is live, and only a reduced version of it is left
+     * @param flags what is unusual about its footage
      */
     public record Subject(
             String collection,
@@ -46,7 +47,8 @@ public record Explanation(
             String state,
             @Nullable String tier,
             @Nullable String source,
-            boolean reduced) {}
+            boolean reduced,
+            List<String> flags) {}
 
     /**
      * One revision.

@@ -75,6 +75,9 @@ public final class ExplanationText {
         if (Boolean.TRUE.equals(granule.clockSuspect())) {
             head.add("The camera's clock looks wrong");
         }
+        if (!granule.flags().isEmpty()) {
+            head.add("Flagged as " + String.join(", ", granule.flags()).replace('_', ' '));
+        }
         if (granule.source() != null) {
             head.add("Announced in " + granule.source());
         }

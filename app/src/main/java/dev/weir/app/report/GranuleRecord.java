@@ -127,7 +127,8 @@ final class GranuleRecord {
                         """
                 SELECT collection, version, granule_id, revision, camera, frame_count, human_percent, clock_suspect,
                        priority, route, source, ? AS state, nullif(?, '') AS tier,
-                       revision IN (SELECT revision FROM live_granules WHERE %1$s AND reduced) AS reduced
+                       revision IN (SELECT revision FROM live_granules WHERE %1$s AND reduced) AS reduced,
+                       coalesce(flags, []) AS flags
                 FROM granules WHERE %1$s AND revision = ?
                 """.formatted(condition),
                         revision.state(),
@@ -151,7 +152,8 @@ final class GranuleRecord {
                 "pending",
                 null,
                 null,
-                false);
+                false,
+                List.of());
     }
 
     /** Holds cover all revisions, and a roll-off the earlier ones. */

@@ -85,9 +85,8 @@ public final class EmbeddedRun {
                 BlobStore spool = parts.stores().spool()) {
             if (!catalog.hasTables()) {
                 place.requireMayBeMade();
-                catalog.createTables();
             }
-            catalog.checkNotMoved();
+            catalog.createTables();
             requireSpoolNotLeftBehind();
             // Also fails now, and plainly, if the spool cannot be made or its disk is not mounted.
             StrandedFrames.in(spool, parts.workflow()).ifPresent(note -> err.println("Note: " + Text.printable(note)));

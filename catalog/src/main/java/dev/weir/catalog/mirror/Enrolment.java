@@ -2,6 +2,7 @@ package dev.weir.catalog.mirror;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import dev.weir.catalog.TableFormat;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.commit.WriterFence;
 import dev.weir.catalog.table.WeirTable;
@@ -34,13 +35,24 @@ public final class Enrolment {
         }
     }
 
-    /** Throws unless the site has a name of its own, and agrees with the centre on where tables are made. */
+    /** Throws unless the site has a name of its own, and agrees with the centre on where tables are made and on their format. */
     public static void check(String site, WeirCatalog centre) throws IOException {
         requireNotReserved(site, centre.load(WeirTable.GRANULES).properties());
         Optional<String> actual = centre.otherWarehouse();
         if (actual.isPresent()) {
             throw new IOException("its tables lie in " + actual.get() + ", so give that as the mirror's warehouse");
         }
+        if (awaitsUpgrade(centre)) {
+            throw new IOException("its job runs an older version of Weir. Upgrade the centre, and start its job once");
+        }
+    }
+
+    /** A centre with a job migrates its own tables, since that job would stop if a site did. */
+    private static boolean awaitsUpgrade(WeirCatalog centre) {
+        return Stream.of(WeirTable.values())
+                .map(centre::load)
+                .anyMatch(table -> TableFormat.isOlder(table)
+                        && table.properties().keySet().stream().anyMatch(key -> key.startsWith(OWN)));
     }
 
     /** For each commit of a site too, since the centre may start after the site's check. */

@@ -78,7 +78,7 @@ public final class IcebergMirror implements Mirror {
         Session() throws IOException {
             try {
                 WeirCatalog centre = closer.register(WeirCatalog.open(centralSettings));
-                centre.createTables();
+                centre.createMissingTables();
                 local = closer.register(WeirCatalog.open(localSettings));
                 for (WeirTable which : WeirTable.values()) {
                     localTables.put(which, local.load(which));
@@ -87,6 +87,7 @@ public final class IcebergMirror implements Mirror {
                             !local(which).uuid().equals(central(which).uuid()), "mirror names the site's own catalog");
                 }
                 Enrolment.check(site, centre);
+                centre.createTables();
                 requests = SiteRequests.in(centre);
             } catch (IOException | RuntimeException e) {
                 closer.close();

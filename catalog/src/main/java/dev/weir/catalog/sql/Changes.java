@@ -52,6 +52,6 @@ record Changes(Database database, Snapshots snapshots, Snapshots.Lead lead) {
     }
 
     private String added(WeirTable table) throws IOException {
-        return database.rowsOf(snapshots.get(table), lead.added().get(table));
+        return database.rowsOf(table, lead.added().get(table));
     }
 }

@@ -191,7 +191,8 @@ public final class Database implements AutoCloseable {
 
     private void define(WeirTable which) throws IOException, SQLException {
         if (!defined.contains(which.tableName())) {
-            create(which.tableName(), rowsOf(snapshots.get(which)));
+            Table table = snapshots.get(which);
+            create(which.tableName(), rowsOf(which, DataFiles.of(table, table.currentSnapshot())));
         }
     }
 
@@ -251,6 +252,11 @@ public final class Database implements AutoCloseable {
             }
         }
         defined.add("changed");
+    }
+
+    /** With the columns of the current format, also where the table has yet to be migrated. */
+    String rowsOf(WeirTable which, Collection<DataFile> files) throws IOException {
+        return Sql.rowsOf(which.schema(), pathsOf(snapshots.get(which), files));
     }
 
     String rowsOf(Table table) throws IOException {

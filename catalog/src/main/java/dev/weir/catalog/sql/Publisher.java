@@ -3,6 +3,7 @@ package dev.weir.catalog.sql;
 import com.google.common.io.Closer;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.weir.catalog.TableFormat;
 import dev.weir.catalog.WeirCatalog;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -104,11 +105,9 @@ public final class Publisher {
     /** A table of that name that Weir did not make is someone's data. One of Weir's own holds nothing that is not elsewhere. */
     private static Table tableFor(Published which, WeirCatalog catalog, Snapshots snapshots) {
         Table table = snapshots.published.get(which);
-        if (table == null) {
-            return catalog.findOrCreate(which.identifier(), which.schema(), PartitionSpec.unpartitioned());
-        }
-        WeirCatalog.requireOurs(table);
-        return table;
+        return table != null && Basis.in(table).isPresent() && !TableFormat.isOlder(table)
+                ? table
+                : catalog.findOrCreate(which.identifier(), which.schema(), PartitionSpec.unpartitioned());
     }
 
     /** Oldest first, so that granules which will roll off together share a file. */

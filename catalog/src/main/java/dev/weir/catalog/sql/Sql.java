@@ -46,17 +46,27 @@ public final class Sql {
         return texts;
     }
 
+    /** The files' rows with the columns of {@code schema}. A column is null in the files that are older than it. */
     static String rowsOf(Schema schema, List<Path> files) {
         if (files.isEmpty()) {
             return columnsOf(schema) + " WHERE false";
         }
-        return "FROM " + parquet(files);
+        String columns = schema.columns().stream()
+                .map(column -> "%1$s: {name: %1$s, type: %2$s, default_value: NULL}"
+                        .formatted(literal(column.name()), literal(typeOf(column.type()))))
+                .collect(Collectors.joining(", "));
+        return "FROM " + parquet(files, ", schema = MAP {" + columns + "}");
     }
 
+    /** For a query that reads only columns that all the files have. */
     public static String parquet(List<Path> files) {
+        return parquet(files, "");
+    }
+
+    private static String parquet(List<Path> files, String options) {
         return files.stream()
                 .map(path -> literal(path.toString().replaceAll("[*?\\[]", "[$0]")))
-                .collect(Collectors.joining(", ", "read_parquet([", "], hive_partitioning = false)"));
+                .collect(Collectors.joining(", ", "read_parquet([", "], hive_partitioning = false" + options + ")"));
     }
 
     /** One row of nulls. */

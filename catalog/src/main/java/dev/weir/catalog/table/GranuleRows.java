@@ -6,6 +6,7 @@ import dev.weir.model.granule.BlobKind;
 import dev.weir.model.granule.Detection;
 import dev.weir.model.granule.Footage;
 import dev.weir.model.granule.Granule;
+import dev.weir.model.granule.GranuleFlag;
 import dev.weir.model.granule.GranuleInput;
 import dev.weir.model.granule.Origin;
 import dev.weir.model.granule.RoutedGranule;
@@ -54,6 +55,7 @@ public final class GranuleRows {
                     .set("human_percent", footage.humanPercent())
                     .set("clock_suspect", footage.clockSuspect());
         }
+        row.setConstants("flags", footage == null ? List.of() : footage.flags());
         Origin origin = granule.origin();
         // Never null, which PyIceberg would read as empty while other engines do not.
         row.setList("files", origin == null ? List.of() : origin.files(), GranuleRows::writeFile);
@@ -157,7 +159,8 @@ public final class GranuleRows {
                 counts,
                 row.get("human_percent", Double.class),
                 row.get("clock_suspect", Boolean.class),
-                row.get("frames_reused", Integer.class));
+                row.get("frames_reused", Integer.class),
+                row.constants("flags", GranuleFlag.class));
     }
 
     private static Origin readOrigin(Row row) {

@@ -41,7 +41,7 @@ final class Row {
         if (value instanceof Instant time) {
             stored = time.truncatedTo(ChronoUnit.MICROS).atOffset(ZoneOffset.UTC);
         } else if (value instanceof Enum<?> constant) {
-            stored = constant.name().toLowerCase(Locale.ROOT);
+            stored = nameOf(constant);
         }
         record.setField(column, stored);
         return this;
@@ -53,6 +53,14 @@ final class Row {
 
     Row set(GranuleKey key) {
         return set(key.collectionId()).set("granule_id", key.granuleId()).set("revision", key.revision());
+    }
+
+    Row setConstants(String column, List<? extends Enum<?>> constants) {
+        return set(column, constants.stream().map(Row::nameOf).toList());
+    }
+
+    private static String nameOf(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
     }
 
     <T> Row setList(String column, List<T> items, BiConsumer<T, Row> fill) {
@@ -94,7 +102,18 @@ final class Row {
     }
 
     <E extends Enum<E>> E constant(String column, Class<E> type) {
-        String value = text(column);
+        return parse(column, text(column), type);
+    }
+
+    /** Empty where the row is older than the column. */
+    <E extends Enum<E>> List<E> constants(String column, Class<E> type) {
+        List<?> names = optional(column, List.class);
+        return names == null
+                ? List.of()
+                : names.stream().map(name -> parse(column, (String) name, type)).toList();
+    }
+
+    private static <E extends Enum<E>> E parse(String column, String value, Class<E> type) {
         try {
             return Enum.valueOf(type, value.toUpperCase(Locale.ROOT));
         } catch (IllegalArgumentException unknown) {

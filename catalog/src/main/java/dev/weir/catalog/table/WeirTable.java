@@ -10,7 +10,7 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 
-/** The tables of the namespace {@code weir}. Columns are only ever added, since users' catalogs outlive a release. */
+/** The tables of the namespace {@code weir}. Columns are only ever added, and are optional then, since users' catalogs outlive a release. Field ids differ from one catalog to the next, so use the schema of the loaded table. */
 public enum WeirTable {
     GRANULES(new Schema(
             required(1, "collection", text()),
@@ -72,7 +72,8 @@ public enum WeirTable {
                             optional(118, "checksum_type", text()),
                             optional(119, "checksum", text()))),
             optional(33, "frames_inferred", integer()),
-            optional(34, "frames_reused", integer()))),
+            optional(34, "frames_reused", integer()),
+            optional(35, "flags", Types.ListType.ofRequired(121, text())))),
 
     DETECTIONS(new Schema(
             required(1, "collection", text()),

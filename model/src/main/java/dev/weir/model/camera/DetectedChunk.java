@@ -32,7 +32,12 @@ public record DetectedChunk(Chunk chunk, List<Sighting> sightings, Viewing viewi
                 counts,
                 100.0 * withPeople / (viewing.inferred() + viewing.reused()),
                 clockSuspect(),
-                viewing.reused());
+                viewing.reused(),
+                chunk.frames().stream()
+                        .flatMap(frame -> frame.flags().stream())
+                        .distinct()
+                        .sorted()
+                        .toList());
     }
 
     /** The picture with the clearest person, else with the clearest object, else the middle one. */

@@ -1,10 +1,12 @@
 package dev.weir.model.camera;
 
+import dev.weir.model.granule.GranuleFlag;
 import dev.weir.model.naming.Names;
 import dev.weir.model.reject.BadInputException;
 import dev.weir.model.reject.Reject;
 import dev.weir.model.workflow.CollectionId;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param source where it was read
  * @param clip null for a still
  * @param stamp of its file; null unless it came from a folder
+ * @param flags what its granule is to be flagged with
  */
 public record Frame(
         CollectionId collection,
@@ -29,9 +32,28 @@ public record Frame(
         String sha256,
         Instant receivedAt,
         @Nullable Clip clip,
-        @Nullable FileStamp stamp) {
+        @Nullable FileStamp stamp,
+        List<GranuleFlag> flags) {
     public Frame {
         Stream.of(collection, id, capture, source, fileName, sha256, receivedAt).forEach(Objects::requireNonNull);
+        // An inbox entry of format 1 has none.
+        flags = flags == null ? List.of() : flags.stream().distinct().sorted().toList();
+    }
+
+    /** With no flags. */
+    public Frame(
+            CollectionId collection,
+            String id,
+            int attempt,
+            Capture capture,
+            String source,
+            String fileName,
+            long sizeBytes,
+            String sha256,
+            Instant receivedAt,
+            @Nullable Clip clip,
+            @Nullable FileStamp stamp) {
+        this(collection, id, attempt, capture, source, fileName, sizeBytes, sha256, receivedAt, clip, stamp, List.of());
     }
 
     /** A still. */
@@ -50,7 +72,14 @@ public record Frame(
     }
 
     public Frame from(FileStamp file) {
-        return new Frame(collection, id, attempt, capture, source, fileName, sizeBytes, sha256, receivedAt, clip, file);
+        return new Frame(
+                collection, id, attempt, capture, source, fileName, sizeBytes, sha256, receivedAt, clip, file, flags);
+    }
+
+    public Frame flagged(GranuleFlag flag) {
+        List<GranuleFlag> more = Stream.concat(flags.stream(), Stream.of(flag)).toList();
+        return new Frame(
+                collection, id, attempt, capture, source, fileName, sizeBytes, sha256, receivedAt, clip, stamp, more);
     }
 
     /** How many frames of footage it holds. */

@@ -1,5 +1,6 @@
 package dev.weir.model.granule;
 
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -10,6 +11,7 @@ import java.util.Map;
  * @param counts detections by label, over both
  * @param humanPercent the share of those frames with a person, from 0 to 100
  * @param clockSuspect whether the camera's clock was plainly wrong
+ * @param flags those of all its frames, each once
  */
 public record Footage(
         String camera,
@@ -18,7 +20,8 @@ public record Footage(
         Map<String, Integer> counts,
         double humanPercent,
         boolean clockSuspect,
-        int framesReused) {
+        int framesReused,
+        List<GranuleFlag> flags) {
     /** The name of the primary blob of stills. */
     public static final String STILLS = "frames.tar";
 
@@ -28,6 +31,6 @@ public record Footage(
     /** Of stills, each of which is inferred. */
     public Footage(
             String camera, int frameCount, Map<String, Integer> counts, double humanPercent, boolean clockSuspect) {
-        this(camera, frameCount, frameCount, counts, humanPercent, clockSuspect, 0);
+        this(camera, frameCount, frameCount, counts, humanPercent, clockSuspect, 0, List.of());
     }
 }

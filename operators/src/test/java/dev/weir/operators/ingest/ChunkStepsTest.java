@@ -85,7 +85,7 @@ class ChunkStepsTest {
         Packer.Packed packed = pack(List.of(clip("Door.MKV", text)));
 
         assertThat(packed.granule().footage())
-                .isEqualTo(new Footage("north", 12, 3, Map.of("car", 2, "person", 1), 100.0 / 3, false, 0));
+                .isEqualTo(new Footage("north", 12, 3, Map.of("car", 2, "person", 1), 100.0 / 3, false, 0, List.of()));
         assertThat(packed.granule().timeline().endTime()).isEqualTo(NOON.plusMillis(1100));
         assertThat(packed.detections())
                 .extracting(Detection::frame, Detection::frameTime)

@@ -52,6 +52,7 @@ const badges = (data) => [
   isPinned(data) ? badge("pinned", "good") : nothing,
   data.granule.reduced ? badge("reduced", "warn") : nothing,
   data.granule.clock_suspect ? badge("suspect clock", "warn") : nothing,
+  ...data.granule.flags.map((flag) => badge(flag.replaceAll("_", " "), "warn")),
 ];
 
 function actions(data) {
