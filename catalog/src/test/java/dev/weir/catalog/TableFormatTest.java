@@ -106,7 +106,11 @@ class TableFormatTest extends CatalogFixture {
     }
 
     private static void downgrade(WeirCatalog catalog) {
-        catalog.load(WeirTable.GRANULES).updateSchema().deleteColumn("flags").commit();
+        catalog.load(WeirTable.GRANULES)
+                .updateSchema()
+                .deleteColumn("flags")
+                .deleteColumn("input_files")
+                .commit();
         catalog.allTables()
                 .forEach(table ->
                         table.updateProperties().set(TableFormat.PROPERTY, "1").commit());

@@ -28,7 +28,7 @@ public final class Narrowing {
         String rows = ids.size() == 1
                 ? " WHERE granule_id = " + Sql.literal(ids.get(0))
                 : " SEMI JOIN narrowed USING (granule_id)";
-        keep(connection, "granules", whole ? "*" : without("inputs", "files", "spool_key"), rows);
+        keep(connection, "granules", whole ? "*" : without("inputs", "input_files", "files", "spool_key"), rows);
         keep(connection, "ledger", whole ? "*" : without("notice", "event_id", "uri", "object_key"), rows);
         if (whole
                 && !Sql.texts(connection, "SELECT 1 FROM temp.ledger WHERE operation_id IS NOT NULL LIMIT 1")
@@ -43,7 +43,7 @@ public final class Narrowing {
     /** For the published views alone, which need neither frames nor notices. {@code keys} is a table or a subquery. */
     static void forPublishing(Connection connection, String keys) throws SQLException {
         String rows = " SEMI JOIN " + keys + " USING (" + Sql.KEY + ")";
-        keep(connection, "granules", without("inputs"), rows);
+        keep(connection, "granules", without("inputs", "input_files"), rows);
         keep(connection, "ledger", without("notice", "event_id"), rows);
         define(
                 connection,

@@ -55,7 +55,9 @@ public enum Published {
         switch (this) {
             case LIVE_GRANULES -> {
                 granules.columns().forEach(column -> columns.put(column.name(), column.type()));
-                columns.keySet().removeAll(Set.of("inputs", "spool_key", "input_id", "content_id", "replaces_from"));
+                columns.keySet()
+                        .removeAll(Set.of(
+                                "inputs", "input_files", "spool_key", "input_id", "content_id", "replaces_from"));
                 texts.accept("state tier");
                 Stream.of("held", "reduced", "pinned").forEach(name -> columns.put(name, FLAG));
             }

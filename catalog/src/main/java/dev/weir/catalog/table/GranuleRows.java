@@ -4,6 +4,7 @@ import dev.weir.model.camera.TimeSource;
 import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.BlobKind;
 import dev.weir.model.granule.Detection;
+import dev.weir.model.granule.FilePart;
 import dev.weir.model.granule.Footage;
 import dev.weir.model.granule.Granule;
 import dev.weir.model.granule.GranuleFlag;
@@ -19,8 +20,10 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.data.Record;
+import org.jspecify.annotations.Nullable;
 
 /** Rows of {@code granules} and {@code detections}. */
 public final class GranuleRows {
@@ -44,7 +47,8 @@ public final class GranuleRows {
                 .set("size_bytes", granule.sizeBytes())
                 .set("spool_key", granule.spoolKey())
                 .setList("blobs", granule.blobs(), GranuleRows::writeBlob)
-                .setList("inputs", granule.inputs(), GranuleRows::writeInput);
+                .setList("inputs", granule.inputs(), GranuleRows::writeInput)
+                .setList("input_files", granule.inputs(), GranuleRows::writeInputFile);
         Footage footage = granule.footage();
         if (footage != null) {
             row.set("camera", footage.camera())
@@ -86,7 +90,7 @@ public final class GranuleRows {
                 row.optionalText("camera") == null ? null : readFootage(row),
                 row.optionalText("input_id") == null ? null : readOrigin(row),
                 row.list("blobs", GranuleRows::readBlob),
-                row.list("inputs", GranuleRows::readInput),
+                readInputs(row),
                 row.text("spool_key"));
         return new RoutedGranule(
                 granule, new Routing(row.get("priority", Integer.class), row.text("routed_tier"), row.text("route")));
@@ -139,13 +143,48 @@ public final class GranuleRows {
                 .set("time_source", input.timeSource());
     }
 
-    private static GranuleInput readInput(Row row) {
+    private static void writeInputFile(GranuleInput input, Row row) {
+        FilePart part = input.part();
+        if (part != null) {
+            row.set("size_bytes", part.sizeBytes())
+                    .set("modified_at", part.modifiedAt())
+                    .set("stamp", part.stamp())
+                    .set("piece", part.piece())
+                    .set("chunk_millis", part.chunkMillis())
+                    .set("last_piece", part.last());
+        }
+    }
+
+    /** {@code input_files} has an entry for each input, except in rows of format 1. */
+    private static List<GranuleInput> readInputs(Row row) {
+        List<Row> inputs = row.list("inputs", input -> input);
+        List<Row> files =
+                row.optional("input_files", List.class) == null ? List.of() : row.list("input_files", file -> file);
+        return IntStream.range(0, inputs.size())
+                .mapToObj(i -> readInput(inputs.get(i), i < files.size() ? readInputFile(files.get(i)) : null))
+                .toList();
+    }
+
+    private static @Nullable FilePart readInputFile(Row row) {
+        return row.optionalText("stamp") == null
+                ? null
+                : new FilePart(
+                        row.get("size_bytes", Long.class),
+                        row.time("modified_at"),
+                        row.text("stamp"),
+                        row.get("piece", Integer.class),
+                        row.get("chunk_millis", Long.class),
+                        row.get("last_piece", Boolean.class));
+    }
+
+    private static GranuleInput readInput(Row row, @Nullable FilePart part) {
         return new GranuleInput(
                 row.text("id"),
                 row.text("source"),
                 row.text("name"),
                 row.time("time"),
-                row.constant("time_source", TimeSource.class));
+                row.constant("time_source", TimeSource.class),
+                part);
     }
 
     private static Footage readFootage(Row row) {

@@ -73,7 +73,18 @@ public enum WeirTable {
                             optional(119, "checksum", text()))),
             optional(33, "frames_inferred", integer()),
             optional(34, "frames_reused", integer()),
-            optional(35, "flags", Types.ListType.ofRequired(121, text())))),
+            optional(35, "flags", Types.ListType.ofRequired(121, text())),
+            optional(
+                    36,
+                    "input_files",
+                    listOf(
+                            122,
+                            optional(123, "size_bytes", Types.LongType.get()),
+                            optional(124, "modified_at", time()),
+                            optional(125, "stamp", text()),
+                            optional(126, "piece", integer()),
+                            optional(127, "chunk_millis", Types.LongType.get()),
+                            optional(128, "last_piece", Types.BooleanType.get()))))),
 
     DETECTIONS(new Schema(
             required(1, "collection", text()),

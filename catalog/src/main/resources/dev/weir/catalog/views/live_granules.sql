@@ -37,7 +37,7 @@ WITH primaries AS (
 ), held AS (
   SELECT DISTINCT collection, version, granule_id, true AS held FROM holds
 )
-SELECT g.* EXCLUDE (inputs, spool_key, input_id, content_id, replaces_from)
+SELECT g.* EXCLUDE (inputs, input_files, spool_key, input_id, content_id, replaces_from)
            REPLACE (coalesce(g.flags, []) AS flags),
        CASE WHEN len(g.blobs) = 0 THEN 'referenced'
             WHEN any_lost THEN 'lost'

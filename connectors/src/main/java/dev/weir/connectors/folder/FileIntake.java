@@ -52,6 +52,7 @@ final class FileIntake {
 
     /** Throws only for faults of the spool. */
     void take(PendingFile file, Instant now, Feed.Output<CameraEvent> out) throws IOException {
+        Optional<StampedFile> stamped = StampedFile.before(file.version);
         Optional<StillReader.Still> still;
         try {
             still = file.read(reader, now);
@@ -72,7 +73,8 @@ final class FileIntake {
                         String.valueOf(path.getFileName()),
                         content,
                         now)
-                .from(stampOf(file));
+                .from(stampOf(file))
+                .being(stamped.map(StampedFile::whole).orElse(null));
         if (isBacklog(file, now)) {
             inbox.stageUnsynced(frame, content);
             announce(file, frame, out);

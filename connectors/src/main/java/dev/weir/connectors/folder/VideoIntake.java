@@ -6,6 +6,7 @@ import dev.weir.model.camera.CameraEvent;
 import dev.weir.model.camera.Clip;
 import dev.weir.model.camera.Frame;
 import dev.weir.model.feed.Feed;
+import dev.weir.model.granule.FilePart;
 import dev.weir.model.reject.BadInputException;
 import dev.weir.model.vision.Recording;
 import dev.weir.model.workflow.CollectionId;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes pending videos a piece at a time, so that a long one waits for room and for other cameras as stills do. A start
@@ -38,6 +40,9 @@ final class VideoIntake implements Closeable {
     private final FileIntake files;
     private final CutLists cutLists;
     private final Map<PendingFile, Cutting> open = new HashMap<>();
+
+    /** The open files as they were before their first byte was read. */
+    private final Map<PendingFile, StampedFile> stamps = new HashMap<>();
 
     /** Why files wait, through no fault of their own. */
     private final Map<PendingFile, String> troubles = new LinkedHashMap<>();
@@ -92,17 +97,18 @@ final class VideoIntake implements Closeable {
         String name = String.valueOf(file.version.path().getFileName());
         boolean whole = piece.clip().piece() == Clip.WHOLE;
         Frame frame = new Frame(
-                collection,
-                cut.id(),
-                file.attempt,
-                cut.capture(),
-                file.version.path().toString(),
-                whole ? name : nameOf(piece, name),
-                piece.sizeBytes(),
-                piece.sha256(),
-                now,
-                piece.clip(),
-                cut.canBeRemade() ? files.stampOf(file) : null);
+                        collection,
+                        cut.id(),
+                        file.attempt,
+                        cut.capture(),
+                        file.version.path().toString(),
+                        whole ? name : nameOf(piece, name),
+                        piece.sizeBytes(),
+                        piece.sha256(),
+                        now,
+                        piece.clip(),
+                        cut.canBeRemade() ? files.stampOf(file) : null)
+                .being(partOf(file, piece));
         if (cut.cutList() != null) {
             cutLists.put(cut.cutList());
         }
@@ -131,6 +137,7 @@ final class VideoIntake implements Closeable {
     }
 
     private void forget(PendingFile file) throws IOException {
+        stamps.remove(file);
         Cutting cutting = open.remove(file);
         if (cutting != null) {
             cutting.close();
@@ -148,6 +155,7 @@ final class VideoIntake implements Closeable {
         try {
             Cutting cutting = open.get(file);
             if (cutting == null) {
+                StampedFile.before(file.version).ifPresent(stamped -> stamps.put(file, stamped));
                 cutting = Cutting.open(reader, file.version, files.stampOf(file).mountPoint(), stored);
                 open.put(file, cutting);
             }
@@ -164,6 +172,13 @@ final class VideoIntake implements Closeable {
             }
             return Optional.empty();
         }
+    }
+
+    private @Nullable FilePart partOf(PendingFile file, Recording.Piece piece) {
+        StampedFile stamped = stamps.get(file);
+        return stamped == null
+                ? null
+                : stamped.part(piece.clip().piece(), piece.clip().chunkMillis(), piece.last());
     }
 
     /** Such as {@code door.0003.mp4}. */

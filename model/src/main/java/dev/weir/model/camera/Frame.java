@@ -1,5 +1,6 @@
 package dev.weir.model.camera;
 
+import dev.weir.model.granule.FilePart;
 import dev.weir.model.granule.GranuleFlag;
 import dev.weir.model.naming.Names;
 import dev.weir.model.reject.BadInputException;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param clip null for a still
  * @param stamp of its file; null unless it came from a folder
  * @param flags what its granule is to be flagged with
+ * @param part null unless it came from a folder
  */
 public record Frame(
         CollectionId collection,
@@ -33,7 +35,8 @@ public record Frame(
         Instant receivedAt,
         @Nullable Clip clip,
         @Nullable FileStamp stamp,
-        List<GranuleFlag> flags) {
+        List<GranuleFlag> flags,
+        @Nullable FilePart part) {
     public Frame {
         Stream.of(collection, id, capture, source, fileName, sha256, receivedAt).forEach(Objects::requireNonNull);
         // An inbox entry of format 1 has none.
@@ -53,7 +56,20 @@ public record Frame(
             Instant receivedAt,
             @Nullable Clip clip,
             @Nullable FileStamp stamp) {
-        this(collection, id, attempt, capture, source, fileName, sizeBytes, sha256, receivedAt, clip, stamp, List.of());
+        this(
+                collection,
+                id,
+                attempt,
+                capture,
+                source,
+                fileName,
+                sizeBytes,
+                sha256,
+                receivedAt,
+                clip,
+                stamp,
+                List.of(),
+                null);
     }
 
     /** A still. */
@@ -73,13 +89,54 @@ public record Frame(
 
     public Frame from(FileStamp file) {
         return new Frame(
-                collection, id, attempt, capture, source, fileName, sizeBytes, sha256, receivedAt, clip, file, flags);
+                collection,
+                id,
+                attempt,
+                capture,
+                source,
+                fileName,
+                sizeBytes,
+                sha256,
+                receivedAt,
+                clip,
+                file,
+                flags,
+                part);
     }
 
     public Frame flagged(GranuleFlag flag) {
         List<GranuleFlag> more = Stream.concat(flags.stream(), Stream.of(flag)).toList();
         return new Frame(
-                collection, id, attempt, capture, source, fileName, sizeBytes, sha256, receivedAt, clip, stamp, more);
+                collection,
+                id,
+                attempt,
+                capture,
+                source,
+                fileName,
+                sizeBytes,
+                sha256,
+                receivedAt,
+                clip,
+                stamp,
+                more,
+                part);
+    }
+
+    public Frame being(@Nullable FilePart ofItsFile) {
+        return new Frame(
+                collection,
+                id,
+                attempt,
+                capture,
+                source,
+                fileName,
+                sizeBytes,
+                sha256,
+                receivedAt,
+                clip,
+                stamp,
+                flags,
+                ofItsFile);
     }
 
     /** How many frames of footage it holds. */

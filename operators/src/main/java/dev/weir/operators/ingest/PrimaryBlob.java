@@ -46,7 +46,8 @@ public final class PrimaryBlob {
                 name = numbered(frame.fileName(), 1 + repeats.merge(frame.fileName(), 1, Integer::sum));
             }
             Capture capture = frame.capture();
-            inputs.add(new GranuleInput(frame.id(), frame.source(), name, capture.time(), capture.timeSource()));
+            inputs.add(new GranuleInput(
+                    frame.id(), frame.source(), name, capture.time(), capture.timeSource(), frame.part()));
         }
     }
 
