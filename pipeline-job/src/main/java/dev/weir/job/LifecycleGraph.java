@@ -7,10 +7,12 @@ import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.workflow.Workflow;
+import dev.weir.operators.TimingState;
 import dev.weir.operators.alarm.Monitor;
 import dev.weir.operators.capacity.Capacity;
 import dev.weir.operators.lifecycle.GranuleNews;
 import dev.weir.operators.lifecycle.Lifecycle;
+import dev.weir.operators.lifecycle.LifecycleOperator;
 import dev.weir.operators.lifecycle.Redrives;
 import dev.weir.operators.response.Responder;
 import dev.weir.operators.response.ResponseNews;
@@ -22,7 +24,9 @@ import dev.weir.operators.transfer.OrderChange;
 import dev.weir.operators.transfer.Transfers;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.transformations.TwoInputTransformation;
 
 /** The lifecycle half: from the read-back to the ledger. */
 final class LifecycleGraph {
@@ -32,12 +36,7 @@ final class LifecycleGraph {
     private LifecycleGraph() {}
 
     static Outputs build(DataStream<ReadBack> readBack, JobParts parts) {
-        SingleOutputStreamOperator<OrderChange> lifecycle = WeirJob.pick(
-                        readBack, GranuleNews::from, GranuleNews.class, "granule-news", "Granule news")
-                .keyBy(GranuleNews::key)
-                .process(new Lifecycle(parts.workflow(), parts.clock()))
-                .name("Lifecycle")
-                .uid("lifecycle");
+        SingleOutputStreamOperator<OrderChange> lifecycle = lifecycle(readBack, parts);
         SingleOutputStreamOperator<CatalogRow> transferred = lifecycle
                 .keyBy(OrderChange::link)
                 .transform(
@@ -66,6 +65,26 @@ final class LifecycleGraph {
                 evicted,
                 redriven);
         return new Outputs(rows, transferred.getSideOutput(Monitor.VITALS));
+    }
+
+    private static SingleOutputStreamOperator<OrderChange> lifecycle(DataStream<ReadBack> readBack, JobParts parts) {
+        KeyedStream<GranuleNews, String> news = WeirJob.pick(
+                        readBack, GranuleNews::from, GranuleNews.class, "granule-news", "Granule news")
+                .keyBy(GranuleNews::key);
+        DataStream<LedgerEvent> timing =
+                WeirJob.pick(readBack, TimingState::rowsOf, LedgerEvent.class, "timing-news", "Pauses and clock steps");
+        SingleOutputStreamOperator<OrderChange> lifecycle = news.connect(timing.broadcast())
+                .transform(
+                        "Lifecycle",
+                        TypeInformation.of(OrderChange.class),
+                        new LifecycleOperator(new Lifecycle(parts.workflow(), parts.clock())))
+                .uid("lifecycle");
+        // Flink gives keyed state by itself only where both inputs are keyed.
+        @SuppressWarnings("unchecked")
+        var step = (TwoInputTransformation<GranuleNews, LedgerEvent, OrderChange>) lifecycle.getTransformation();
+        step.setStateKeySelectors(news.getKeySelector(), null);
+        step.setStateKeyType(news.getKeyType());
+        return lifecycle;
     }
 
     private static DataStream<CatalogRow> rollOff(

@@ -102,6 +102,8 @@ public enum EventType {
     /** A {@link DeletionPause} begins. The rule is its cause, and the uri its id. */
     DELETIONS_PAUSED,
     DELETIONS_RESUMED,
+    /** The machine's clock went from this row's start to its time. The uri numbers the steps. */
+    CLOCK_STEPPED,
 
     OPERATION_SUCCEEDED,
     OPERATION_FAILED,

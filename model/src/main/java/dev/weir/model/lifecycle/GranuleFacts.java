@@ -9,6 +9,7 @@ import dev.weir.model.granule.RoutedGranule;
 import dev.weir.model.granule.Timeline;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +37,17 @@ public record GranuleFacts(
             @Nullable Instant produced,
             Instant ingested,
             Instant cataloged) {}
+
+    /** With other values for the dates that the machine's clock gave. */
+    GranuleFacts redated(UnaryOperator<Instant> correct) {
+        Dates corrected = new Dates(
+                dates.begin(),
+                dates.end(),
+                dates.produced(),
+                correct.apply(dates.ingested()),
+                correct.apply(dates.cataloged()));
+        return new GranuleFacts(key, age, priority, tier, spoolKey, blobs, footage, corrected, replacesFrom);
+    }
 
     public static GranuleFacts of(RoutedGranule row) {
         Granule granule = row.granule();

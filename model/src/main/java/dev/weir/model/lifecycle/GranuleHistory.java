@@ -120,6 +120,10 @@ public record GranuleHistory(
         return new GranuleHistory(List.copyOf(left), rolledOffThrough, through, holds, unholds, purgedThrough);
     }
 
+    GranuleHistory withRevisions(List<GranuleState> others) {
+        return new GranuleHistory(others, rolledOffThrough, buriedThrough, holds, unholds, purgedThrough);
+    }
+
     private GranuleHistory update(GranuleKey key, int rolledOff, UnaryOperator<GranuleState> change) {
         List<GranuleState> all = new ArrayList<>(revisions);
         int place = Iterables.indexOf(all, state -> state.key().revision() == key.revision());

@@ -1,6 +1,7 @@
 package dev.weir.model.lifecycle;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Streams;
 import dev.weir.model.capacity.Occupancy;
@@ -9,6 +10,7 @@ import dev.weir.model.naming.Names;
 import dev.weir.model.rolloff.Standing;
 import dev.weir.model.rolloff.StandingChange;
 import dev.weir.model.rolloff.Tally;
+import dev.weir.model.time.RuleTiming;
 import dev.weir.model.workflow.LinkSpec;
 import dev.weir.model.workflow.Workflow;
 import java.io.Serializable;
@@ -50,6 +52,7 @@ public final class Tracker implements Serializable {
 
     private final Workflow workflow;
     private final Retention retention;
+    private transient @Nullable RuleTiming timing;
 
     public Tracker(Workflow workflow) {
         this.workflow = workflow;
@@ -73,15 +76,20 @@ public final class Tracker implements Serializable {
         return Names.hash(Streams.concat(tiers, overrides, scanRules).toList(), slowestFirst, retention.policyId());
     }
 
+    /** From now on. Every granule then needs a new look. */
+    public void use(RuleTiming current) {
+        timing = current;
+    }
+
     /** What its blobs need now. */
     public List<Order> orders(GranuleHistory history, Instant now) {
-        return Planner.plan(workflow, history, Whereabouts.of(workflow, history, now));
+        return Planner.plan(workflow, history, whereabouts(history, now));
     }
 
     /** After a row has been folded in, while more may follow. */
     public Tracked read(Tracked granule, Instant now, Output out) {
         GranuleHistory history = granule.history();
-        List<Whereabouts> revisions = Whereabouts.of(workflow, history, now);
+        List<Whereabouts> revisions = whereabouts(history, now);
         boolean settled = !granule.recorded().isEmpty()
                 || (!Tracked.AT_NEXT_MARKER.equals(granule.nextLook())
                         && Planner.plan(workflow, history, revisions).equals(granule.issued())
@@ -94,10 +102,10 @@ public final class Tracker implements Serializable {
     /** At a marker. A timer is only a reason to look again: the current workflow says what to do. */
     public Tracked look(Tracked granule, Instant now, Output out) {
         if (!granule.recorded().isEmpty()) {
-            return report(granule, Whereabouts.of(workflow, granule.history(), now), now, out);
+            return report(granule, whereabouts(granule.history(), now), now, out);
         }
         GranuleHistory history = granule.history().buried();
-        List<Whereabouts> revisions = Whereabouts.of(workflow, history, now);
+        List<Whereabouts> revisions = whereabouts(history, now);
         List<Order> orders = Planner.plan(workflow, history, revisions);
         granule.issued().stream()
                 .filter(old -> orders.stream()
@@ -115,14 +123,29 @@ public final class Tracker implements Serializable {
                 out);
     }
 
+    private RuleTiming timing() {
+        return requireNonNullElse(timing, RuleTiming.NONE);
+    }
+
+    private GranuleHistory corrected(GranuleHistory history, Instant now) {
+        return CorrectedHistory.of(history, timing(), now);
+    }
+
+    private List<Whereabouts> whereabouts(GranuleHistory history, Instant now) {
+        return Whereabouts.of(workflow, corrected(history, now), timing(), now);
+    }
+
     private List<LedgerEvent> decide(GranuleHistory history, List<Whereabouts> revisions, Instant now) {
-        List<LedgerEvent> replacements = retention.replacements(history, now);
+        if (timing().paused()) {
+            return HarmlessDecisions.among(Decisions.of(workflow, history, revisions, now), revisions);
+        }
+        List<LedgerEvent> replacements = retention.replacements(corrected(history, now), now);
         return replacements.isEmpty() ? Decisions.of(workflow, history, revisions, now) : replacements;
     }
 
     private Tracked report(Tracked granule, List<Whereabouts> revisions, Instant now, Output out) {
         GranuleHistory history = granule.history();
-        List<Standing> standings = retention.standings(history, revisions, now);
+        List<Standing> standings = retention.standings(corrected(history, now), revisions, now);
         for (GranuleState state : history.revisions()) {
             Standing was = of(state, granule.reported());
             Standing is = of(state, standings);
@@ -151,7 +174,7 @@ public final class Tracker implements Serializable {
     }
 
     private @Nullable Instant nextLook(GranuleHistory history, List<Whereabouts> revisions, Instant now) {
-        List<Instant> times = new ArrayList<>(retention.ageLimits(history));
+        List<Instant> times = new ArrayList<>(retention.ageLimits(corrected(history, now)));
         for (Whereabouts revision : revisions) {
             revision.tieringAt().ifPresent(times::add);
             revision.state

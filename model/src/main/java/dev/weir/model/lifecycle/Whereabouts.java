@@ -6,6 +6,7 @@ import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterables;
 import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.BlobKind;
+import dev.weir.model.time.RuleTiming;
 import dev.weir.model.workflow.Reduction;
 import dev.weir.model.workflow.Tiering;
 import dev.weir.model.workflow.Workflow;
@@ -32,13 +33,22 @@ final class Whereabouts {
     final List<Placement> blobs;
 
     private final Workflow workflow;
+    private final RuleTiming timing;
+    private final Instant now;
 
     /** By the tier of each live lease, the priority of a copy to it. */
     private final Map<String, Integer> leasedTiers = new TreeMap<>();
 
     private Whereabouts(
-            Workflow workflow, GranuleHistory history, GranuleState state, GranuleFacts facts, Instant now) {
+            Workflow workflow,
+            GranuleHistory history,
+            GranuleState state,
+            GranuleFacts facts,
+            RuleTiming timing,
+            Instant now) {
         this.workflow = workflow;
+        this.timing = timing;
+        this.now = now;
         this.state = state;
         this.facts = facts;
         home = Home.of(facts, state.wishes());
@@ -53,12 +63,12 @@ final class Whereabouts {
     }
 
     /** Of the revisions that have blobs. */
-    static List<Whereabouts> of(Workflow workflow, GranuleHistory history, Instant now) {
+    static List<Whereabouts> of(Workflow workflow, GranuleHistory history, RuleTiming timing, Instant now) {
         List<Whereabouts> all = new ArrayList<>(1);
         for (GranuleState state : history.revisions()) {
             GranuleFacts facts = state.facts();
             if (facts != null && !facts.blobs().isEmpty()) {
-                all.add(new Whereabouts(workflow, history, state, facts, now));
+                all.add(new Whereabouts(workflow, history, state, facts, timing, now));
             }
         }
         return all;
@@ -108,7 +118,9 @@ final class Whereabouts {
         Tiering tiering = tiering();
         return settled()
                 .filter(stored -> tiering.delete() || tiering.to() != null)
-                .map(stored -> Comparators.max(stored.time(), home.since()).plus(tiering.after()));
+                .map(stored -> Comparators.max(
+                                timing.corrected(stored.time(), now), timing.corrected(home.since(), now))
+                        .plus(tiering.after()));
     }
 
     private Placement place(Blob blob) {

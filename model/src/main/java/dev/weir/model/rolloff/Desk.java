@@ -122,7 +122,9 @@ public final class Desk {
                 executions.remove(execution.id);
             }
         }
-        if (!isIdentifying()) {
+        if (!isIdentifying() && !round.timing.paused()) {
+            // A start that a wrong clock dated in the future would hide every later one.
+            lastStart = lastStart.isAfter(round.now) ? round.timing.corrected(lastStart, round.now) : lastStart;
             starter.wantsExecution(round, lastStart)
                     .ifPresent(schedule -> identify(begin(EventType.ROLLOFF_STARTED, schedule, round), round));
         }
@@ -142,7 +144,7 @@ public final class Desk {
         if (isOver(execution)) {
             deletion.forget(execution, round);
             execution.review(round);
-        } else if (!execution.did(EventType.ROLLOFF_WAITING) && !isIdentifying()) {
+        } else if (!execution.did(EventType.ROLLOFF_WAITING) && !isIdentifying() && !round.pauses(execution)) {
             identify(execution, round);
         } else if (execution.has(EventType.ROLLOFF_WAITING)) {
             execution.review(round);
@@ -156,6 +158,8 @@ public final class Desk {
                     execution,
                     EventType.OPERATION_SUCCEEDED,
                     String.format(Locale.ROOT, "%,d deleted", execution.deleted));
+        } else if (round.pauses(execution)) {
+            round.waiting++;
         } else if (execution.has(EventType.DELETION_ORDERED)) {
             deletion.proceed(execution, round).ifPresent(cause -> {
                 round.step(execution, EventType.OPERATION_FAILED, cause);
@@ -176,8 +180,9 @@ public final class Desk {
     }
 
     private static boolean hasWaited(Execution execution, Round round) {
-        Instant until =
-                execution.step(EventType.ROLLOFF_WAITING).orElseThrow().time().plus(round.spec.operatorWait());
+        Instant until = round.waitEnd(
+                execution,
+                execution.step(EventType.ROLLOFF_WAITING).orElseThrow().time());
         return execution.needsApproval().isEmpty()
                 && (execution.has(EventType.APPROVED)
                         || execution.has(EventType.WAIT_WAIVED)

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.time.RuleTiming;
 import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.RolloffSpec;
 import java.time.Instant;
@@ -19,6 +20,7 @@ public final class Round {
     final Shelves shelves;
     final Calls calls;
     final Instant now;
+    final RuleTiming timing;
     private final Consumer<LedgerEvent> ledger;
 
     /** What is due and not yet done, the executions that wait, and the granules ordered deleted. */
@@ -37,13 +39,26 @@ public final class Round {
             Shelves shelves,
             Calls calls,
             Instant now,
+            RuleTiming timing,
             Consumer<LedgerEvent> ledger) {
         this.collection = collection;
         this.spec = spec;
         this.shelves = shelves;
         this.calls = calls;
         this.now = now;
+        this.timing = timing;
         this.ledger = ledger;
+    }
+
+    /** A pause holds back what rules order, and not what users do. */
+    boolean pauses(Execution execution) {
+        return timing.paused() && execution.byUser().isEmpty();
+    }
+
+    /** When the wait for an operator that began at {@code since} is over. */
+    Instant waitEnd(Execution execution, Instant since) {
+        return (execution.byUser().isPresent() ? timing.corrected(since, now) : timing.waitStart(since, now))
+                .plus(spec.operatorWait());
     }
 
     void step(Execution execution, EventType type, @Nullable String reason) {

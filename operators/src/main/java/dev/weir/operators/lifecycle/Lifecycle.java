@@ -10,6 +10,7 @@ import dev.weir.model.lifecycle.Tracked;
 import dev.weir.model.lifecycle.Tracker;
 import dev.weir.model.rolloff.StandingChange;
 import dev.weir.model.rolloff.Tally;
+import dev.weir.model.time.RuleTiming;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.operators.rolloff.RolloffNews;
 import dev.weir.operators.transfer.OrderChange;
@@ -41,6 +42,8 @@ public final class Lifecycle extends KeyedProcessFunction<String, GranuleNews, O
 
     private static final long serialVersionUID = 1L;
 
+    static final String STATE = "granule";
+
     private final Tracker tracker;
     private final Clock clock;
     private transient ValueState<Tracked> granule;
@@ -52,7 +55,11 @@ public final class Lifecycle extends KeyedProcessFunction<String, GranuleNews, O
 
     @Override
     public void open(OpenContext context) {
-        granule = getRuntimeContext().getState(new ValueStateDescriptor<>("granule", Tracked.class));
+        granule = getRuntimeContext().getState(new ValueStateDescriptor<>(STATE, Tracked.class));
+    }
+
+    void use(RuleTiming timing) {
+        tracker.use(timing);
     }
 
     @Override
@@ -75,7 +82,12 @@ public final class Lifecycle extends KeyedProcessFunction<String, GranuleNews, O
     @Override
     public void onTimer(long time, OnTimerContext context, Collector<OrderChange> out) throws IOException {
         Instant now = clock.instant();
-        Tracked after = tracker.look(granule.value(), now, new Emitter(context, out));
+        Tracked before = granule.value();
+        if (before.nextLook() != null && timerFor(before.nextLook()) != time) {
+            // This look was not the granule's own idea.
+            context.timerService().deleteEventTimeTimer(timerFor(before.nextLook()));
+        }
+        Tracked after = tracker.look(before, now, new Emitter(context, out));
         if (after.nextLook() != null) {
             // Markers never go back, so they are ahead of a clock that was set back; a timer behind them would spin.
             Instant marker = Instant.ofEpochMilli(context.timerService().currentWatermark());

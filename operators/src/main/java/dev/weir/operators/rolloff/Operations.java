@@ -16,6 +16,7 @@ import dev.weir.model.workflow.RolloffSpec;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.operators.Background;
 import dev.weir.operators.Readings;
+import dev.weir.operators.TimingState;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -57,6 +58,7 @@ public final class Operations extends AbstractStreamOperator<CatalogRow>
     private transient List<RolloffNews> early;
 
     private transient ListState<LedgerEvent> savedEarly;
+    private transient TimingState timing;
     private transient Shelves shelves;
     private transient ExecutorService background;
     private transient Calls calls;
@@ -88,6 +90,7 @@ public final class Operations extends AbstractStreamOperator<CatalogRow>
         saved = context.getOperatorStateStore().getListState(new ListStateDescriptor<>("desks", Desk.Saved.class));
         savedEarly =
                 context.getOperatorStateStore().getListState(new ListStateDescriptor<>("early", LedgerEvent.class));
+        timing = new TimingState(context);
         early = new ArrayList<>();
         savedEarly.get().forEach(step -> early.add(new RolloffNews(null, null, step, Long.MIN_VALUE)));
         desks = new LinkedHashMap<>();
@@ -112,6 +115,10 @@ public final class Operations extends AbstractStreamOperator<CatalogRow>
     @Override
     public void processElement(StreamRecord<RolloffNews> element) {
         RolloffNews news = element.getValue();
+        if (news.isOfTiming()) {
+            timing.read(requireNonNull(news.step()));
+            return;
+        }
         Desk desk = deskOf(news);
         if (news.change() != null) {
             desk.change(news.change(), shelves, clock.instant());
@@ -125,6 +132,9 @@ public final class Operations extends AbstractStreamOperator<CatalogRow>
 
     @Override
     public void processWatermark(Watermark mark) throws Exception {
+        if (timing.isOutdated(mark.getTimestamp())) {
+            return;
+        }
         Predicate<RolloffNews> complete = news -> news.stepAfter() < mark.getTimestamp();
         early.stream().filter(complete).forEach(news -> deskOf(news).read(requireNonNull(news.step())));
         early.removeIf(complete);
@@ -139,6 +149,7 @@ public final class Operations extends AbstractStreamOperator<CatalogRow>
                     shelves,
                     calls,
                     clock.instant(),
+                    timing.get(),
                     event -> output.collect(new StreamRecord<>(CatalogRow.of(event))))));
         });
         tasksOpen.set(results.stream().mapToLong(Round.Result::tasksOpen).sum());
@@ -153,6 +164,7 @@ public final class Operations extends AbstractStreamOperator<CatalogRow>
 
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
+        timing.save(0);
         savedEarly.update(
                 early.stream().map(news -> requireNonNull(news.step())).toList());
         saved.update(

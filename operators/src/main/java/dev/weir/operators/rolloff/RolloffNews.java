@@ -6,6 +6,7 @@ import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.rolloff.StandingChange;
 import dev.weir.model.rolloff.Tally;
+import dev.weir.model.time.RuleTiming;
 import dev.weir.model.workflow.CollectionId;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -30,12 +31,18 @@ public record RolloffNews(
 
     public static Optional<RolloffNews> stepOf(ReadBack row, long marker) {
         return Optional.ofNullable(row.event())
-                .filter(event -> event.collection() != null && event.operationId() != null && event.notice() == null)
+                .filter(event -> RuleTiming.reads(event)
+                        || (event.collection() != null && event.operationId() != null && event.notice() == null))
                 .map(event -> new RolloffNews(null, null, event, marker));
     }
 
     public String key() {
-        return collection().flat();
+        return isOfTiming() ? "" : collection().flat();
+    }
+
+    /** Whether it is a pause or a step of the clock, which concerns all collections. */
+    boolean isOfTiming() {
+        return step != null && RuleTiming.reads(step);
     }
 
     CollectionId collection() {

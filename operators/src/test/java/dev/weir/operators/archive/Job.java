@@ -9,6 +9,7 @@ import dev.weir.model.granule.BlobKind;
 import dev.weir.model.granule.Granule;
 import dev.weir.model.granule.RoutedGranule;
 import dev.weir.model.granule.Routing;
+import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.notice.Admitted;
 import dev.weir.model.notice.Contender;
 import dev.weir.model.notice.FetchChange;
@@ -20,6 +21,7 @@ import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.operators.MemoryStores;
 import dev.weir.operators.QueuedWorkers;
+import dev.weir.operators.TimingState;
 import dev.weir.operators.capacity.Capacity;
 import dev.weir.operators.ingest.GranuleAdmission;
 import dev.weir.operators.ingest.LineageNews;
@@ -27,6 +29,7 @@ import dev.weir.operators.ingest.ScanTimes;
 import dev.weir.operators.ingest.TextVision;
 import dev.weir.operators.lifecycle.GranuleNews;
 import dev.weir.operators.lifecycle.Lifecycle;
+import dev.weir.operators.lifecycle.LifecycleOperator;
 import dev.weir.operators.rolloff.CrossCollection;
 import dev.weir.operators.rolloff.Operations;
 import dev.weir.operators.rolloff.RolloffNews;
@@ -55,7 +58,7 @@ import org.apache.flink.streaming.util.KeyedTwoInputStreamOperatorTestHarness;
 /** The real operators of Admission and of the lifecycle half, wired as in the job, between two starts. */
 final class Job implements AutoCloseable {
     final KeyedTwoInputStreamOperatorTestHarness<String, NoticeEvent, LineageNews, Granule> admission;
-    final KeyedOneInputStreamOperatorTestHarness<String, GranuleNews, OrderChange> lifecycle;
+    final KeyedTwoInputStreamOperatorTestHarness<String, GranuleNews, LedgerEvent, OrderChange> lifecycle;
     final KeyedOneInputStreamOperatorTestHarness<String, StandingChange, RolloffNews> cross;
     final KeyedOneInputStreamOperatorTestHarness<String, RolloffNews, CatalogRow> operations;
     final KeyedOneInputStreamOperatorTestHarness<String, Occupancy, CatalogRow> capacity;
@@ -85,8 +88,9 @@ final class Job implements AutoCloseable {
                 LineageNews::key,
                 Types.STRING);
         admission.setup(serializerOf(Granule.class));
-        lifecycle =
-                keyed(new KeyedProcessOperator<>(new Lifecycle(workflow, clock)), GranuleNews::key, OrderChange.class);
+        lifecycle = new KeyedTwoInputStreamOperatorTestHarness<>(
+                new LifecycleOperator(new Lifecycle(workflow, clock)), GranuleNews::key, null, Types.STRING);
+        lifecycle.setup(serializerOf(OrderChange.class));
         cross = keyed(
                 new KeyedProcessOperator<>(new CrossCollection(workflow)), CrossCollection::keyOf, RolloffNews.class);
         operations = keyed(
@@ -129,14 +133,17 @@ final class Job implements AutoCloseable {
                 admission.processElement2(news, 0);
             }
             for (GranuleNews news : pick(GranuleNews::from, row)) {
-                lifecycle.processElement(news, 0);
+                lifecycle.processElement1(news, 0);
+            }
+            for (LedgerEvent timing : pick(TimingState::rowsOf, row)) {
+                lifecycle.processElement2(timing, 0);
             }
         }
         readSteps(rows);
         transfers.setProcessingTime(clock.millis());
         marker = Math.max(marker + 1, clock.millis());
         admission.processBothWatermarks(new Watermark(marker));
-        lifecycle.processWatermark(marker);
+        lifecycle.processBothWatermarks(new Watermark(marker));
         flow();
         scanTimes.processBothWatermarks(new Watermark(marker));
         cross.processWatermark(marker);
@@ -159,7 +166,7 @@ final class Job implements AutoCloseable {
     void outrunSteps(List<ReadBack> rows) throws Exception {
         for (ReadBack row : rows) {
             for (GranuleNews news : pick(GranuleNews::from, row)) {
-                lifecycle.processElement(news, 0);
+                lifecycle.processElement1(news, 0);
             }
         }
         flow();

@@ -11,6 +11,7 @@ import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.naming.Names;
 import dev.weir.model.store.SpoolLayout;
+import dev.weir.model.time.RuleTiming;
 import dev.weir.testing.Samples;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -128,13 +129,20 @@ final class Witness {
                     .orElseThrow();
             if (own.stream().noneMatch(event -> switch (event.type()) {
                 case LEASE_RELEASED, REQUEST_CANCELLED, REQUEST_FAILED -> true;
-                case REQUEST_FULFILLED -> !event.eventTime().plusMillis(length).isAfter(archive.clock.instant());
+                case REQUEST_FULFILLED ->
+                    !timing().corrected(event.eventTime(), archive.clock.instant())
+                            .plusMillis(length)
+                            .isAfter(archive.clock.instant());
                 default -> false;
             })) {
                 live.add(request.operationId());
             }
         }
         return live;
+    }
+
+    private RuleTiming timing() {
+        return RuleTiming.of(archive.ledger().stream().filter(RuleTiming::reads).toList());
     }
 
     boolean isToGo(GranuleKey granule) {

@@ -1,0 +1,63 @@
+package dev.weir.model.lifecycle;
+
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.time.ClockStep;
+import dev.weir.model.time.RuleTiming;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Gives a granule's history as rules must read it once the clock has been wrong. The stored history stays as it is. */
+final class CorrectedHistory {
+    private static final Duration UNTIL_FURTHER_NOTICE = Duration.ofDays(365_000);
+
+    private final RuleTiming timing;
+    private final Instant now;
+
+    private CorrectedHistory(RuleTiming timing, Instant now) {
+        this.timing = timing;
+        this.now = now;
+    }
+
+    static GranuleHistory of(GranuleHistory history, RuleTiming timing, Instant now) {
+        return timing.isPlain()
+                ? history
+                : history.withRevisions(history.revisions().stream()
+                        .map(new CorrectedHistory(timing, now)::revision)
+                        .toList());
+    }
+
+    private GranuleState revision(GranuleState state) {
+        GranuleFacts facts = state.facts();
+        return new GranuleState(
+                state.key(),
+                facts == null ? null : facts.redated(date -> timing.corrected(date, now)),
+                state.copies(),
+                state.fate(),
+                new Wishes(
+                        state.wishes().requests().stream().map(this::lease).toList(),
+                        state.wishes().demotion()),
+                state.buried());
+    }
+
+    private Request lease(Request request) {
+        if (request.leaseEnd().isEmpty()) {
+            return request;
+        }
+        Map<EventType, Instant> steps = new HashMap<>(request.steps());
+        steps.computeIfPresent(EventType.REQUEST_FULFILLED, (step, time) -> timing.corrected(time, now));
+        Request corrected = new Request(request.operationId(), steps, request.tier(), request.leaseMillis());
+        Instant trusted = timing.lastTrusted().orElse(null);
+        if (trusted == null) {
+            return corrected;
+        }
+        // A clock in doubt neither ends a lease nor revives one.
+        Instant end = timing.corrected(request.steps().getOrDefault(EventType.REQUEST_FULFILLED, now), trusted)
+                .plusMillis(request.leaseMillis());
+        boolean hadEnded = ClockStep.isPlausible(end) && !end.isAfter(trusted);
+        steps.put(EventType.REQUEST_FULFILLED, Instant.EPOCH);
+        return new Request(
+                request.operationId(), steps, request.tier(), hadEnded ? 0 : UNTIL_FURTHER_NOTICE.toMillis());
+    }
+}

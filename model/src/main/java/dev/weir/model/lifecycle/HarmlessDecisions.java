@@ -1,0 +1,43 @@
+package dev.weir.model.lifecycle;
+
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.ledger.Terms;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Picks the decisions that may go ahead while deletions are paused: those after which all of a granule's content is still kept. */
+final class HarmlessDecisions {
+    private HarmlessDecisions() {}
+
+    static List<LedgerEvent> among(List<LedgerEvent> decisions, List<Whereabouts> revisions) {
+        return decisions.stream()
+                .filter(event -> revisions.stream()
+                        .filter(revision -> revision.state.key().equals(event.granule()))
+                        .noneMatch(revision -> destroys(event, revision)))
+                .toList();
+    }
+
+    private static boolean destroys(LedgerEvent event, Whereabouts revision) {
+        return switch (event.type()) {
+            case DEMOTION_ORDERED -> transforms(event.terms(), revision);
+            case REMOVAL_PROPOSED, REMOVAL_ORDERED ->
+                revision.blobs.stream().anyMatch(placed -> removesBetterCopy(event, placed));
+            default -> false;
+        };
+    }
+
+    private static boolean transforms(@Nullable Terms terms, Whereabouts revision) {
+        return terms != null
+                && revision.settled()
+                        .filter(stored -> stored.rendition().equals(terms.rendition()))
+                        .isEmpty();
+    }
+
+    private static boolean removesBetterCopy(LedgerEvent event, Placement placed) {
+        Stored kept = placed.homeCopy();
+        return kept != null
+                && placed.surplus().stream()
+                        .anyMatch(stored -> stored.copy().equals(event.copy())
+                                && !stored.rendition().startsWith(kept.rendition()));
+    }
+}

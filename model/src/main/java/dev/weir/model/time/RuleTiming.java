@@ -1,0 +1,148 @@
+package dev.weir.model.time;
+
+import com.google.common.collect.Comparators;
+import dev.weir.model.ledger.DeletionPause;
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.ledger.LedgerEvent;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What the ledger says of pauses of deletions and of steps of the clock: whether rules may destroy anything, and from when
+ * they count. It is immutable, and indifferent to the order of its rows and to repeats.
+ */
+public final class RuleTiming {
+    public static final RuleTiming NONE = of(List.of());
+
+    private final Map<String, LedgerEvent> rows = new LinkedHashMap<>();
+    private final List<LedgerEvent> standing;
+    private final List<ClockStep> steps;
+    private final DateCorrection correction;
+
+    private RuleTiming(Iterable<LedgerEvent> events) {
+        events.forEach(event -> rows.putIfAbsent(event.eventId(), event));
+        Set<DeletionPause> ended =
+                rowsOf(EventType.DELETIONS_RESUMED).map(RuleTiming::pauseOf).collect(Collectors.toSet());
+        standing = rowsOf(EventType.DELETIONS_PAUSED)
+                .filter(row -> !ended.contains(pauseOf(row)))
+                .toList();
+        steps = rowsOf(EventType.CLOCK_STEPPED)
+                .map(ClockStep::of)
+                .sorted(Comparator.comparingInt(ClockStep::number).thenComparing(ClockStep::after))
+                .toList();
+        correction = new DateCorrection(steps);
+    }
+
+    /** Of rows that it {@link #reads}. */
+    public static RuleTiming of(Iterable<LedgerEvent> rows) {
+        return new RuleTiming(rows);
+    }
+
+    public static boolean reads(LedgerEvent event) {
+        return event.type() == EventType.DELETIONS_PAUSED
+                || event.type() == EventType.DELETIONS_RESUMED
+                || event.type() == EventType.CLOCK_STEPPED;
+    }
+
+    public static DeletionPause pauseOf(LedgerEvent row) {
+        return DeletionPause.of(row).orElseThrow();
+    }
+
+    /** Says why deletions wait, and what ends that. */
+    public static String describe(LedgerEvent pause) {
+        return "no rule deletes or transforms anything, since " + pause.reason()
+                + switch (pauseOf(pause).cause()) {
+                    case CLOCK -> "; set the clock or, if it is right, run weir rolloff resume";
+                    case RECOVERY -> "; check the holds and weir rolloff plan, and then run weir rolloff resume";
+                };
+    }
+
+    public RuleTiming with(LedgerEvent row) {
+        if (rows.containsKey(row.eventId())) {
+            return this;
+        }
+        List<LedgerEvent> all = new ArrayList<>(rows.values());
+        all.add(row);
+        return of(all);
+    }
+
+    public List<LedgerEvent> rows() {
+        return List.copyOf(rows.values());
+    }
+
+    public boolean paused() {
+        return !standing.isEmpty();
+    }
+
+    /** The rows that began the pauses which have not ended. */
+    public List<LedgerEvent> standing() {
+        return standing;
+    }
+
+    /** Those of the pauses that stand because of the clock. */
+    public List<DeletionPause> clockPauses() {
+        return standing.stream()
+                .map(RuleTiming::pauseOf)
+                .filter(pause -> pause.cause() == DeletionPause.Cause.CLOCK)
+                .toList();
+    }
+
+    /** In their order. */
+    public List<ClockStep> steps() {
+        return steps;
+    }
+
+    /** The first step that has begun a pause which still stands. */
+    public Optional<ClockStep> unconfirmedStep() {
+        List<String> ids = clockPauses().stream().map(DeletionPause::id).toList();
+        return ids.isEmpty()
+                ? Optional.empty()
+                : steps.stream().filter(step -> ids.contains(step.pauseId())).findFirst();
+    }
+
+    /** Whether rules can take dates and the time as they are. */
+    public boolean isPlain() {
+        return steps.isEmpty() && standing.isEmpty();
+    }
+
+    /** From when a rule counts a date that the machine's clock gave. */
+    public Instant corrected(Instant date, Instant now) {
+        return correction.of(date, now);
+    }
+
+    /** While the clock is in doubt, the last time at which it was not. */
+    public Optional<Instant> lastTrusted() {
+        return unconfirmedStep().map(ClockStep::before);
+    }
+
+    /**
+     * From when a rule's execution that began to wait at {@code since} counts its wait. A resume starts it again. Of the
+     * clock's only the first does, so that a job which is seldom run still gets to delete.
+     */
+    public Instant waitStart(Instant since, Instant now) {
+        Instant start = corrected(since, now);
+        Instant afterClock = resumes(DeletionPause.Cause.CLOCK, now)
+                .filter(start::isBefore)
+                .min(Instant::compareTo)
+                .orElse(start);
+        return resumes(DeletionPause.Cause.RECOVERY, now).reduce(afterClock, Comparators::max);
+    }
+
+    private Stream<Instant> resumes(DeletionPause.Cause cause, Instant now) {
+        return rowsOf(EventType.DELETIONS_RESUMED)
+                .filter(row -> pauseOf(row).cause() == cause)
+                .map(row -> corrected(row.eventTime(), now));
+    }
+
+    private Stream<LedgerEvent> rowsOf(EventType type) {
+        return rows.values().stream().filter(row -> row.type() == type);
+    }
+}
