@@ -3,27 +3,33 @@ package dev.weir.benchmarks;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.app.home.Home;
 import dev.weir.app.output.Json;
+import dev.weir.app.token.Tokens;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 
 /** A console in a process of its own, asked for what each of its pages asks for. */
 final class ConsolePages implements AutoCloseable {
     private final Process process;
     private final URI address;
+    private final String token;
     private final HttpClient client =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final Map<String, List<String>> pages = new LinkedHashMap<>();
 
-    ConsolePages(List<String> command) throws IOException {
+    ConsolePages(Home home, List<String> command) throws IOException {
+        token = new Tokens(home).create(new Tokens.Token("benchmark " + UUID.randomUUID(), true, Instant.now()));
         process = new ProcessBuilder(command)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
@@ -61,6 +67,7 @@ final class ConsolePages implements AutoCloseable {
 
     private CompletableFuture<String> get(String path) {
         HttpRequest request = HttpRequest.newBuilder(address.resolve("api/" + path))
+                .header("Authorization", "Bearer " + token)
                 .header("Weir-Hurry", "1")
                 .build();
         return client.sendAsync(request, HttpResponse.BodyHandlers.ofString()).thenApply(response -> {

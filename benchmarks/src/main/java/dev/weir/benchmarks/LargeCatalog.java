@@ -59,7 +59,7 @@ final class LargeCatalog extends Benchmark {
                                             "SELECT camera, tier, count(*), sum(size_bytes) FROM live_granules WHERE human_percent >= 5 GROUP BY ALL"))),
                     Math::max);
         }
-        try (ConsolePages pages = new ConsolePages(weir(home, "console", "--port", 0))) {
+        try (ConsolePages pages = new ConsolePages(home, weir(home, "console", "--port", 0))) {
             // It makes its reports as it starts.
             slowest.put(
                     "console, until ready",

@@ -78,13 +78,13 @@ final class Api {
 
     private <I> void serve(Route<I> route, Context request) throws IOException, SQLException {
         boolean changes = route.kind().changes();
-        Tokens.Token token = gate.check(request, changes).orElse(null);
+        if (route.path().equals(Routes.SESSION)) {
+            gate.updateCookies(request);
+        }
+        Tokens.Token token = gate.check(request, route);
         I input = Inputs.of(route, request);
         boolean hurried = !changes
                 && (request.header(HURRY) != null || MEDIA.contains(String.valueOf(request.header("Sec-Fetch-Dest"))));
-        if (route.path().equals(Routes.SESSION)) {
-            gate.startSession(request);
-        }
         if (route.kind() == Route.Kind.REPORT) {
             Reports.Made made = report(route, input, hurried);
             write(
@@ -140,6 +140,8 @@ final class Api {
                         "Content-Disposition",
                         (download.mediaType() == null ? "attachment" : "inline") + "; filename*=UTF-8''" + name)
                 .header("Cache-Control", download.mediaType() == null ? "no-store" : "private, max-age=3600");
+        // What a browser has kept is then of no use to it once the sign-in has ended.
+        request.res().addHeader("Vary", "Cookie, Authorization");
         ByteRanges.send(download, request);
     }
 }

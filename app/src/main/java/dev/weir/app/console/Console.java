@@ -37,7 +37,7 @@ public final class Console implements AutoCloseable {
             "Cache-Control", "no-cache");
 
     /** With no {@code port}, it takes the first free one from 8080. */
-    public record Options(String host, @Nullable Integer port, boolean requireToken) {}
+    public record Options(String host, @Nullable Integer port) {}
 
     private final Catalogs catalogs;
     private final Gate gate;
@@ -54,7 +54,7 @@ public final class Console implements AutoCloseable {
     /** With no {@code config}, it follows the workflow last run in the home. */
     public static Console start(Home home, @Nullable Path config, Options options) throws IOException {
         InetAddress host = InetAddress.getByName(options.host());
-        Gate gate = new Gate(new Tokens(home), options.requireToken() || !host.isLoopbackAddress());
+        Gate gate = new Gate(new Tokens(home));
         Catalogs catalogs = new Catalogs(home, config);
         try {
             Api api = new Api(catalogs, gate);

@@ -1,13 +1,10 @@
 package dev.weir.app.console;
 
 import com.google.common.base.Strings;
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
+import com.google.common.base.Ticker;
 import dev.weir.app.token.Tokens;
-import dev.weir.model.naming.Names;
 import io.javalin.http.Context;
 import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -17,29 +14,22 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Decides who may do what. A change needs a full token in a header, which no other site's page can make a browser send.
- * Images and downloads can carry no header, so where reading needs a token, a cookie stands in for it, for reading only.
+ * Decides who may do what. Every call needs a token in a header, which no other site's page can make a browser send, and a
+ * change needs a full one. Where a request comes from plays no part, since behind a proxy all come from loopback. Only for
+ * a blob's bytes does one of the {@link MediaCookies} stand in for the token.
  */
 final class Gate {
-    private static final Pattern LOOPBACK = Pattern.compile("(?i)(localhost|127(\\.\\d{1,3}){3}|\\[::1])(:\\d+)?");
     private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+) *");
-    private static final List<String> PROXY_HEADERS =
-            List.of("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP", "Via");
+
+    /** The pages name their own origin in this header, since a proxy may not pass {@code Host} on. */
+    private static final String PAGE_ORIGIN = "Weir-Origin";
 
     private final Tokens tokens;
-    private final boolean alwaysAsks;
     private final Map<String, Tokens.Token> admitted = new ConcurrentHashMap<>();
-    private final String cookieName = "weir-" + Names.hash(Tokens.newSecret()).substring(0, 8);
+    private final MediaCookies cookies = new MediaCookies(Ticker.systemTicker());
 
-    /** From a cookie's value to the hash of its token. Other ports of the host get cookies too, so it is not the token. */
-    private final Cache<String, String> sessions = CacheBuilder.newBuilder()
-            .maximumSize(10_000)
-            .expireAfterAccess(Duration.ofDays(1))
-            .build();
-
-    Gate(Tokens tokens, boolean alwaysAsks) {
+    Gate(Tokens tokens) {
         this.tokens = tokens;
-        this.alwaysAsks = alwaysAsks;
     }
 
     /** Returns the secret of a full token that only this process knows. */
@@ -49,53 +39,52 @@ final class Gate {
         return secret;
     }
 
-    /** Returns the caller's token, if it has one, or throws unless the caller may go on. */
-    Optional<Tokens.Token> check(Context request, boolean changes) throws IOException {
-        if (isFromElsewhere(request)) {
-            throw new Refusal(403, "Requests from the pages of another site are refused.");
-        }
+    /** Returns the caller's token, or throws unless the caller may use the route. */
+    Tokens.Token check(Context request, Route<?> route) throws IOException {
+        refuseOtherSites(request);
         Optional<String> bearer = bearerHash(request);
-        Optional<Tokens.Token> token = bearer.isEmpty() ? Optional.empty() : find(bearer.get());
-        if (bearer.isPresent() && token.isEmpty()) {
-            throw new Refusal(401, "This token is unknown, or was revoked.");
+        if (bearer.isEmpty()) {
+            Optional<Tokens.Token> byCookie =
+                    route.output() == Route.Download.class ? tokenOfCookie(request) : Optional.empty();
+            return byCookie.orElseThrow(
+                    () -> new Refusal(
+                            401,
+                            "This needs a token, sent as \"Authorization: Bearer TOKEN\". To make one: weir token create NAME"));
         }
-        if (token.isEmpty() && (changes || (asksToRead(request) && !hasSession(request)))) {
-            throw new Refusal(
-                    401,
-                    "This needs a token, sent as \"Authorization: Bearer TOKEN\". To make one: weir token create NAME");
-        }
-        if (changes && token.orElseThrow().readOnly()) {
-            throw new Refusal(403, "The token " + token.orElseThrow().name() + " is read-only.");
+        Tokens.Token token =
+                find(bearer.get()).orElseThrow(() -> new Refusal(401, "This token is unknown, or was revoked."));
+        if (route.kind().changes() && token.readOnly()) {
+            throw new Refusal(403, "The token " + token.name() + " is read-only.");
         }
         return token;
     }
 
-    /** For a request that has passed {@link #check}. */
-    void startSession(Context request) {
-        if (bearerHash(request).isPresent() || request.queryParam("end") != null) {
-            Optional.ofNullable(request.cookie(cookieName)).ifPresent(sessions::invalidate);
+    /** Renews the tab's cookie if the request has a valid token, and otherwise ends it. Signing out needs no token. */
+    void updateCookies(Context request) throws IOException {
+        refuseOtherSites(request);
+        String tab = request.queryParam("tab");
+        Optional<String> bearer = bearerHash(request);
+        List<String> headers;
+        if (request.queryParam("end") != null
+                || bearer.isEmpty()
+                || find(bearer.get()).isEmpty()) {
+            headers = cookies.end(request.cookieMap(), tab);
+        } else {
+            boolean secure = "https".equals(request.header("X-Forwarded-Proto"))
+                    || Strings.nullToEmpty(request.header(PAGE_ORIGIN)).startsWith("https:");
+            headers = cookies.renew(request.cookieMap(), Strings.nullToEmpty(tab), bearer.get(), secure);
         }
-        bearerHash(request).filter(hash -> asksToRead(request)).ifPresent(hash -> {
-            String session = Tokens.newSecret();
-            sessions.put(session, hash);
-            request.header(
-                    "Set-Cookie",
-                    cookieName + "=" + session + "; Path=/; HttpOnly; SameSite=Strict"
-                            + ("https".equals(request.header("X-Forwarded-Proto")) ? "; Secure" : ""));
-        });
+        headers.forEach(header -> request.res().addHeader("Set-Cookie", header));
     }
 
-    /** Another name for this machine means a proxy, or a page whose own name was made to lead here. */
-    private boolean asksToRead(Context request) {
-        return alwaysAsks
-                || !LOOPBACK.matcher(Strings.nullToEmpty(request.header("Host")))
-                        .matches()
-                || PROXY_HEADERS.stream().anyMatch(name -> request.header(name) != null);
-    }
-
-    private boolean hasSession(Context request) throws IOException {
-        String hash = sessions.getIfPresent(Strings.nullToEmpty(request.cookie(cookieName)));
-        return hash != null && find(hash).isPresent();
+    private Optional<Tokens.Token> tokenOfCookie(Context request) throws IOException {
+        for (String hash : cookies.tokenHashes(request.cookieMap())) {
+            Optional<Tokens.Token> token = find(hash);
+            if (token.isPresent()) {
+                return token;
+            }
+        }
+        return Optional.empty();
     }
 
     private Optional<Tokens.Token> find(String hash) throws IOException {
@@ -108,12 +97,21 @@ final class Gate {
         return bearer.matches() ? Optional.of(Tokens.hash(bearer.group(1))) : Optional.empty();
     }
 
+    private static void refuseOtherSites(Context request) {
+        if (isFromElsewhere(request)) {
+            throw new Refusal(403, "Requests from the pages of another site are refused.");
+        }
+    }
+
+    /** Another site's page cannot add a header of its own, because this server grants no such request (CORS). */
     private static boolean isFromElsewhere(Context request) {
         String site = request.header("Sec-Fetch-Site");
         if (site != null) {
             return !site.equals("same-origin") && !site.equals("none");
         }
         String origin = request.header("Origin");
-        return origin != null && !origin.replaceFirst("^https?://", "").equalsIgnoreCase(request.header("Host"));
+        return origin != null
+                && !origin.equals(request.header(PAGE_ORIGIN))
+                && !origin.replaceFirst("^https?://", "").equalsIgnoreCase(request.header("Host"));
     }
 }

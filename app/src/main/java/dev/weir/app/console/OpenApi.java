@@ -23,7 +23,7 @@ final class OpenApi {
                 .put("version", "1")
                 .put(
                         "description",
-                        "Times are ISO 8601. On loopback, reading needs no token. With the header " + Api.HURRY
+                        "Times are ISO 8601. Every call needs a token. With the header " + Api.HURRY
                                 + ", a read may be of a moment ago.");
         ObjectNode paths = document.putObject("paths");
         routes.forEach(route -> api.describe(
@@ -40,11 +40,7 @@ final class OpenApi {
 
     private void describe(Route<?> route, ObjectNode operation) {
         operation.put("summary", route.summary());
-        ArrayNode security = operation.putArray("security");
-        security.addObject().putArray("token");
-        if (!route.kind().changes()) {
-            security.addObject();
-        }
+        operation.putArray("security").addObject().putArray("token");
         boolean inQuery = route.kind().method.equals("GET");
         ArrayNode parameters = operation.putArray("parameters");
         ObjectNode body = Json.MAPPER.createObjectNode().put("type", "object");

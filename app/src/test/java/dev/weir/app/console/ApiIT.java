@@ -45,7 +45,7 @@ class ApiIT extends WithSite {
                 Scenes.RAIN, "/in/x", "x", 1, null, null, RejectCode.EMPTY_FILE, "it is empty", Archive.THEN)));
         archive.commit(site, Archive.BY_AGE);
         ann = bearer(Served.token(site, "ann"));
-        api = new Served(site, false);
+        api = new Served(site);
     }
 
     @AfterEach
@@ -55,7 +55,7 @@ class ApiIT extends WithSite {
 
     @Test
     void everyAnswerIsAsTheDocumentSays() throws Exception {
-        JsonNode document = api.get("openapi.json").json();
+        JsonNode document = api.read("openapi.json").json();
         String lease = api.post("api/granules/populate", "{'select': {'granules': ['b']}}", ann)
                 .json()
                 .get("operation_id")
@@ -93,7 +93,7 @@ class ApiIT extends WithSite {
                 List.of("/api/leases/{id}/release", ""))) {
             String route = call.get(0).replaceFirst("\\?.*", "");
             String path = call.get(0).replace("{id}", route.contains("leases") ? lease : "e1");
-            Served.Answer answer = call.size() == 1 ? api.get(path) : api.post(path, call.get(1), ann);
+            Served.Answer answer = call.size() == 1 ? api.read(path) : api.post(path, call.get(1), ann);
             JsonNode body = answer.json();
             ObjectNode schema = document.get("paths")
                     .get(route)
@@ -120,7 +120,7 @@ class ApiIT extends WithSite {
                 .containsExactly("ann");
         // An alarm's text holds a lag, which may grow between the two.
         await().atMost(Duration.ofMinutes(1))
-                .untilAsserted(() -> assertThat(api.get("api/overview").json().get("status"))
+                .untilAsserted(() -> assertThat(api.read("api/overview").json().get("status"))
                         .isEqualTo(site.weir("status", "--json").json()));
     }
 
@@ -142,20 +142,20 @@ class ApiIT extends WithSite {
         assertThat(site.column(
                         "SELECT collection || ' ' || granule_id FROM operation_granules WHERE operation_id <> 'e1'"))
                 .containsExactlyInAnyOrder("rain a", "rain b");
-        assertThat(api.get("asyncOperations/" + id).body()).contains("RUNNING", "Bulk Granule Delete");
+        assertThat(api.read("asyncOperations/" + id).body()).contains("RUNNING", "Bulk Granule Delete");
         api.post("api/operations/" + id + "/cancel", "", ann).json();
-        assertThat(api.get("asyncOperations/" + id).json().get("status").asText())
+        assertThat(api.read("asyncOperations/" + id).json().get("status").asText())
                 .isEqualTo("TASK_FAILED");
-        assertThat(api.get("asyncOperations/nowhere").status()).isEqualTo(404);
+        assertThat(api.read("asyncOperations/nowhere").status()).isEqualTo(404);
     }
 
     @Test
     void aWrongRequestIsToldItsCause() throws Exception {
         Map<String, Served.Answer> answers = new LinkedHashMap<>();
-        answers.put("teir is unknown here", api.get("api/granules?teir=hot"));
-        answers.put("priority has the wrong type", api.get("api/granules?priority=first"));
-        answers.put("limit takes a number from 1 to 1000", api.get("api/granules?limit=5000"));
-        answers.put("from: ", api.get("api/granules?from=03/04/2027"));
+        answers.put("teir is unknown here", api.read("api/granules?teir=hot"));
+        answers.put("priority has the wrong type", api.read("api/granules?priority=first"));
+        answers.put("limit takes a number from 1 to 1000", api.read("api/granules?limit=5000"));
+        answers.put("from: ", api.read("api/granules?from=03/04/2027"));
         answers.put("is not JSON", api.post("api/granules/hold", "{", ann));
         answers.put("nesting depth", api.post("api/granules/hold", "[".repeat(5000), ann));
         answers.put("select is missing", api.post("api/granules/hold", "{}", ann));
@@ -166,10 +166,11 @@ class ApiIT extends WithSite {
         answers.put("lease: ", api.post("api/granules/populate", "{'select': {'granules': ['b']}, 'lease': '5'}", ann));
         answers.put(
                 "Populate its granule first",
-                api.get("api/blob?collection=rain&version=13&id=b&revision=1&blob=data.nc"));
+                api.read("api/blob?collection=rain&version=13&id=b&revision=1&blob=data.nc"));
         answers.put(
-                "has no copy of", api.get("api/blob?collection=rain&version=13&id=b&revision=1&blob=../../catalog.db"));
-        answers.put("/openapi.json lists", api.get("api/nothing"));
+                "has no copy of",
+                api.read("api/blob?collection=rain&version=13&id=b&revision=1&blob=../../catalog.db"));
+        answers.put("/openapi.json lists", api.read("api/nothing"));
 
         for (Map.Entry<String, Served.Answer> answer : answers.entrySet()) {
             assertThat(answer.getValue().status()).as(answer.getKey()).isBetween(400, 409);
@@ -183,7 +184,7 @@ class ApiIT extends WithSite {
 
     @Test
     void aRequestSeesWhatWasCommittedBeforeIt() throws Exception {
-        assertThat(api.get("api/granules?collection=rain/13&tier=cold")
+        assertThat(api.read("api/granules?collection=rain/13&tier=cold")
                         .json()
                         .get("total")
                         .asInt())
@@ -191,14 +192,14 @@ class ApiIT extends WithSite {
 
         archive.stored(Archive.rain("d"), "cold");
         archive.commit(site, Archive.BY_AGE);
-        assertThat(api.get("api/granules?collection=rain&tier=cold")
+        assertThat(api.read("api/granules?collection=rain&tier=cold")
                         .json()
                         .get("total")
                         .asInt())
                 .isEqualTo(4);
 
         api.post("api/granules/hold", "{'select': {'granules': ['d']}}", ann).json();
-        assertThat(api.get("api/granules?id=D", Api.HURRY, "1")
+        assertThat(api.read("api/granules?id=D", Api.HURRY, "1")
                         .json()
                         .at("/granules/0/held")
                         .asBoolean())
@@ -207,8 +208,8 @@ class ApiIT extends WithSite {
 
     @Test
     void aQuickLookAtAGranuleLeavesOutOnlyItsPlaceInTheQueue() throws Exception {
-        JsonNode quick = api.get("api/granule?id=waits&quick=true").json().at("/explanation/blobs/0");
-        JsonNode full = api.get("api/granule?id=waits").json().at("/explanation/blobs/0");
+        JsonNode quick = api.read("api/granule?id=waits&quick=true").json().at("/explanation/blobs/0");
+        JsonNode full = api.read("api/granule?id=waits").json().at("/explanation/blobs/0");
 
         assertThat(((ObjectNode) quick).remove("waits").asText()).isEqualTo("it is in a queue");
         assertThat(((ObjectNode) full).remove("waits").asText()).isEqualTo("it is first on the link uplink");

@@ -39,6 +39,10 @@ class ConsoleIT {
         demo = site.start("demo", "--port", "0");
         demo.until(() -> Files.readString(demo.outFile()).contains("token create"));
         address = Files.readString(demo.outFile()).replaceFirst("(?s).*Console: (\\S+).*", "$1");
+        tab.page.navigate(address);
+        assertThat(tab.page.locator("main")).containsText("This needs a token");
+        tab.page.navigate(address + "#token=" + Served.token(site, "visitor", "--read-only"));
+        assertThat(tab.page.locator("aside")).containsText("visitor (read-only)");
     }
 
     @AfterAll
@@ -295,8 +299,8 @@ class ConsoleIT {
 
         assertThat(tab.card("1 reject")).containsText("attempt 2");
         tab.press(tab.page.locator("aside"), "Sign out");
-        tab.press("Redrive");
-        assertThat(tab.field("Token")).isVisible();
+        assertThat(tab.page.locator("main")).containsText("This needs a token");
+        assertThat(tab.page.locator("main")).not().containsText("attempt 2");
     }
 
     /** Presses Tab until the focus is on that text, and then Enter. */

@@ -1,18 +1,13 @@
 package dev.weir.app.console;
 
 import static dev.weir.app.console.Served.bearer;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.weir.app.Archive;
 import dev.weir.app.WithSite;
 import dev.weir.testing.Folders;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.net.InetAddress;
-import java.net.Socket;
 import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -35,7 +30,7 @@ class GateIT extends WithSite {
         String reader = Served.token(site, "wall display", "--read-only");
         String revoked = Served.token(site, "gone");
         long rows = site.count("ledger");
-        try (Served api = new Served(site, false)) {
+        try (Served api = new Served(site)) {
             site.weir("token", "revoke", "GONE");
             List<String> changes = dev.weir.app.console.api.Routes.all().stream()
                     .filter(route -> route.kind().changes())
@@ -75,43 +70,65 @@ class GateIT extends WithSite {
                 .allSatisfy((file, content) -> assertThat(content).doesNotContain(full));
     }
 
+    /** These are the requests of a local script, and also all that a plain reverse proxy passes on. */
     @Test
-    void underAnotherNameOrBehindAProxyReadingNeedsAToken() throws Exception {
-        try (Served api = new Served(site, false);
-                Socket socket = new Socket(
-                        InetAddress.getLoopbackAddress(), api.console.address().getPort())) {
-            socket.getOutputStream()
-                    .write("GET /api/granules HTTP/1.1\r\nHost: rebound.invalid\r\n\r\n".getBytes(UTF_8));
-
-            assertThat(new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8)).readLine())
-                    .contains("401");
-            assertThat(api.get("api/granules", "X-Forwarded-For", "192.0.2.1").status())
-                    .isEqualTo(401);
-            assertThat(api.get("api/granules").status()).isEqualTo(200);
+    void onLoopbackEveryCallNeedsAToken() throws Exception {
+        try (Served api = new Served(site)) {
+            for (Route<?> route : dev.weir.app.console.api.Routes.all()) {
+                assertThat(call(api, route).status()).as(route.path()).isEqualTo(401);
+            }
+            assertThat(api.read("api/granules").status()).isEqualTo(200);
         }
     }
 
     @Test
-    void whereReadingNeedsATokenItsCookieOnlyReadsAndEndsWithIt() throws Exception {
+    void thePagesWorkBehindAProxyThatDoesNotPassHostOn() throws Exception {
         String token = Served.token(site, "ann");
-        try (Served api = new Served(site, true)) {
-            for (Route<?> route : dev.weir.app.console.api.Routes.all()) {
-                String path = route.path().replace("{id}", "x");
-                assertThat((route.kind().method.equals("GET") ? api.get(path) : api.post(path, "{}")).status())
-                        .as(path)
-                        .isEqualTo(401);
-            }
-            String cookie = api.get("api/session", bearer(token))
-                    .headers()
-                    .firstValue("Set-Cookie")
-                    .orElseThrow();
-            assertThat(cookie).contains("HttpOnly", "SameSite=Strict").doesNotContain(token);
-            String[] visitor = {"Cookie", cookie.substring(0, cookie.indexOf(';'))};
+        String page = "http://proxy.invalid";
+        try (Served api = new Served(site)) {
+            assertThat(api.post("api/granules/hold", HOLD, bearer(token, "Origin", page, "Weir-Origin", page))
+                            .status())
+                    .isEqualTo(200);
+        }
+    }
 
-            assertThat(api.get("api/granules", visitor).status()).isEqualTo(200);
-            assertThat(api.post("api/granules/hold", HOLD, visitor).status()).isEqualTo(401);
+    @Test
+    void aCookieOpensOnlyBlobsAndEndsWithItsSignIn() throws Exception {
+        String ann = Served.token(site, "ann");
+        String bob = Served.token(site, "bob");
+        String[] last;
+        try (Served api = new Served(site)) {
+            String[] cookie = signIn(api, bearer(ann));
+            assertThat(opensBlobs(api, cookie)).isTrue();
+            for (Route<?> route : dev.weir.app.console.api.Routes.all()) {
+                if (route.output() != Route.Download.class) {
+                    assertThat(call(api, route, signIn(api, bearer(ann))).status())
+                            .as(route.path())
+                            .isEqualTo(401);
+                }
+            }
+
+            api.get("api/session?end=true", cookie);
+            assertThat(opensBlobs(api, cookie)).as("signed out").isFalse();
+
+            cookie = signIn(api, bearer(ann));
+            last = signIn(api, bearer(bob, cookie));
+            assertThat(opensBlobs(api, cookie)).as("signed in as another").isFalse();
+
+            cookie = signIn(api, bearer(ann));
+            api.get("api/session", bearer("weir_mistyped", cookie));
+            assertThat(opensBlobs(api, cookie))
+                    .as("failed to sign in as another")
+                    .isFalse();
+
+            cookie = signIn(api, bearer(ann));
             site.weir("token", "revoke", "ann");
-            assertThat(api.get("api/granules", visitor).status()).isEqualTo(401);
+            Served.token(site, "ann");
+            assertThat(opensBlobs(api, cookie)).as("revoked").isFalse();
+            assertThat(opensBlobs(api, last)).isTrue();
+        }
+        try (Served api = new Served(site)) {
+            assertThat(opensBlobs(api, last)).as("started again").isFalse();
         }
     }
 
@@ -119,7 +136,7 @@ class GateIT extends WithSite {
     void sqlReadsTheCatalogAndNothingElseWithinLimits() throws Exception {
         String secret = Files.writeString(site.root.resolve("secret.csv"), "word\nswordfish\n")
                 .toString();
-        try (Served api = new Served(site, false)) {
+        try (Served api = new Served(site)) {
             for (String query : List.of(
                     "FROM read_csv('" + secret + "')",
                     "FROM '" + secret + "'",
@@ -149,5 +166,29 @@ class GateIT extends WithSite {
                             .body())
                     .contains("stopped after 10 seconds");
         }
+    }
+
+    private static Served.Answer call(Served api, Route<?> route, String... headers) throws Exception {
+        String path = route.path().replace("{id}", "x");
+        return route.kind().method.equals("GET") ? api.get(path, headers) : api.post(path, "{}", headers);
+    }
+
+    /** Returns the header with which a browser would send the cookie back. */
+    private static String[] signIn(Served api, String... headers) throws Exception {
+        String cookie = api.get("api/session", headers)
+                .headers()
+                .firstValue("Set-Cookie")
+                .orElseThrow();
+        assertThat(cookie)
+                .contains("HttpOnly", "SameSite=Strict")
+                .doesNotContain(headers[1].substring("Bearer ".length()));
+        return new String[] {"Cookie", cookie.substring(0, cookie.indexOf(';'))};
+    }
+
+    /** The blob is in cold, so whoever is let in is told to populate it. */
+    private static boolean opensBlobs(Served api, String... cookie) throws Exception {
+        Served.Answer answer = api.get("api/blob?collection=rain&version=13&id=a&revision=1&blob=data.nc", cookie);
+        assertThat(answer.body()).containsAnyOf("Populate its granule first", "This needs a token");
+        return answer.status() != 401;
     }
 }

@@ -76,7 +76,7 @@ class HostileInputIT extends WithSite {
 
     @Test
     void namesStayTextOnEveryPageAndInEveryAction() throws Exception {
-        try (Served api = new Served(site, true);
+        try (Served api = new Served(site);
                 Tab tab = new Tab()) {
             tab.page.navigate(api.console.address().toString());
             assertThat(tab.page.locator("main")).containsText("This needs a token");
@@ -129,13 +129,14 @@ class HostileInputIT extends WithSite {
             exchange.close();
         });
         other.start();
-        try (Served api = new Served(site, false);
+        try (Served api = new Served(site);
                 Tab tab = new Tab()) {
             String script = """
                     async ([api, token]) => {
                       const body = JSON.stringify({select: {where: 'true'}});
                       const tries = [
-                        fetch(api + 'granules'),
+                        fetch(api + 'granules', {credentials: 'include'}),
+                        fetch(api + 'granules', {headers: {Authorization: 'Bearer ' + token}}),
                         fetch(api + 'granules/hold', {method: 'POST', body, mode: 'no-cors', credentials: 'include'}),
                         fetch(api + 'granules/hold', {method: 'POST', body, headers: {Authorization: 'Bearer ' + token}})];
                       return (await Promise.allSettled(tries)).filter(each => each.value?.ok).length;

@@ -83,13 +83,15 @@ class SampleVideoIT extends WithSite {
     }
 
     private void playsInTheConsole(String granule) throws Exception {
-        try (Served served = new Served(site, false);
+        try (Served served = new Served(site);
                 Tab tab = new Tab()) {
             String blob = "api/blob?collection=gate&version=1&revision=1&blob=video.mp4&id=" + granule;
-            Served.Answer part = served.get(blob, "Range", "bytes=4-7");
+            Served.Answer part = served.read(blob, "Range", "bytes=4-7");
             assertThat(part.status() + " " + part.body()).isEqualTo("206 ftyp");
-            assertThat(served.get(blob, "Range", "bytes=99999999-").status()).isEqualTo(416);
+            assertThat(served.read(blob, "Range", "bytes=99999999-").status()).isEqualTo(416);
 
+            tab.page.navigate(served.console.linkFor("ann"));
+            tab.awaitPage("Overview");
             tab.page.navigate(served.console.address() + "#/granule?id=" + granule);
             PlaywrightAssertions.assertThat(
                             tab.card("Video").locator("svg .person").first())

@@ -8,11 +8,14 @@ import com.google.common.collect.ObjectArrays;
 import dev.weir.app.Site;
 import dev.weir.app.home.Home;
 import dev.weir.app.output.Json;
+import dev.weir.app.token.Tokens;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Instant;
 import java.util.Map;
+import java.util.UUID;
 
 /** A site's console in this process, and a client of it. */
 final class Served implements AutoCloseable {
@@ -24,11 +27,14 @@ final class Served implements AutoCloseable {
     }
 
     final Console console;
+    private final String reader;
     private final HttpClient client =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
-    Served(Site site, boolean requireToken) throws IOException {
-        console = Console.start(new Home(site.home), null, new Console.Options("127.0.0.1", 0, requireToken));
+    Served(Site site) throws IOException {
+        Home home = new Home(site.home);
+        reader = new Tokens(home).create(new Tokens.Token("reader " + UUID.randomUUID(), true, Instant.now()));
+        console = Console.start(home, null, new Console.Options("127.0.0.1", 0));
     }
 
     static String token(Site site, String name, String... options) throws IOException {
@@ -46,6 +52,11 @@ final class Served implements AutoCloseable {
         return ObjectArrays.concat(new String[] {"Authorization", "Bearer " + token}, headers, String.class);
     }
 
+    /** Asks with a read-only token. */
+    Answer read(String path, String... headers) throws Exception {
+        return get(path, bearer(reader, headers));
+    }
+
     Answer get(String path, String... headers) throws Exception {
         return send(HttpRequest.newBuilder(console.address().resolve(path)), headers);
     }
@@ -59,8 +70,11 @@ final class Served implements AutoCloseable {
     }
 
     Answer sql(String query) throws Exception {
-        return send(HttpRequest.newBuilder(console.address().resolve("api/sql"))
-                .POST(HttpRequest.BodyPublishers.ofString(Json.MAPPER.writeValueAsString(Map.of("query", query)))));
+        return send(
+                HttpRequest.newBuilder(console.address().resolve("api/sql"))
+                        .POST(HttpRequest.BodyPublishers.ofString(
+                                Json.MAPPER.writeValueAsString(Map.of("query", query)))),
+                bearer(reader));
     }
 
     private Answer send(HttpRequest.Builder request, String... headers) throws Exception {

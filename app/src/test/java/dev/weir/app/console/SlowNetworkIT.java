@@ -3,10 +3,12 @@ package dev.weir.app.console;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static dev.weir.testing.Samples.NOON;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Route;
 import com.microsoft.playwright.options.AriaRole;
+import com.microsoft.playwright.options.Cookie;
 import dev.weir.app.FilledCatalog;
 import dev.weir.app.WithSite;
 import dev.weir.model.camera.TimeSource;
@@ -20,6 +22,7 @@ import dev.weir.testing.Samples;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -38,7 +41,7 @@ class SlowNetworkIT extends WithSite {
                 site,
                 "tiers: [{name: hot, uri: ./hot, tiering: {after: 1d, delete: true}}]",
                 List.of(chunk("long", 1, 5), chunk("short", 2, 1)));
-        api = new Served(site, true);
+        api = new Served(site);
         tab = new Tab();
     }
 
@@ -55,7 +58,7 @@ class SlowNetworkIT extends WithSite {
     @Test
     void aSignInAndASignOutLast() throws IOException {
         Locator side = tab.page.locator("aside");
-        HeldRequest held = new HeldRequest(tab.page, "/api/session$");
+        HeldRequest held = new HeldRequest(tab.page, "/api/session\\?tab=\\d+$");
         tab.page.navigate(api.console.address().toString());
         tab.press(side, "Sign in");
         tab.signIn(Served.token(site, "ann"));
@@ -64,7 +67,7 @@ class SlowNetworkIT extends WithSite {
         tab.page.reload();
         assertThat(side).containsText("ann");
 
-        held = new HeldRequest(tab.page, "/api/session$");
+        held = new HeldRequest(tab.page, "/api/session\\?tab=\\d+$");
         tab.press("Hold");
         tab.press(side, "Sign out");
         assertThat(tab.page.evaluate("localStorage.length + sessionStorage.length"))
@@ -72,6 +75,20 @@ class SlowNetworkIT extends WithSite {
         held.release();
         assertThat(side).containsText("Sign in");
         assertThat(tab.page.locator("main")).containsText("This needs a token");
+        tab.page.waitForCondition(() -> tab.page.context().cookies().isEmpty());
+    }
+
+    @Test
+    void theCookieEndsWhenItsTabLeaves() {
+        arriveAt("Catalog");
+        Cookie cookie = tab.page.context().cookies().get(0);
+        Callable<Integer> withIt = () ->
+                api.get("api/blob", "Cookie", cookie.name + "=" + cookie.value).status();
+        await().until(withIt, status -> status != 401);
+
+        tab.page.navigate(api.console.address() + "icon.svg");
+
+        await().atMost(MediaCookies.LIFETIME.dividedBy(2)).until(withIt, status -> status == 401);
     }
 
     @Test
@@ -96,7 +113,7 @@ class SlowNetworkIT extends WithSite {
     @Test
     void aDoubleClickAsksOnce() {
         arriveAt("Catalog");
-        HeldRequest held = new HeldRequest(tab.page, "/api/session$");
+        HeldRequest held = new HeldRequest(tab.page, "/api/session\\?tab=\\d+$");
         Tab.named(tab.page.locator("main"), AriaRole.BUTTON, "Hold").dblclick();
         held.release();
         tab.confirm("Held 2 granules");

@@ -2,7 +2,6 @@ package dev.weir.app.console.api;
 
 import dev.weir.app.console.Route;
 import dev.weir.app.home.Liveness;
-import dev.weir.app.token.Tokens;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -12,11 +11,11 @@ public final class Routes {
     /** Asking it with a token also sets the cookie with which a browser reads images. */
     public static final String SESSION = "/api/session";
 
-    /** With {@code end}, the cookie stops working. */
-    record Visit(boolean end) {}
+    /** Each {@code tab} has a cookie of its own. With {@code end}, that one stops working, or with no tab all of the browser's. */
+    record Visit(boolean end, @Nullable String tab) {}
 
-    /** {@code name} is null for a caller with no token. */
-    public record Session(String site, @Nullable String name, boolean mayChange, boolean jobRunning) {}
+    /** {@code name} is that of the caller's token. */
+    public record Session(String site, String name, boolean mayChange, boolean jobRunning) {}
 
     private Routes() {}
 
@@ -29,8 +28,8 @@ public final class Routes {
                 Session.class,
                 (call, visit) -> new Session(
                         call.workflow().site(),
-                        call.token().map(Tokens.Token::name).orElse(null),
-                        call.token().filter(token -> !token.readOnly()).isPresent(),
+                        call.token().orElseThrow().name(),
+                        !call.token().orElseThrow().readOnly(),
                         call.job().state() == Liveness.State.RUNNING));
         return Stream.of(
                         List.<Route<?>>of(session),

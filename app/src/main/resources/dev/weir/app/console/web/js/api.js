@@ -43,6 +43,7 @@ async function call(path, request) {
   if (token) {
     request.headers.Authorization = `Bearer ${encodeURIComponent(token)}`;
   }
+  request.headers["Weir-Origin"] = location.origin;
   const response = await fetch(`api/${path}`, request).catch(() => {
     throw new Refusal(0, "The console does not answer. Is weir console still running?");
   });

@@ -13,7 +13,7 @@ import sql from "./pages/sql.js";
 import transfers from "./pages/transfers.js";
 import { button, empty, notice } from "./parts.js";
 import { here, href, showing } from "./route.js";
-import { resume, session, signIn, signOut } from "./session.js";
+import { keepCookie, resume, session, signIn, signOut } from "./session.js";
 
 const REFRESH_MILLIS = 4000;
 const OLD_MILLIS = 5 * 60_000;
@@ -43,6 +43,10 @@ async function load() {
   const name = PAGES.has(asked) ? asked : "overview";
   const next = { name, query, address: location.hash };
   try {
+    if (shown.failure?.status === 0) {
+      // A console that was started again knows no cookie of the last one.
+      await resume();
+    }
     next.data = await PAGES.get(name).load(query, next.address !== shown.address);
     next.at = next.data.as_of ?? new Date().toISOString();
   } catch (failure) {
@@ -102,7 +106,9 @@ function trouble(failure) {
     return nothing;
   }
   return failure.status === 401
-    ? empty(html`This needs a token. ${button("Sign in", signIn)}`)
+    ? empty(
+        html`This needs a token. Open the link that <code>weir console</code> printed, or sign in. ${button("Sign in", signIn)}`,
+      )
     : notice("bad", failure.message);
 }
 
@@ -139,4 +145,5 @@ addEventListener("reload", () => {
   load();
 });
 addEventListener("redraw", draw);
+keepCookie();
 arrive();

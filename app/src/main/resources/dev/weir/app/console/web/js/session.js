@@ -1,11 +1,15 @@
 // Who is signed in.
-import { get, keepToken } from "./api.js";
+import { get, keepToken, withQuery } from "./api.js";
 import { ask } from "./dialog.js";
 import { html } from "./lib.js";
 import { field } from "./parts.js";
 import { reload } from "./route.js";
 
 const NOBODY = { name: null, may_change: false };
+const RENEW_MILLIS = 30_000;
+
+/** Names this tab's cookie, with which it loads images and downloads. The console ends one that is not renewed. */
+const tab = crypto.getRandomValues(new Uint32Array(1))[0];
 
 export const session = { site: "", ...NOBODY };
 
@@ -28,13 +32,22 @@ export function resume() {
       keepToken(linked[1]);
     }
     try {
-      Object.assign(session, await get("session"));
+      Object.assign(session, await get("session", { tab }));
     } catch (failure) {
       if (failure.status === 401) {
         forget();
-        Object.assign(session, await get("session").catch(() => null));
       }
     }
+  });
+}
+
+/** Keeps the cookie for as long as this tab is open and signed in, and no longer. */
+export function keepCookie() {
+  const renew = () => session.name && resume();
+  setInterval(renew, RENEW_MILLIS);
+  document.addEventListener("visibilitychange", () => document.hidden || renew());
+  addEventListener("pagehide", () => {
+    fetch(withQuery("api/session", { tab, end: true }), { keepalive: true }).catch(() => null);
   });
 }
 
@@ -43,8 +56,8 @@ export function signIn() {
   return ask({
     title: "Sign in",
     confirm: "Sign in",
-    body: html`<p>${session.name ? `The token ${session.name} is read-only. ` : ""}To make a token, run
-        <code>weir token create NAME</code>. The ledger records what you do under its name.</p>
+    body: html`<p>${session.name ? `The token ${session.name} is read-only. ` : ""}Open the link that
+        <code>weir console</code> printed, or paste a token from <code>weir token create NAME</code>. The ledger records what you do under its name.</p>
       ${field("Token", html`<input name="token" type="password" autocomplete="off" required>`)}
       <label class="row"><input name="remember" type="checkbox">Stay signed in on this device</label>`,
     act: ({ token, remember }) => inTurn(() => adopt(token.trim(), remember)).finally(reload),
@@ -64,7 +77,7 @@ export async function signOut() {
 async function adopt(token, remember) {
   keepToken(token, remember);
   try {
-    Object.assign(session, await get("session"));
+    Object.assign(session, await get("session", { tab }));
   } catch (failure) {
     forget();
     throw failure;
