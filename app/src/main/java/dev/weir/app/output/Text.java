@@ -24,6 +24,11 @@ public final class Text {
         return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
     }
 
+    /** A whole percentage, except that a small one is not shown as none. */
+    public static String percent(double percent) {
+        return percent > 0 && percent < 1 ? "under 1%" : Math.round(percent) + "%";
+    }
+
     /** To the second, in UTC. */
     public static String time(Instant time) {
         return time.truncatedTo(ChronoUnit.SECONDS).toString();

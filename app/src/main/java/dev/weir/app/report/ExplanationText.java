@@ -1,5 +1,6 @@
 package dev.weir.app.report;
 
+import static java.util.Objects.requireNonNull;
 import dev.weir.app.output.TablePrinter;
 import dev.weir.app.output.Text;
 import dev.weir.model.units.Sizes;
@@ -67,10 +68,10 @@ public final class ExplanationText {
         if (granule.frameCount() != null) {
             head.add(String.format(
                     Locale.ROOT,
-                    "Camera %s, %s, a person in %.0f%% of them",
+                    "Camera %s, %s, a person in %s of them",
                     granule.camera(),
                     Text.count(granule.frameCount(), "frame"),
-                    granule.humanPercent()));
+                    Text.percent(requireNonNull(granule.humanPercent()))));
         }
         if (Boolean.TRUE.equals(granule.clockSuspect())) {
             head.add("The camera's clock looks wrong");

@@ -27,6 +27,9 @@ export function inputTime(iso) {
 
 export const number = (value) => value?.toLocaleString();
 
+/** A small share is not shown as none. */
+export const percent = (value) => (value > 0 && value < 1 ? "under 1%" : `${number(Math.round(value))}%`);
+
 export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 
 export const sum = (rows, of) => rows.reduce((total, row) => total + of(row), 0);

@@ -1,6 +1,6 @@
 import { granuleButtons, leaseButtons } from "../actions.js";
 import { blobUrl, get } from "../api.js";
-import { collectionOf, number, sentence, size, time, words } from "../format.js";
+import { collectionOf, number, percent, sentence, size, time, words } from "../format.js";
 import { html, nothing } from "../lib.js";
 import { badge, card, facts, granuleHref, notice, operationLink, state, table } from "../parts.js";
 import { viewer } from "./frames.js";
@@ -76,7 +76,7 @@ const about = ({ granule, revisions, site }) =>
     [
       "Frames",
       granule.frame_count &&
-        `${number(granule.frame_count)}, ${number(Math.round(granule.human_percent))}% with a person`,
+        `${number(granule.frame_count)}, ${percent(granule.human_percent)} with a person`,
     ],
     ["Priority", granule.priority == null ? null : `${granule.priority}, by ${granule.route}`],
     ["Source", granule.source && html`<code>${granule.source}</code>`],
