@@ -1,6 +1,7 @@
-# Weir for the Flink Kubernetes Operator. Put in your own image, bucket, database and brokers, and make the secret:
+# Weir for the Flink Kubernetes Operator. Put in your own image, buckets, database and brokers, and make the secret:
 #   kubectl create secret generic weir --from-literal=CATALOG_PASSWORD=...
 # S3 credentials come from the service account, or from AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY in that secret.
+# Analysts may read the bucket "footage". Let only that account read "weir-flink": Flink stores the job there, with the workflow's secrets.
 apiVersion: v1
 kind: ConfigMap
 metadata:
@@ -40,10 +41,10 @@ spec:
     taskmanager.memory.jvm-metaspace.size: 512m
     # The model and the decoder live outside the heap.
     taskmanager.memory.jvm-overhead.min: 768m
-    execution.checkpointing.dir: s3://footage/flink/checkpoints
-    execution.checkpointing.savepoint-dir: s3://footage/flink/savepoints
+    execution.checkpointing.dir: s3://weir-flink/checkpoints
+    execution.checkpointing.savepoint-dir: s3://weir-flink/savepoints
     high-availability.type: kubernetes
-    high-availability.storageDir: s3://footage/flink/ha
+    high-availability.storageDir: s3://weir-flink/ha
     # Submitting fails if the catalog is down at that moment.
     kubernetes.operator.job.restart.failed: "true"
     web.submit.enable: "false"

@@ -1,6 +1,7 @@
 package dev.weir.app.report;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.weir.app.output.TablePrinter;
 import dev.weir.app.output.Text;
 import dev.weir.model.units.Sizes;

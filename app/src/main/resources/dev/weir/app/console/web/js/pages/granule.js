@@ -75,8 +75,7 @@ const about = ({ granule, revisions, site }) =>
     ["Camera", granule.camera],
     [
       "Frames",
-      granule.frame_count &&
-        `${number(granule.frame_count)}, ${percent(granule.human_percent)} with a person`,
+      granule.frame_count && `${number(granule.frame_count)}, ${percent(granule.human_percent)} with a person`,
     ],
     ["Priority", granule.priority == null ? null : `${granule.priority}, by ${granule.route}`],
     ["Source", granule.source && html`<code>${granule.source}</code>`],
