@@ -13,6 +13,7 @@ import dev.weir.model.vision.Recording;
 import dev.weir.model.vision.Videos;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -22,16 +23,17 @@ import java.util.Optional;
 
 /**
  * Takes text for video. Each word is a frame, a tenth of a second after the one before, and each line is a piece of ten
- * seconds. A file with the word "unfinished" cannot be opened, and a first line such as {@code @2026-05-01T12:00:00Z}
+ * seconds. A file with the word "playlist" cannot be opened, one with "junk" is damaged, a line with "uncuttable" fails its check, and a first line such as {@code @2026-05-01T12:00:00Z}
  * is the creation time.
  */
 public record TextVideos() implements Videos {
     @Override
     public Recording open(Path file, Duration chunk, long maxPixels) throws IOException, BadInputException {
         List<String> lines = new ArrayList<>(Files.readAllLines(file));
-        if (lines.contains("unfinished")) {
-            throw new BadInputException(RejectCode.TRUNCATED_VIDEO, "no index");
+        if (lines.contains("playlist")) {
+            throw new BadInputException(RejectCode.NOT_A_VIDEO, "no video");
         }
+        byte[] all = Files.readAllBytes(file);
         Optional<String> created =
                 lines.get(0).startsWith("@") ? Optional.of(lines.remove(0).substring(1)) : Optional.empty();
         return new Recording() {
@@ -68,8 +70,31 @@ public record TextVideos() implements Videos {
 
             /** A line counts as a hundred frames, however long it is, so each ends where it did. */
             @Override
-            public Optional<Piece> next(int frames) {
+            public Optional<Piece> next(int frames, List<Long> trackBytes) {
                 return next();
+            }
+
+            @Override
+            public Piece whole() {
+                taken = lines.size();
+                String sha256 = Names.sha256(all);
+                Clip clip = new Clip(100 * taken, 10_000L * taken, Clip.WHOLE, chunk.toMillis());
+                return new Piece(clip, 0, "", all.length, sha256, sha256, true, out -> out.write(all));
+            }
+
+            @Override
+            public boolean checkPiece() {
+                return !lines.get(taken - 1).contains("uncuttable");
+            }
+
+            @Override
+            public Condition condition() {
+                return lines.stream().anyMatch(line -> line.contains("junk")) ? Condition.BROKEN : Condition.INTACT;
+            }
+
+            @Override
+            public List<Long> trackBytes() {
+                return List.of((long) all.length);
             }
 
             /** By the first word of each line, so that a line can grow. */
@@ -92,6 +117,18 @@ public record TextVideos() implements Videos {
     }
 
     @Override
+    public void remake(Path file, Clip clip, String sha256, OutputStream out) throws IOException, BadInputException {
+        try (Recording recording = open(file, Duration.ofMillis(clip.chunkMillis()), Long.MAX_VALUE)) {
+            recording.skip(clip.piece() - 1);
+            recording
+                    .next()
+                    .orElseThrow(() -> new BadInputException(RejectCode.TRUNCATED_VIDEO, "no such piece"))
+                    .content()
+                    .writeTo(out);
+        }
+    }
+
+    @Override
     public Playback play(InputStream clip, long maxPixels) throws IOException {
         List<String> words = wordsOf(clip);
         return new Playback() {
@@ -105,6 +142,11 @@ public record TextVideos() implements Videos {
             @Override
             public long offsetMillis() {
                 return 100L * at;
+            }
+
+            @Override
+            public boolean wasUndamaged() {
+                return !words.contains("junk");
             }
 
             @Override

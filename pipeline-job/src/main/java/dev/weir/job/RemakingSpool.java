@@ -11,7 +11,6 @@ import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.Recipe;
 import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.store.Wire;
-import dev.weir.model.vision.Recording;
 import dev.weir.model.vision.Videos;
 import dev.weir.operators.ingest.PrimaryBlob;
 import dev.weir.vision.video.Scratch;
@@ -22,7 +21,6 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
@@ -154,9 +152,8 @@ public final class RemakingSpool implements BlobStore {
             }
             return;
         }
-        try (Recording recording = videos.open(file, Duration.ofMillis(clip.chunkMillis()), Long.MAX_VALUE)) {
-            recording.skip(clip.piece() - 1);
-            recording.next().orElseThrow(() -> changed(file)).content().writeTo(out);
+        try {
+            videos.remake(file, clip, frame.sha256(), out);
         } catch (BadInputException noLongerAVideo) {
             throw changed(file);
         }

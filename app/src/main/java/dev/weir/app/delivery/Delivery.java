@@ -10,6 +10,7 @@ import dev.weir.app.sql.CatalogSql;
 import dev.weir.model.granule.Footage;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.Failures;
+import dev.weir.vision.video.StartTimes;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -42,7 +43,7 @@ public final class Delivery implements Closeable {
      */
     public record Summary(String folder, long files, long thereAlready, long renamed, long reduced, long failed) {}
 
-    private record FrameTime(String name, long micros) {}
+    private record FrameTime(String name, String source, long micros) {}
 
     private record Arrived(
             String collection,
@@ -96,7 +97,7 @@ public final class Delivery implements Closeable {
         for (Arrived blob : sql.stream(Arrived.class, """
                 SELECT collection, version, granule_id, camera, blob, times, object_key, sha256, transform
                 FROM (SELECT collection, version, granule_id, revision, tier, camera,
-                             [{'name': f.name, 'micros': epoch_us(f.time)} FOR f IN inputs IF f.time IS NOT NULL] AS times,
+                             [{'name': f.name, 'source': f.source, 'micros': epoch_us(f.time)} FOR f IN inputs IF f.time IS NOT NULL] AS times,
                              unnest([b.name FOR b IN blobs IF b.kind = 'primary']) AS blob
                       FROM (FROM arrived EXCEPT FROM delivered) JOIN granules USING (collection, version, granule_id, revision))
                 LEFT JOIN copies USING (collection, version, granule_id, revision, tier, blob)
@@ -147,9 +148,7 @@ public final class Delivery implements Closeable {
         if (blob.camera() == null) {
             files.add(Staging.place(staging.blob, sha256, folder, blob.blob()));
         } else if (blob.blob().startsWith(Footage.VIDEO)) {
-            FrameTime clip = requireNonNull(blob.times()).get(0);
-            Files.setLastModifiedTime(staging.blob, FileTime.from(clip.micros(), TimeUnit.MICROSECONDS));
-            files.add(Staging.place(staging.blob, sha256, folder, clip.name()));
+            giveClip(requireNonNull(blob.times()).get(0), sha256, folder);
         } else {
             unpack(blob, folder);
         }
@@ -158,6 +157,18 @@ public final class Delivery implements Closeable {
             notes.accept(blob.granuleId() + " is given back as a reduced version (" + blob.transform()
                     + "), not as the original.");
         }
+    }
+
+    /** A whole file comes back byte for byte under its own name. A piece gets its start, in its name and in its header. */
+    private void giveClip(FrameTime clip, String sha256, Path folder) throws IOException {
+        FileTime start = FileTime.from(clip.micros(), TimeUnit.MICROSECONDS);
+        String name = clip.name();
+        if (PieceNames.isPiece(name, clip.source())) {
+            name = PieceNames.of(name, start.toInstant());
+            StartTimes.write(staging.blob, start.toInstant());
+        }
+        Files.setLastModifiedTime(staging.blob, start);
+        files.add(Staging.place(staging.blob, sha256, folder, name));
     }
 
     /** The tar has whole seconds, and the catalog the exact times. */

@@ -38,12 +38,12 @@ class SampleVideoIT extends WithSite {
         Site.Running job = site.start("run", workflow);
         job.until(() -> {
             Thread.sleep(1000);
-            return site.count("live_granules WHERE state = 'stored'") == 14 + 2;
+            return site.count("live_granules WHERE state = 'stored'") == 14 + 2 + 1;
         });
 
         assertThat(
                         site.column(
-                                "SELECT concat_ws(' ', camera, sum(frame_count), sum(frames_inferred + frames_reused), strftime(min(begin_time), '%c'), max(priority)) FROM granules GROUP BY camera ORDER BY 1"))
+                                "SELECT concat_ws(' ', camera, sum(frame_count), sum(frames_inferred + frames_reused), strftime(min(begin_time), '%c'), max(priority)) FROM granules WHERE frame_count > 0 GROUP BY camera ORDER BY 1"))
                 .satisfiesExactly(
                         row -> assertThat(row).startsWith("lobby 1394 279 2026-05-01 12:00:00"),
                         row -> assertThat(row).isEqualTo("road 377 61 2018-04-19 22:46:00 2"));
@@ -61,10 +61,11 @@ class SampleVideoIT extends WithSite {
         assertThat(seconds)
                 .allMatch(second ->
                         Stream.of(VISITS).anyMatch(visit -> second >= visit[0] - 2 && second <= visit[1] + 2));
-        assertThat(site.column("SELECT source FROM rejects"))
-                .singleElement()
-                .asString()
-                .endsWith("cut-off.mp4");
+        assertThat(site.count("rejects")).isZero();
+        assertThat(
+                        site.column(
+                                "SELECT concat_ws(' ', inputs[1].name, flags, priority) FROM granules WHERE len(flags) > 0 AND frame_count = 0"))
+                .containsExactly("cut-off.mp4 [undecodable] 1");
 
         Path back = site.root.resolve("back");
         assertThat(site.weir("populate", "--where", "camera = 'lobby'", "--to", back.toString())
@@ -74,7 +75,7 @@ class SampleVideoIT extends WithSite {
         for (Path piece : Folders.filesIn(back)) {
             frames.addAll(framesOf(piece));
         }
-        assertThat(back.resolve("lobby/20260501_120000.0014.mp4")).exists();
+        assertThat(back.resolve("lobby/20260501T120210Z.0014.mp4")).exists();
         assertThat(frames).hasSize(1394).isEqualTo(framesOf(lobby));
         assertThat(job.ctrlC().exit()).isZero();
 

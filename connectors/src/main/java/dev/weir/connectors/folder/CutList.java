@@ -2,7 +2,6 @@ package dev.weir.connectors.folder;
 
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,20 +26,24 @@ record CutList(
      *
      * @param place among the file's clips, from 0
      * @param id stays the clip's, although its bytes differ when it is cut from the longer file
+     * @param trackBytes as the recording had them then; empty in format 1
+     * @param pieceIds as its {@link dev.weir.model.camera.Clip} had them
      */
-    record End(int place, int framesBefore, int frames, String id) {
+    record End(int place, int framesBefore, int frames, String id, List<Long> trackBytes, List<String> pieceIds) {
         End {
             Objects.requireNonNull(id);
+            trackBytes = trackBytes == null ? List.of() : List.copyOf(trackBytes);
+            pieceIds = pieceIds == null ? List.of() : List.copyOf(pieceIds);
+        }
+
+        boolean isOfFormat1() {
+            return trackBytes.isEmpty();
         }
     }
 
     CutList {
         Stream.of(source, mountPoint, footageId).forEach(Objects::requireNonNull);
         ends = List.copyOf(ends);
-    }
-
-    Optional<End> endAt(int place) {
-        return ends.stream().filter(end -> end.place == place).findFirst();
     }
 
     List<End> endsBefore(int place) {

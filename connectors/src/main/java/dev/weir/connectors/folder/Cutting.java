@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.model.camera.Capture;
 import dev.weir.model.camera.Clip;
 import dev.weir.model.camera.TimeSource;
-import dev.weir.model.naming.Names;
 import dev.weir.model.reject.BadInputException;
 import dev.weir.model.vision.Recording;
 import java.io.Closeable;
@@ -16,7 +15,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A file that is being cut. If it has grown since it was last cut, it first gives the same clips as then. */
+/**
+ * A file that is being cut. It gives pieces once a {@link TrialCut} has passed, and otherwise the whole file. If it has
+ * grown since it was last cut, it first gives the same clips as then.
+ */
 final class Cutting implements Closeable {
     /**
      * The next clip.
@@ -31,6 +33,16 @@ final class Cutting implements Closeable {
             boolean canBeRemade,
             @Nullable CutList cutList) {}
 
+    /** What is lost by taking the next clip now, if the file's recorder has only stalled. */
+    enum Waste {
+        NONE,
+        /** The file is stored whole, and would be again once it has grown. */
+        A_COPY,
+        /** The same, for a file that has stalled and grown before. */
+        A_FURTHER_COPY
+    }
+
+    private final VideoReader reader;
     private final FileVersion file;
     private final String mountPoint;
     private final Recording recording;
@@ -38,15 +50,22 @@ final class Cutting implements Closeable {
     private final Capture start;
     private final @Nullable Long assumedStartMillis;
     private final boolean cutBefore;
+    private final List<CutList.End> ends;
+    private final ClipSequence clips;
 
     private @Nullable CutList list;
     private @Nullable Cut next;
-    private int place;
-    private int framesGiven;
+    private Waste waste = Waste.NONE;
+
+    /** The first piece, while it waits for the trial. */
+    private ClipSequence.@Nullable Entry first;
+
+    private @Nullable TrialCut trial;
 
     private Cutting(
             VideoReader reader, FileVersion file, String mountPoint, Recording recording, Optional<CutList> stored)
             throws IOException, BadInputException {
+        this.reader = reader;
         this.file = file;
         this.mountPoint = mountPoint;
         this.recording = recording;
@@ -61,6 +80,8 @@ final class Cutting implements Closeable {
         Instant assumed = earlier == null ? VideoReader.assumedStart(file, recording) : Instant.ofEpochMilli(earlier);
         start = earlier == null ? reader.start(file, recording) : reader.capture(file, assumed);
         assumedStartMillis = start.timeSource() == TimeSource.MODIFIED ? assumed.toEpochMilli() : null;
+        ends = list == null ? List.of() : list.ends();
+        clips = new ClipSequence(recording, start, ends);
     }
 
     /** @param stored of whatever lay at the file's path last */
@@ -79,14 +100,29 @@ final class Cutting implements Closeable {
         return cutBefore;
     }
 
-    /** Makes the next clip, unless that is still waiting. */
+    /** Makes the next clip, unless that is still waiting. During the trial it tries one piece instead. */
     void prepare() throws IOException, BadInputException {
-        if (next == null) {
-            Optional<CutList.End> end = list == null ? Optional.empty() : list.endAt(place);
-            Optional<Recording.Piece> piece =
-                    end.isPresent() ? recording.next(end.get().frames()) : recording.next();
-            next = piece.isPresent() ? describe(piece.get(), end) : null;
+        if (trial != null) {
+            tryPiece(trial);
+        } else if (next == null) {
+            ClipSequence.Entry clip = clips.next().orElse(null);
+            if (clip != null && clip.place() == 0 && !clip.isWhole()) {
+                first = clip;
+                Recording again = reader.open(file);
+                trial = new TrialCut(again, new ClipSequence(again, start, ends), cutBefore);
+            } else if (clip != null) {
+                describe(clip, List.of(), false);
+            }
         }
+    }
+
+    /** Whether {@link #prepare} must be called again before there is a clip. */
+    boolean isOnTrial() {
+        return trial != null;
+    }
+
+    Waste waste() {
+        return waste;
     }
 
     /** Empty after the last. */
@@ -98,44 +134,71 @@ final class Cutting implements Closeable {
     void moveOn() {
         Cut taken = requireNonNull(next);
         list = taken.cutList == null ? list : taken.cutList;
-        framesGiven += taken.piece.clip().frames();
-        place++;
         next = null;
     }
 
     @Override
     public void close() throws IOException {
-        recording.close();
+        try (TrialCut unused = trial) {
+            recording.close();
+        }
     }
 
-    private Cut describe(Recording.Piece piece, Optional<CutList.End> wanted) throws IOException, BadInputException {
-        // A file that cannot be cut comes whole, and is then another clip.
-        Optional<CutList.End> end = wanted.filter(earlier -> earlier.framesBefore() == framesGiven
-                && earlier.frames() == piece.clip().frames());
-        String id = end.map(CutList.End::id)
-                .orElseGet(
-                        () -> Names.hash(start.camera(), start.statedTime(), piece.offsetMillis(), piece.footageId()));
+    private void tryPiece(TrialCut running) throws IOException, BadInputException {
+        if (!running.step()) {
+            return;
+        }
+        trial = null;
+        running.close();
+        if (running.hasPassed()) {
+            describe(requireNonNull(first), List.of(), false);
+        } else {
+            // If this release has given pieces, the file has gained what they lack.
+            describe(
+                    clips.whole(),
+                    ends.stream().allMatch(CutList.End::isOfFormat1) ? running.pieceIds() : List.of(),
+                    true);
+        }
+    }
+
+    private void describe(ClipSequence.Entry entry, List<String> pieceIds, boolean failedTrial)
+            throws IOException, BadInputException {
+        CutList.End earlier = entry.earlier();
+        Recording.Piece piece = entry.piece().inPlaceOf(earlier == null ? pieceIds : earlier.pieceIds());
         Capture capture = new Capture(
                 start.camera(), start.time().plusMillis(piece.offsetMillis()), start.timeSource(), start.statedTime());
-        boolean isNews = growth != Growth.FINISHED && (list == null || (piece.last() && end.isEmpty()));
-        return new Cut(piece, id, capture, canBeRemade(piece), isNews ? listUpTo(piece, id) : null);
-    }
-
-    private boolean canBeRemade(Recording.Piece piece) {
-        if (piece.clip().piece() == Clip.WHOLE) {
-            return growth != Growth.REWRITES;
+        boolean mayGrow = growth != Growth.FINISHED;
+        boolean isNews = mayGrow && (list == null || (piece.last() && earlier == null));
+        if (mayGrow && entry.isWhole() && earlier == null) {
+            boolean isUnusual = failedTrial || recording.condition() != Recording.Condition.INTACT;
+            waste = cutBefore ? Waste.A_FURTHER_COPY : isUnusual ? Waste.A_COPY : Waste.NONE;
         }
-        return (list == null || list.endsBefore(place + 1).isEmpty()) && (!piece.last() || growth == Growth.FINISHED);
+        next = new Cut(piece, entry.id(), capture, canBeRemade(entry), isNews ? listUpTo(entry, piece.clip()) : null);
     }
 
-    private CutList listUpTo(Recording.Piece piece, String id) throws IOException, BadInputException {
-        Clip clip = piece.clip();
-        List<CutList.End> ends = new ArrayList<>(list == null ? List.of() : list.endsBefore(place));
-        if (piece.last()) {
-            ends.add(new CutList.End(place, framesGiven, clip.frames(), id));
+    /** The recorder of a file that cannot be opened has yet to write its header. */
+    private boolean canBeRemade(ClipSequence.Entry entry) {
+        if (entry.isWhole()) {
+            return growth == Growth.FINISHED
+                    || (growth == Growth.APPENDS && entry.piece().clip().frames() > 0);
+        }
+        return ends.stream().noneMatch(end -> end.place() <= entry.place())
+                && (!entry.piece().last() || growth == Growth.FINISHED);
+    }
+
+    private CutList listUpTo(ClipSequence.Entry entry, Clip clip) throws IOException, BadInputException {
+        List<CutList.End> kept = new ArrayList<>(list == null ? List.of() : list.endsBefore(entry.place()));
+        if (entry.piece().last() && clip.frames() > 0) {
+            kept.add(new CutList.End(
+                    entry.place(),
+                    entry.framesBefore(),
+                    clip.frames(),
+                    entry.id(),
+                    recording.trackBytes(),
+                    clip.pieceIds()));
         }
         // The last frame may be half written.
-        int frames = Math.max(1, framesGiven + clip.frames() - 1);
+        int frames = Math.max(1, entry.framesBefore() + clip.frames() - 1);
         return new CutList(
                 file.exactPath(),
                 mountPoint,
@@ -143,6 +206,6 @@ final class Cutting implements Closeable {
                 assumedStartMillis,
                 frames,
                 recording.footageId(frames),
-                ends);
+                kept);
     }
 }

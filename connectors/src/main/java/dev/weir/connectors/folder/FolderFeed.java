@@ -21,6 +21,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -91,8 +92,13 @@ public final class FolderFeed implements Feed<CameraEvent> {
         backlog = discovery.backlog;
         intake = new FileIntake(collection.id(), reader, inbox, gate, backlog, handled);
         cutLists = new CutLists(spool, collection.id(), root, clock);
-        videoIntake =
-                new VideoIntake(collection.id(), new VideoReader(root, collection.camera(), videos), intake, cutLists);
+        videoIntake = new VideoIntake(
+                collection.id(),
+                new VideoReader(root, collection.camera(), videos),
+                intake,
+                cutLists,
+                folder.settle(),
+                once);
         redrives = new FileRedrives(new RedriveRequests(spool, collection.id()), discovery);
         redrivePace = new Pace(REDRIVE_SPACING, clock);
     }
@@ -166,6 +172,7 @@ public final class FolderFeed implements Feed<CameraEvent> {
     /** Returns whether more could be read at once. */
     private boolean readFiles(Output<CameraEvent> out) throws IOException {
         paused = false;
+        BooleanSupplier sliceIsOver = Pace.slice(clock);
         for (int read = 0; read < MAX_FILES_PER_POLL; read++) {
             Instant now = clock.instant();
             Backlog.Window window = backlog.next(now).orElse(null);
@@ -180,6 +187,14 @@ public final class FolderFeed implements Feed<CameraEvent> {
             // Stills and video take turns, a chunk at a time.
             if (video != null && (window == null || (!window.isOpen() && videoHasTurn))) {
                 paused = !readPiece(video, now, out);
+                if (videoIntake.isOnTrial(video)) {
+                    backlog.videos.served(video.lane());
+                    videoHasTurn = false;
+                    // A trial fills no inbox, so nothing else would end this poll and let new files be found.
+                    if (sliceIsOver.getAsBoolean()) {
+                        return true;
+                    }
+                }
             } else if (window != null) {
                 paused = !readStill(window, now, out);
             }

@@ -2,6 +2,7 @@ package dev.weir.connectors.folder;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Comparators;
 import dev.weir.model.camera.CameraEvent;
 import dev.weir.model.camera.Clip;
 import dev.weir.model.camera.Frame;
@@ -35,7 +36,15 @@ final class VideoIntake implements Closeable {
     private static final Duration PUT_OFF = Duration.ofSeconds(5);
     private static final long FULL_BELOW = 1 << 20;
 
+    /** A file that would be stored again if it grew must have been unchanged for so many times {@code source.settle}. */
+    private static final int SETTLES_UNTIL_FINISHED = 3;
+
+    /** The same for one that has stalled and grown before, so that not every stall costs a copy. */
+    private static final int SETTLES_AFTER_A_STALL = 60;
+
     private final CollectionId collection;
+    private final Duration settle;
+    private final boolean once;
     private final VideoReader reader;
     private final FileIntake files;
     private final CutLists cutLists;
@@ -47,7 +56,15 @@ final class VideoIntake implements Closeable {
     /** Why files wait, through no fault of their own. */
     private final Map<PendingFile, String> troubles = new LinkedHashMap<>();
 
-    VideoIntake(CollectionId collection, VideoReader reader, FileIntake files, CutLists cutLists) {
+    VideoIntake(
+            CollectionId collection,
+            VideoReader reader,
+            FileIntake files,
+            CutLists cutLists,
+            Duration settle,
+            boolean once) {
+        this.settle = settle;
+        this.once = once;
         this.collection = collection;
         this.reader = reader;
         this.files = files;
@@ -64,6 +81,15 @@ final class VideoIntake implements Closeable {
         Optional<CutList> stored = open.containsKey(file) ? Optional.empty() : cutLists.of(file.version);
         try {
             Cutting cutting = file.attempt(now, () -> advance(file, stored)).orElse(null);
+            if (cutting != null && cutting.isOnTrial()) {
+                file.readyAt = now;
+                return OptionalLong.empty();
+            }
+            if (cutting != null && finishedAt(file, cutting).isAfter(now)) {
+                file.readyAt = finishedAt(file, cutting);
+                forget(file);
+                return OptionalLong.empty();
+            }
             if (cutting != null && cutting.next().isPresent()) {
                 file.readyAt = now;
                 return OptionalLong.of(cutting.next().get().piece().sizeBytes());
@@ -76,6 +102,22 @@ final class VideoIntake implements Closeable {
         }
         forget(file);
         return OptionalLong.empty();
+    }
+
+    /** Whether its cuts are still being checked, a piece with each {@link #prepare}. */
+    boolean isOnTrial(PendingFile file) {
+        Cutting cutting = open.get(file);
+        return cutting != null && cutting.isOnTrial();
+    }
+
+    /** Nothing tells a recorder that has stalled from one that has lost its power, except time. */
+    private Instant finishedAt(PendingFile file, Cutting cutting) {
+        if (cutting.waste() == Cutting.Waste.NONE) {
+            return Instant.MIN;
+        }
+        boolean patient = cutting.waste() == Cutting.Waste.A_FURTHER_COPY && !once;
+        return Comparators.min(file.version.modified(), file.arrivedAt)
+                .plus(settle.multipliedBy(patient ? SETTLES_AFTER_A_STALL : SETTLES_UNTIL_FINISHED));
     }
 
     /** Lets other files go first. */

@@ -88,8 +88,22 @@ class FolderFeedStallsTest extends WatchedFolder {
                 .singleElement()
                 .extracting(json -> new String(json, UTF_8).replaceAll(":(\"[^\"]*\"|\\w+)", ""))
                 .isEqualTo(
-                        "{'source','mount_point','chunk_millis','assumed_start_millis','frames','footage_id','ends':[{'place','frames_before','frames','id'}]}"
+                        "{'source','mount_point','chunk_millis','assumed_start_millis','frames','footage_id','ends':[{'place','frames_before','frames','id','track_bytes':[3],'piece_ids':[]}]}"
                                 .replace('\'', '"'));
+    }
+
+    @Test
+    void aCutListOfFormat1StillTellsTheClipsThatItsFileGave() throws IOException {
+        record("one");
+        catalog();
+        spool.below(SpoolLayout.CUTS)
+                .replaceAll((key, list) -> new String(list, UTF_8)
+                        .replace(",\"track_bytes\":[3],\"piece_ids\":[]", "")
+                        .getBytes(UTF_8));
+        record("one\ntwo");
+        catalog();
+
+        assertThat(cataloged).hasSize(2);
     }
 
     @Test

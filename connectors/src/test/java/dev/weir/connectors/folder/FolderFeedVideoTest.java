@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.google.common.collect.Lists;
+import dev.weir.model.camera.Clip;
 import dev.weir.model.camera.Frame;
 import dev.weir.model.feed.Reading;
 import dev.weir.model.reject.Reject;
@@ -86,14 +87,14 @@ class FolderFeedVideoTest extends WatchedFolder {
 
     @Test
     void aBrokenFileCostsOneReject() throws IOException {
-        video("north/a.mp4", "unfinished");
+        video("north/a.mp4", "playlist");
         video("north/b.mp4", "good");
         start();
         pass(20);
 
         assertThat(rejects())
                 .extracting(Reject::code, Reject::camera)
-                .containsExactly(tuple(RejectCode.TRUNCATED_VIDEO, "north"));
+                .containsExactly(tuple(RejectCode.NOT_A_VIDEO, "north"));
         assertThat(frames()).extracting(Frame::fileName).containsExactly("b.mp4");
     }
 
@@ -147,6 +148,53 @@ class FolderFeedVideoTest extends WatchedFolder {
 
         assertThat(frames().subList(0, 3)).isEqualTo(first);
         assertThat(frames().subList(3, 6)).extracting(Frame::id).isEqualTo(Lists.transform(first, Frame::id));
+    }
+
+    @Test
+    void aFileWhoseLastPieceFailsItsCheckIsGivenWholeAndOnlySo() throws IOException {
+        video("north/20260501_100000.mp4", "one\ntwo\nuncuttable");
+        video("south/20260501_100000.mp4", "one\njunk\nthree");
+        start();
+        pass(5);
+
+        assertThat(frames())
+                .extracting(
+                        Frame::fileName,
+                        Frame::sizeBytes,
+                        frame -> frame.clip().pieceIds().size())
+                .containsExactlyInAnyOrder(tuple("20260501_100000.mp4", 18L, 3), tuple("20260501_100000.mp4", 14L, 3));
+        assertThat(rejects()).isEmpty();
+    }
+
+    @Test
+    void aGrownFileThatCannotBeCutAnyMoreIsGivenWholeAsNew() throws IOException {
+        video("north/20260501_100000.ts", "one\ntwo");
+        start();
+        pass(5);
+        video("north/20260501_100000.ts", "one\ntwo junk");
+        pass(30);
+
+        assertThat(frames()).extracting(frame -> frame.clip().piece()).containsExactly(1, 2, Clip.WHOLE);
+        assertThat(frames().get(2).clip().pieceIds()).isEmpty();
+        assertThat(frames()).extracting(Frame::id).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aDamagedFileWaitsLongerInCaseItsRecorderHasOnlyStalled() throws IOException {
+        Files.createDirectories(root());
+        start();
+        write("north/live.ts", "junk".getBytes(UTF_8));
+        pass(20);
+        assertThat(frames()).isEmpty();
+        pass(20);
+        assertThat(frames()).hasSize(1);
+
+        write("north/live.ts", "junk and more".getBytes(UTF_8));
+        pass(100);
+        assertThat(frames()).hasSize(1);
+        pass(520);
+        assertThat(frames()).extracting(Frame::sizeBytes).containsExactly(4L, 13L);
+        assertThat(rejects()).isEmpty();
     }
 
     private Path video(String name, String text) throws IOException {

@@ -30,7 +30,7 @@ public record DetectedChunk(Chunk chunk, List<Sighting> sightings, Viewing viewi
                 viewing.frames(),
                 viewing.inferred(),
                 counts,
-                100.0 * withPeople / (viewing.inferred() + viewing.reused()),
+                100.0 * withPeople / Math.max(1, viewing.inferred() + viewing.reused()),
                 clockSuspect(),
                 viewing.reused(),
                 chunk.frames().stream()

@@ -2,6 +2,6 @@ package dev.weir.model.granule;
 
 /** Something unusual about a granule's footage. The column {@code granules.flags} holds these names in lower case. */
 public enum GranuleFlag {
-    /** A finished video that cannot be decoded. It is stored byte for byte. */
+    /** Video that cannot be decoded, wholly or in part. It is stored all the same. */
     UNDECODABLE
 }

@@ -36,5 +36,10 @@ public enum RejectCode {
     /** A new revision of a granule that has rolled off, which the rules would not keep either. */
     ROLLED_OFF,
     /** Another live granule begins at the same instant, where {@code one_per_scan_time} is set. */
-    SCAN_TIME_TAKEN
+    SCAN_TIME_TAKEN;
+
+    /** Whether it says that a video's own bytes could not be decoded. Such a video is stored all the same. */
+    public boolean isUndecodable() {
+        return this == NOT_A_VIDEO || this == TRUNCATED_VIDEO || this == CORRUPT_VIDEO || this == CORRUPT_IMAGE;
+    }
 }

@@ -3,14 +3,21 @@ package dev.weir.model.routing;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.CharMatcher;
+import dev.weir.model.granule.Footage;
 import dev.weir.model.granule.Granule;
+import dev.weir.model.granule.GranuleFlag;
 import dev.weir.model.granule.Routing;
+import dev.weir.model.vision.DetectedObject;
 import dev.weir.model.workflow.Route;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** Gives a granule the first route that it matches. Thread-safe, but not serializable: build it where it runs. */
 public final class Router {
+    private static final String MAY_SHOW_A_PERSON = " (it cannot be decoded, so it may show a person)";
+
     private record Rule(Condition condition, Routing routing) {}
 
     private final List<Rule> rules = new ArrayList<>();
@@ -40,8 +47,47 @@ public final class Router {
         return new Routing(route.priority(), route.tier(), "route " + (index + 1) + ": " + why);
     }
 
-    /** Never fails: a condition that cannot be evaluated for this granule does not match. */
+    /**
+     * Never fails: a condition that cannot be evaluated for this granule does not match. Video that cannot be decoded
+     * gets the route that it would get with a person in every frame, if that is more urgent.
+     */
     public Routing route(Granule granule) {
+        Routing asSeen = firstMatch(granule);
+        Footage footage = granule.footage();
+        if (footage == null || !footage.flags().contains(GranuleFlag.UNDECODABLE)) {
+            return asSeen;
+        }
+        Routing atWorst = firstMatch(withPerson(granule, footage));
+        return atWorst.priority() < asSeen.priority()
+                ? new Routing(atWorst.priority(), atWorst.tier(), atWorst.reason() + MAY_SHOW_A_PERSON)
+                : asSeen;
+    }
+
+    private static Granule withPerson(Granule granule, Footage seen) {
+        int frames = Math.max(1, seen.framesInferred() + seen.framesReused());
+        Map<String, Integer> counts = new TreeMap<>(seen.counts());
+        counts.merge(DetectedObject.PERSON, frames, Math::max);
+        Footage footage = new Footage(
+                seen.camera(),
+                seen.frameCount(),
+                seen.framesInferred(),
+                counts,
+                100,
+                seen.clockSuspect(),
+                seen.framesReused(),
+                seen.flags());
+        return new Granule(
+                granule.key(),
+                granule.site(),
+                granule.timeline(),
+                footage,
+                granule.origin(),
+                granule.blobs(),
+                granule.inputs(),
+                granule.spoolKey());
+    }
+
+    private Routing firstMatch(Granule granule) {
         for (Rule rule : rules) {
             if (rule.condition().matches(granule)) {
                 return rule.routing();

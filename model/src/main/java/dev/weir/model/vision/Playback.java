@@ -14,4 +14,7 @@ public interface Playback extends Closeable {
 
     /** This frame with its longer side scaled to {@code size}. The pixels last until the next call. */
     Picture picture(int size) throws BadInputException;
+
+    /** After the last frame: whether all of the clip could be read, and each frame decoded without a fault. */
+    boolean wasUndamaged() throws IOException;
 }

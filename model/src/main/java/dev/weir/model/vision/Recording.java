@@ -6,6 +6,7 @@ import dev.weir.model.store.BlobStore;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /** A video file that gives its clips in order. The same file always gives the same bytes. One thread uses it. */
@@ -26,7 +27,30 @@ public interface Recording extends Closeable {
             String sha256,
             String footageId,
             boolean last,
-            BlobStore.Content content) {}
+            BlobStore.Content content) {
+        /** With these {@link Clip#pieceIds}. */
+        public Piece inPlaceOf(List<String> pieceIds) {
+            return new Piece(
+                    clip.inPlaceOf(pieceIds), offsetMillis, extension, sizeBytes, sha256, footageId, last, content);
+        }
+    }
+
+    /** How much of a file its pieces can hold. */
+    enum Condition {
+        /** It is its first video and its sound, and nothing else. */
+        INTACT,
+        /** The same, but it ends within a packet or before its stated end. */
+        CUT_SHORT,
+        /** It has more, such as subtitles, a data track, a second video or an attachment. */
+        HOLDS_MORE,
+        /** It cannot be opened, or has junk among its packets. */
+        BROKEN;
+
+        /** Whether pieces can hold all of it, but for a packet that is half written. */
+        public boolean isAllInPackets() {
+            return this == INTACT || this == CUT_SHORT;
+        }
+    }
 
     /** May read the whole file. */
     Duration duration() throws IOException, BadInputException;
@@ -38,10 +62,25 @@ public interface Recording extends Closeable {
     Optional<Piece> next() throws IOException, BadInputException;
 
     /**
-     * The same, for a piece that ends after this many frames, even between two key frames. A file that cannot be cut is
-     * still given whole.
+     * The same, for a piece that ends where the file once ended, even between two key frames. A file that cannot be cut
+     * is still given whole.
+     *
+     * @param frames of the piece at that time
+     * @param trackBytes the {@link #trackBytes} of that time, or empty. Packets beyond them go into the next piece.
      */
-    Optional<Piece> next(int frames) throws IOException, BadInputException;
+    Optional<Piece> next(int frames, List<Long> trackBytes) throws IOException, BadInputException;
+
+    /** The file byte for byte, in place of all pieces. */
+    Piece whole() throws IOException, BadInputException;
+
+    /** Whether the piece that was given last has each of its packets as the file has it, and decodes from its start. */
+    boolean checkPiece() throws IOException;
+
+    /** May read the whole file. */
+    Condition condition() throws IOException, BadInputException;
+
+    /** After the last piece: the size of all packets of each track. */
+    List<Long> trackBytes();
 
     /** Stands for the first frames of the file, whatever follows them. */
     String footageId(int frames) throws IOException, BadInputException;

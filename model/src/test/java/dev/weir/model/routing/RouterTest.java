@@ -7,6 +7,7 @@ import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.BlobKind;
 import dev.weir.model.granule.Footage;
 import dev.weir.model.granule.Granule;
+import dev.weir.model.granule.GranuleFlag;
 import dev.weir.model.granule.GranuleKey;
 import dev.weir.model.granule.Routing;
 import dev.weir.model.granule.Timeline;
@@ -125,6 +126,16 @@ class RouterTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Router.check(when))
                 .withMessageContaining(message);
+    }
+
+    @Test
+    void videoThatCannotBeDecodedIsRoutedAsIfItShowedAPerson() {
+        Granule cutOff = granule(new Footage("north", 0, 0, Map.of(), 0, false, 0, List.of(GranuleFlag.UNDECODABLE)));
+
+        assertThat(matches("human_percent >= 5", cutOff)).isTrue();
+        assertThat(matches("counts.person > 0", cutOff)).isTrue();
+        assertThat(matches("human_percent == 0", cutOff)).isTrue();
+        assertThat(matches("counts.person > 0 && camera == 'south'", cutOff)).isFalse();
     }
 
     @Test

@@ -159,7 +159,7 @@ public final class Admission extends KeyedCoProcessFunction<String, CameraEvent,
 
     private boolean admit(Frame frame, String key) throws Exception {
         Frame twin = underWay.get(key);
-        if (twin == null && frame.attempt() > settledAttempt(frame.id())) {
+        if (twin == null && frame.attempt() > settledAttempt(frame.id()) && !isKnownInPieces(frame)) {
             underWay.put(key, frame);
             admitted.addAndGet(frame.count());
             return true;
@@ -172,6 +172,18 @@ public final class Admission extends KeyedCoProcessFunction<String, CameraEvent,
             known.addAndGet(frame.count());
         }
         return false;
+    }
+
+    /** Whether the first release cataloged this video in pieces, where this one would store it whole. */
+    private boolean isKnownInPieces(Frame frame) throws Exception {
+        List<String> pieces = frame.clip() == null ? List.of() : frame.clip().pieceIds();
+        String camera = key(frame.collection(), frame.capture().camera());
+        for (String piece : pieces) {
+            if (frame.attempt() > settledAttempt(piece) && !underWay.containsKey(camera + piece)) {
+                return false;
+            }
+        }
+        return !pieces.isEmpty();
     }
 
     private int settledAttempt(String inputId) throws Exception {

@@ -1,7 +1,5 @@
 package dev.weir.operators.ingest;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.google.common.cache.CacheBuilder;
 import dev.weir.model.camera.Chunk;
 import dev.weir.model.camera.DetectedChunk;
@@ -9,8 +7,8 @@ import dev.weir.model.camera.Frame;
 import dev.weir.model.camera.Sighting;
 import dev.weir.model.camera.Viewing;
 import dev.weir.model.feed.Reading;
+import dev.weir.model.granule.GranuleFlag;
 import dev.weir.model.reject.BadInputException;
-import dev.weir.model.reject.RejectCode;
 import dev.weir.model.store.Stores;
 import dev.weir.model.vision.DetectedObject;
 import dev.weir.model.vision.Detector;
@@ -44,6 +42,8 @@ public final class ObjectDetector extends FrameStep<DetectedChunk> {
 
     private record Camera(CollectionId collection, String name) {}
 
+    private record Watched(Frame clip, Viewing viewing) {}
+
     private final Videos videos;
     private transient Map<Camera, Lookout> lookouts;
     private transient Map<CollectionId, List<Detector>> detectors;
@@ -69,7 +69,7 @@ public final class ObjectDetector extends FrameStep<DetectedChunk> {
     @Override
     public void processElement(Chunk chunk, Context context, Collector<DetectedChunk> out) throws IOException {
         List<Sighting> sightings = new ArrayList<>();
-        AtomicReference<Viewing> ofClip = new AtomicReference<>();
+        AtomicReference<Watched> ofClip = new AtomicReference<>();
         Lookout lookout =
                 lookouts.computeIfAbsent(new Camera(chunk.collection(), chunk.camera()), camera -> lookoutFor(chunk));
         lookout.beginChunk();
@@ -83,18 +83,21 @@ public final class ObjectDetector extends FrameStep<DetectedChunk> {
                     .forEach(object -> sightings.add(new Sighting(position, 0, object)));
             detected.incrementAndGet();
         });
-        readable.ifPresent(kept -> out.collect(new DetectedChunk(
-                kept,
-                sightings,
-                requireNonNullElse(ofClip.get(), lookout.viewing(kept.frames().size(), 0)))));
+        Watched watched = ofClip.get();
+        readable.ifPresent(kept -> out.collect(
+                watched == null
+                        ? new DetectedChunk(
+                                kept, sightings, lookout.viewing(kept.frames().size(), 0))
+                        : new DetectedChunk(kept.withFrames(List.of(watched.clip())), sightings, watched.viewing())));
     }
 
-    /** Looks at the first frame in each {@code 1 / detect_fps} of a second. */
-    private Viewing watch(CameraSpec camera, Frame clip, Lookout lookout, List<Sighting> sightings)
+    /** Looks at the first frame in each {@code 1 / detect_fps} of a second. A damaged clip is flagged, and goes on. */
+    private Watched watch(CameraSpec camera, Frame clip, Lookout lookout, List<Sighting> sightings)
             throws IOException, BadInputException {
         int frames = 0;
         long offset = 0;
         long lastSlot = -1;
+        boolean undamaged = false;
         try (InputStream in = StagedFrames.open(spool, clip);
                 Playback playback = videos.play(in, camera.maxPixels())) {
             for (; playback.next(); frames++) {
@@ -110,12 +113,13 @@ public final class ObjectDetector extends FrameStep<DetectedChunk> {
                 }
                 detected.incrementAndGet();
             }
+            undamaged = frames > 0 && playback.wasUndamaged();
+        } catch (BadInputException bad) {
+            if (!bad.code().isUndecodable()) {
+                throw bad;
+            }
         }
-        if (frames == 0) {
-            throw new BadInputException(
-                    RejectCode.CORRUPT_VIDEO, "The video is corrupt: none of its frames can be decoded.");
-        }
-        return lookout.viewing(frames, offset);
+        return new Watched(undamaged ? clip : clip.flagged(GranuleFlag.UNDECODABLE), lookout.viewing(frames, offset));
     }
 
     private Lookout lookoutFor(Chunk chunk) {

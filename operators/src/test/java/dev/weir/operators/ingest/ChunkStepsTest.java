@@ -16,6 +16,7 @@ import dev.weir.model.granule.BlobKind;
 import dev.weir.model.granule.Detection;
 import dev.weir.model.granule.Footage;
 import dev.weir.model.granule.Granule;
+import dev.weir.model.granule.GranuleFlag;
 import dev.weir.model.granule.GranuleInput;
 import dev.weir.model.naming.Names;
 import dev.weir.model.reject.Reject;
@@ -98,9 +99,15 @@ class ChunkStepsTest {
     }
 
     @Test
-    void aClipWithNoFrameThatDecodesIsRejected() throws Exception {
-        assertThat(run(detector(), chunk(List.of(clip("a.mp4", " "))))).isEmpty();
-        assertThat(rejects).extracting(Reject::code).containsExactly(RejectCode.CORRUPT_VIDEO);
+    void aClipThatDoesNotDecodeWhollyIsKeptAndFlagged() throws Exception {
+        for (String text : List.of(" ", "empty junk empty")) {
+            DetectedChunk detected =
+                    run(detector(), chunk(List.of(clip("a.mp4", text)))).get(0);
+
+            assertThat(detected.footage().flags()).containsExactly(GranuleFlag.UNDECODABLE);
+            assertThat(detected.footage().humanPercent()).isZero();
+        }
+        assertThat(rejects).isEmpty();
     }
 
     @Test

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.commons.compress.archivers.tar.TarConstants.DEFAULT_RCDSIZE;
 
 import com.google.common.io.CountingInputStream;
-import dev.weir.model.reject.BadInputException;
 import dev.weir.model.vision.Transform;
 import dev.weir.model.workflow.Reduction;
 import dev.weir.vision.video.VideoReducer;
@@ -20,7 +19,7 @@ import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 public final class FrameReducer implements Transform {
     private static final int END_MARKER_BYTES = 2 * DEFAULT_RCDSIZE;
 
-    private static final String NEITHER = "the blob is not a whole tar of frames or a video, so it cannot be reduced";
+    private static final String NOT_WHOLE = "the blob is not a whole tar of frames, so it cannot be reduced";
 
     private final FrameShrinker shrinker = new FrameShrinker();
 
@@ -33,11 +32,7 @@ public final class FrameReducer implements Transform {
             reduceStills(reduction, blob, reduced);
             return;
         }
-        try {
-            VideoReducer.reduce(reduction, blob, reduced);
-        } catch (BadInputException noVideo) {
-            throw new IOException(NEITHER, noVideo);
-        }
+        VideoReducer.reduce(reduction, blob, reduced);
     }
 
     private void reduceStills(Reduction reduction, InputStream frames, OutputStream reduced) throws IOException {
@@ -57,7 +52,7 @@ public final class FrameReducer implements Transform {
         }
         // The reader takes input that stops between two frames for a whole tar.
         if (seen == 0 || counted.getCount() < endOfFrames + END_MARKER_BYTES) {
-            throw new IOException(NEITHER);
+            throw new IOException(NOT_WHOLE);
         }
         out.finish();
     }

@@ -33,6 +33,11 @@ final class ClipPlayback implements Playback {
     }
 
     @Override
+    public boolean wasUndamaged() throws IOException {
+        return frames.hasDecodedAll() && !frames.demuxer.tally.isDamaged(frames.demuxer.framing());
+    }
+
+    @Override
     public void close() throws IOException {
         try (file) {
             scaler.close();

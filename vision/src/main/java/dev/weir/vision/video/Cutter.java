@@ -1,54 +1,46 @@
 package dev.weir.vision.video;
 
-import com.google.common.hash.Funnels;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.weir.model.camera.Clip;
 import dev.weir.model.reject.BadInputException;
-import dev.weir.model.reject.RejectCode;
-import dev.weir.model.units.Sizes;
 import dev.weir.model.vision.Recording;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Gives a short file whole, and cuts a long one at key frames, with one piece on the disk at a time. */
+/**
+ * Gives a short file whole, and cuts a long one at key frames, with one piece on the disk at a time. Recipes and ids
+ * depend on where it cuts and on what it writes, so neither may change.
+ */
 final class Cutter implements Recording {
     /** A piece also ends at the first key frame after this many bytes. */
     private static final long USUAL_BYTES = 256 << 20;
 
-    private static final long MOST_BYTES = 2_000_000_000;
+    private static final int MOST_PACKETS_AHEAD = 1000;
 
     /** In place of a piece's number of frames: it ends where a cut is due. */
     private static final int UNTIL_DUE = 0;
-
-    /** The frames from one cut to the next. */
-    private static final class Stretch {
-        final Hasher footage = Hashing.sha256().newHasher();
-        final long startMicros;
-        long lastMicros;
-        int frames;
-        long bytes;
-        boolean lacksMedia;
-
-        Stretch(long startMicros) {
-            this.startMicros = startMicros;
-        }
-    }
 
     private final FileChannel file;
     private final long chunkMicros;
     private final long maxPixels;
     private final Demuxer demuxer;
     private final OptionalLong statedMicros;
+    private final Map<String, String> tags;
+    private TrackBytes given;
 
     /** What was read and belongs to the next piece. It starts with that piece's first frame. */
     private final Deque<Packet> ahead = new ArrayDeque<>();
@@ -56,16 +48,25 @@ final class Cutter implements Recording {
     private final LeadIn leadIn = new LeadIn();
 
     private @Nullable Scratch current;
-    private @Nullable Stretch surveyed;
+    private @Nullable PacketSurvey surveyed;
+
+    /** Of the packets that the current piece should have; null for a whole file. */
+    private @Nullable PacketDigest wanted;
+
+    /** Whether packets that the file has gained had to go into a piece that was given before. */
+    private boolean overfilled;
+
     private long nextStart;
     private int pieces;
     private boolean ended;
 
-    Cutter(FileChannel file, Duration chunk, long maxPixels) throws IOException, BadInputException {
+    Cutter(FileChannel file, Duration chunk, long maxPixels, boolean withTags) throws IOException, BadInputException {
         this.file = file;
         this.chunkMicros = chunk.toMillis() * 1000;
         this.maxPixels = maxPixels;
         demuxer = new Demuxer(file, maxPixels);
+        tags = withTags ? demuxer.file.tags() : Map.of();
+        given = new TrackBytes(demuxer.tracks.size());
         // An MPEG stream states the distance of its first and last timestamp, which shrinks when those start again.
         statedMicros = demuxer.file.mayGainTracks() ? OptionalLong.empty() : demuxer.file.durationMicros();
     }
@@ -82,18 +83,42 @@ final class Cutter implements Recording {
 
     @Override
     public Optional<Piece> next() throws IOException, BadInputException {
-        return next(UNTIL_DUE);
+        return next(UNTIL_DUE, List.of());
     }
 
     @Override
-    public Optional<Piece> next(int frames) throws IOException, BadInputException {
+    public Optional<Piece> next(int frames, List<Long> trackBytes) throws IOException, BadInputException {
         if (ended && pieces > 0 && demuxer.gaveUp()) {
             throw VideoFile.corrupt("nothing can be read after its first " + pieces + " pieces");
         }
         if (ended) {
             return Optional.empty();
         }
-        return Optional.of(pieces == 0 ? first(frames) : cut(frames));
+        return Optional.of(pieces == 0 ? first(frames, trackBytes) : cut(frames, trackBytes));
+    }
+
+    @Override
+    public Piece whole() throws IOException, BadInputException {
+        ended = true;
+        pieces = 0;
+        wanted = null;
+        given = survey().bytes();
+        return WholeFile.of(file, clipOf(survey().all()), newScratch());
+    }
+
+    @Override
+    public boolean checkPiece() throws IOException {
+        return wanted == null || (!overfilled && PieceCheck.passes(requireNonNull(current), wanted));
+    }
+
+    @Override
+    public Condition condition() throws IOException, BadInputException {
+        return (demuxer.hasReadAll() ? demuxer.tally : survey().tally()).condition(demuxer.framing());
+    }
+
+    @Override
+    public List<Long> trackBytes() {
+        return given.toList();
     }
 
     @Override
@@ -114,7 +139,7 @@ final class Cutter implements Recording {
     @Override
     public void skip(int count) throws IOException, BadInputException {
         for (int skipped = 0; skipped < count && !ended; skipped++) {
-            advance(new Stretch(nextStart), UNTIL_DUE, null);
+            advance(new Stretch(nextStart), UNTIL_DUE, List.of(), null);
         }
     }
 
@@ -129,11 +154,11 @@ final class Cutter implements Recording {
     }
 
     /** A file that gives one piece, or that cutting would harm, is better kept byte for byte. */
-    private Piece first(int frames) throws IOException, BadInputException {
+    private Piece first(int frames, List<Long> trackBytes) throws IOException, BadInputException {
         boolean isShort = frames == UNTIL_DUE && durationMicros() < 2 * chunkMicros && file.size() <= USUAL_BYTES;
-        if (!isShort && !demuxer.file.hasFurtherVideo() && !(demuxer.file.mayGainTracks() && survey().lacksMedia)) {
+        if (!isShort && !demuxer.file.hasFurtherVideo() && !(demuxer.file.mayGainTracks() && survey().lacksMedia())) {
             try {
-                Piece piece = cut(frames);
+                Piece piece = cut(frames, trackBytes);
                 if (!ended) {
                     return piece;
                 }
@@ -144,38 +169,26 @@ final class Cutter implements Recording {
         return whole();
     }
 
-    private Piece whole() throws IOException, BadInputException {
-        ended = true;
-        pieces = 0;
-        checkSize(file.size());
-        Stretch all = survey();
-        if (all.frames == 0) {
-            throw new BadInputException(RejectCode.TRUNCATED_VIDEO, "The video ends before its first frame.");
-        }
-        Scratch copy = newScratch();
-        InputStream in = Channels.newInputStream(file.position(0));
-        in.transferTo(Channels.newOutputStream(copy.channel));
-        String sha256 = sha256Of(copy);
-        return new Piece(clipOf(all), 0, "", copy.size(), sha256, sha256, true, copy::copyTo);
-    }
-
-    private Piece cut(int frames) throws IOException, BadInputException {
+    private Piece cut(int frames, List<Long> trackBytes) throws IOException, BadInputException {
+        wanted = new PacketDigest(demuxer.tracks);
         Scratch piece = newScratch();
         List<Packet> hidden = ahead.isEmpty() ? List.of() : leadIn.before(ahead.getFirst(), nextStart);
         List<Container> containers = hidden.stream().anyMatch(frame -> frame.micros() >= nextStart)
                 ? Container.forHidingAnywhere(demuxer.file)
                 : Container.forPieces(demuxer.file);
-        try (Muxer muxer = Muxer.open(containers, demuxer.tracks, nextStart, piece)) {
+        try (Muxer muxer = Muxer.open(containers, demuxer.tracks, tags, nextStart, piece)) {
             Stretch stretch = new Stretch(muxer.writeLeadIn(hidden));
-            advance(stretch, frames, muxer);
-            // Once pieces have gone out, damaged sound must not cost all the footage after it.
+            advance(stretch, frames, trackBytes, muxer);
+            // Sound that a later piece refuses is for the check of that piece to find.
             muxer.finish(pieces == 1 ? demuxer.tracks.size() : 1);
+            // A piece whose only frame was half written is left with none, and so has nothing to check.
+            wanted = stretch.frames == 0 && !ended ? null : wanted;
             return new Piece(
                     clipOf(stretch),
                     Packet.toMillis(stretch.startMicros),
                     muxer.container.extension,
                     piece.size(),
-                    sha256Of(piece),
+                    piece.sha256(),
                     stretch.footage.hash().toString(),
                     ended && !demuxer.gaveUp(),
                     piece::copyTo);
@@ -183,11 +196,13 @@ final class Cutter implements Recording {
     }
 
     /** Reads up to the next cut. */
-    private void advance(Stretch stretch, int frames, @Nullable Muxer muxer) throws IOException, BadInputException {
+    private void advance(Stretch stretch, int frames, List<Long> trackBytes, @Nullable Muxer muxer)
+            throws IOException, BadInputException {
         pieces++;
         if (frames == UNTIL_DUE) {
             leadIn.close();
         }
+        List<Packet> lateSound = new ArrayList<>();
         for (Packet packet; (packet = ahead.isEmpty() ? demuxer.next() : ahead.poll()) != null; ) {
             if (frames == UNTIL_DUE && packet.isKeyFrame() && isDue(stretch, packet.micros())) {
                 ahead.addFirst(packet);
@@ -195,17 +210,26 @@ final class Cutter implements Recording {
                 takeLeadingFrames(packet, stretch, muxer);
                 return;
             }
-            if (frames != UNTIL_DUE && packet.isShown() && stretch.frames == frames) {
+            boolean isNew = given.isNew(packet, trackBytes)
+                    || lateSound.stream().map(Packet::track).anyMatch(Predicate.isEqual(packet.track()));
+            if (frames != UNTIL_DUE && packet.isShown() && (stretch.frames == frames || isNew)) {
+                Lists.reverse(lateSound).forEach(ahead::addFirst);
                 ahead.addFirst(packet);
                 nextStart = Math.min(packet.micros(), demuxer.earliestFrameAhead());
                 return;
             }
+            if (isNew && !packet.isVideo() && lateSound.size() < MOST_PACKETS_AHEAD) {
+                lateSound.add(packet);
+                continue;
+            }
+            overfilled |= isNew;
             if (frames != UNTIL_DUE && packet.isVideo()) {
                 leadIn.add(packet);
             }
             add(packet, stretch, muxer);
-            checkSize(stretch.bytes);
         }
+        overfilled |= !lateSound.isEmpty();
+        lateSound.forEach(Packet::close);
         ended = true;
     }
 
@@ -237,49 +261,38 @@ final class Cutter implements Recording {
                             packet.data().duration(),
                             key.data().pts() - packet.data().pts()));
             add(packet, stretch, muxer);
-            checkSize(stretch.bytes);
         }
     }
 
     /** Also true where only sound has come for very long. */
     private boolean isFrameAhead(Packet key) {
         Packet last = ahead.getLast();
-        return (last.isVideo() && !last.equals(key)) || ahead.size() > 1000;
+        return (last.isVideo() && !last.equals(key)) || ahead.size() > MOST_PACKETS_AHEAD;
     }
 
-    private static void add(Packet packet, Stretch stretch, @Nullable Muxer muxer) throws IOException {
+    private void add(Packet packet, Stretch stretch, @Nullable Muxer muxer) throws IOException {
         try (packet) {
-            stretch.bytes += packet.data().size();
-            if (packet.isShown()) {
-                stretch.frames++;
-                stretch.lastMicros = Math.max(stretch.lastMicros, packet.micros());
-            }
+            stretch.count(packet);
+            given.add(packet);
             if (muxer != null) {
                 if (packet.isVideo()) {
                     stretch.footage.putBytes(packet.bytes());
                 }
+                requireNonNull(wanted).add(packet);
                 muxer.write(packet);
             }
         }
     }
 
     private long durationMicros() throws IOException, BadInputException {
-        return statedMicros.isPresent() ? statedMicros.getAsLong() : lengthOf(survey());
+        return statedMicros.isPresent() ? statedMicros.getAsLong() : lengthOf(survey().all());
     }
 
-    private Stretch survey() throws IOException, BadInputException {
-        if (surveyed != null) {
-            return surveyed;
+    private PacketSurvey survey() throws IOException, BadInputException {
+        if (surveyed == null) {
+            surveyed = PacketSurvey.of(file, maxPixels);
         }
-        Stretch all = new Stretch(0);
-        try (Demuxer again = new Demuxer(file, maxPixels)) {
-            for (Packet packet; (packet = again.next()) != null; ) {
-                add(packet, all, null);
-            }
-            all.lacksMedia = again.passedOverMedia();
-        }
-        surveyed = all;
-        return all;
+        return surveyed;
     }
 
     private long lengthOf(Stretch stretch) {
@@ -296,19 +309,5 @@ final class Cutter implements Recording {
         }
         current = new Scratch();
         return current;
-    }
-
-    private static void checkSize(long bytes) throws BadInputException {
-        if (bytes > MOST_BYTES) {
-            throw new BadInputException(
-                    RejectCode.FILE_TOO_LARGE,
-                    "The video has more than " + Sizes.format(MOST_BYTES) + " in which it cannot be cut.");
-        }
-    }
-
-    private static String sha256Of(Scratch file) throws IOException {
-        Hasher hasher = Hashing.sha256().newHasher();
-        file.copyTo(Funnels.asOutputStream(hasher));
-        return hasher.hash().toString();
     }
 }

@@ -33,6 +33,8 @@ final class Demuxer implements AutoCloseable {
 
     final VideoFile file;
     final List<Track> tracks;
+    final PacketTally tally;
+    private final FileChannel channel;
     private final Map<Integer, Integer> trackOfStream = new HashMap<>();
     private final List<TrackClock> clocks = new ArrayList<>();
     private final PriorityQueue<Queued> queue =
@@ -50,7 +52,12 @@ final class Demuxer implements AutoCloseable {
 
     Demuxer(FileChannel channel, long maxPixels) throws IOException, BadInputException {
         file = new VideoFile(channel, maxPixels);
+        this.channel = channel;
         tracks = file.tracks();
+        tally = new PacketTally(tracks.get(Track.VIDEO));
+        if (file.hasExtras()) {
+            tally.passedOver();
+        }
         for (int track = 0; track < tracks.size(); track++) {
             trackOfStream.put(file.streams.get(track).index(), track);
             clocks.add(new TrackClock(tracks.get(track), file.startMicros(), file.frameMicros()));
@@ -94,6 +101,15 @@ final class Demuxer implements AutoCloseable {
         return gaveUp;
     }
 
+    boolean hasReadAll() {
+        return ended;
+    }
+
+    /** Reads the file once more. */
+    Framing framing() throws IOException {
+        return Framing.of(channel, file.format());
+    }
+
     @Override
     public void close() {
         queue.forEach(queued -> queued.packet().close());
@@ -118,11 +134,15 @@ final class Demuxer implements AutoCloseable {
         AVPacket data = Ffmpeg.allocated(av_packet_alloc());
         int status = av_read_frame(file.context, data);
         for (int faults = 0; status < 0 && status != AVERROR_EOF && faults < MOST_FAULTS_IN_A_ROW; faults++) {
+            tally.failedToRead();
             status = av_read_frame(file.context, data);
         }
         Integer track = status < 0 || data.size() == 0 ? null : trackOfStream.get(data.stream_index());
         if (track == null) {
             passedOverMedia |= status >= 0 && data.size() > 0 && file.isMedia(data.stream_index());
+            if (status >= 0 && data.size() > 0) {
+                tally.passedOver();
+            }
             av_packet_free(data);
         } else {
             enqueue(data, track);
@@ -136,6 +156,7 @@ final class Demuxer implements AutoCloseable {
         clocks.get(track).mend(data);
         HiddenFrames.hideIfMarked(data);
         Packet packet = new Packet(data, track, tracks.get(track).micros(data.pts()));
+        tally.read(packet);
         long turn = tracks.get(track).micros(data.dts());
         if (packet.isVideo()) {
             lead = requireNonNullElse(lead, packet.micros() - turn);

@@ -1,5 +1,6 @@
 package dev.weir.vision.video;
 
+import dev.weir.model.camera.Clip;
 import dev.weir.model.reject.BadInputException;
 import dev.weir.model.reject.RejectCode;
 import dev.weir.model.vision.Playback;
@@ -10,19 +11,48 @@ import dev.weir.vision.decode.FfmpegDecoder;
 import dev.weir.vision.decode.Scaler;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.util.List;
 
 /** Video on FFmpeg, which is loaded at the first use. */
 public record FfmpegVideos() implements Videos {
     @Override
     public Recording open(Path file, Duration chunk, long maxPixels) throws IOException, BadInputException {
+        return open(file, chunk, maxPixels, true);
+    }
+
+    /** The first release wrote no tags into pieces. Otherwise it gave the same bytes. */
+    @Override
+    public void remake(Path file, Clip clip, String sha256, OutputStream out) throws IOException, BadInputException {
+        for (boolean withTags : List.of(true, false)) {
+            try (Recording recording = open(file, Duration.ofMillis(clip.chunkMillis()), Long.MAX_VALUE, withTags)) {
+                recording.skip(clip.piece() - 1);
+                Recording.Piece piece = recording.next().orElseThrow(() -> VideoFile.corrupt("it has lost its end"));
+                if (!withTags || piece.sha256().equals(sha256)) {
+                    piece.content().writeTo(out);
+                    return;
+                }
+            }
+        }
+    }
+
+    private static Recording open(Path file, Duration chunk, long maxPixels, boolean withTags)
+            throws IOException, BadInputException {
         FileChannel channel = FileChannel.open(file, StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS);
         try {
-            return new Cutter(channel, chunk, maxPixels);
+            try {
+                return new Cutter(channel, chunk, maxPixels, withTags);
+            } catch (BadInputException refusal) {
+                if (UndecodableRecording.mayHoldFootage(channel, refusal)) {
+                    return new UndecodableRecording(channel, chunk);
+                }
+                throw refusal;
+            }
         } catch (IOException | BadInputException | RuntimeException e) {
             channel.close();
             throw e;

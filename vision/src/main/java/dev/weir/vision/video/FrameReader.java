@@ -37,6 +37,11 @@ final class FrameReader implements AutoCloseable {
     private Listener listener = packet -> {};
     private long ticks = Long.MIN_VALUE;
     private boolean drained;
+    private int mostFed = Integer.MAX_VALUE;
+    private int fed;
+    private int decoded;
+    private int interlaced;
+    private boolean faulty;
 
     FrameReader(FileChannel file, long maxPixels) throws IOException, BadInputException {
         demuxer = new Demuxer(file, maxPixels);
@@ -57,6 +62,17 @@ final class FrameReader implements AutoCloseable {
         listener = toPackets;
     }
 
+    /** Ends after this many frames that are shown, and leaves the other packets in the demuxer. */
+    void stopAfter(int frames) {
+        mostFed = frames;
+    }
+
+    /** After the last frame: whether each that is to be shown has come out of the decoder, without a fault. */
+    boolean hasDecodedAll() {
+        // Interlaced video can have a packet for each of a frame's two fields.
+        return !faulty && decoded + interlaced >= fed;
+    }
+
     void skipPackets(int count) throws IOException {
         Packet packet;
         for (int skipped = 0; skipped < count && (packet = demuxer.next()) != null; skipped++) {
@@ -71,6 +87,9 @@ final class FrameReader implements AutoCloseable {
             }
             feed();
         }
+        decoded++;
+        interlaced += (frame.flags() & AVFrame.AV_FRAME_FLAG_INTERLACED) == 0 ? 0 : 1;
+        faulty |= frame.decode_error_flags() != 0 || (frame.flags() & AVFrame.AV_FRAME_FLAG_CORRUPT) != 0;
         long stated = frame.best_effort_timestamp();
         ticks = Math.max(0, Math.max(stated, ticks + 1));
         return true;
@@ -108,7 +127,7 @@ final class FrameReader implements AutoCloseable {
         if (Thread.currentThread().isInterrupted()) {
             throw new InterruptedIOException();
         }
-        try (Packet packet = demuxer.next()) {
+        try (Packet packet = fed < mostFed ? demuxer.next() : null) {
             drained = packet == null;
             if (packet == null) {
                 avcodec_send_packet(decoder, null);
@@ -116,7 +135,8 @@ final class FrameReader implements AutoCloseable {
             }
             listener.read(packet);
             if (packet.isVideo()) {
-                avcodec_send_packet(decoder, packet.data());
+                faulty |= avcodec_send_packet(decoder, packet.data()) < 0;
+                fed += packet.isShown() ? 1 : 0;
             }
         }
     }

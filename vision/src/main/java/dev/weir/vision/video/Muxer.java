@@ -1,5 +1,6 @@
 package dev.weir.vision.video;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.bytedeco.ffmpeg.avformat.AVFormatContext.AVFMT_FLAG_BITEXACT;
 import static org.bytedeco.ffmpeg.avformat.AVFormatContext.AVFMT_FLAG_CUSTOM_IO;
 import static org.bytedeco.ffmpeg.global.avcodec.*;
@@ -12,11 +13,13 @@ import dev.weir.vision.decode.Ffmpeg;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.bytedeco.ffmpeg.avcodec.AVPacket;
 import org.bytedeco.ffmpeg.avformat.AVFormatContext;
 import org.bytedeco.ffmpeg.avformat.AVStream;
 import org.bytedeco.ffmpeg.avutil.AVDictionary;
+import org.bytedeco.javacpp.BytePointer;
 
 /** Writes packets to a file as they are. Equal packets give equal bytes. */
 final class Muxer implements AutoCloseable {
@@ -52,10 +55,17 @@ final class Muxer implements AutoCloseable {
     /** In the first container that takes these tracks. The file's time starts at {@code originMicros}. */
     static Muxer open(List<Container> containers, List<Track> tracks, long originMicros, Scratch file)
             throws IOException, BadInputException {
+        return open(containers, tracks, Map.of(), originMicros, file);
+    }
+
+    /** The same with tags, as {@link VideoFile#tags} gives them. */
+    static Muxer open(
+            List<Container> containers, List<Track> tracks, Map<String, String> tags, long originMicros, Scratch file)
+            throws IOException, BadInputException {
         for (Container container : containers) {
             file.channel.truncate(0);
             Muxer muxer = new Muxer(container, tracks, originMicros, file);
-            if (muxer.writeHeader()) {
+            if (muxer.writeHeader(tags)) {
                 return muxer;
             }
             muxer.close();
@@ -139,7 +149,25 @@ final class Muxer implements AutoCloseable {
         write(frame);
     }
 
-    private boolean writeHeader() {
+    private void setTags(Map<String, String> tags) {
+        AVDictionary all = new AVDictionary(null);
+        tags.forEach((key, value) -> {
+            try (BytePointer keyBytes = new BytePointer(key, ISO_8859_1);
+                    BytePointer valueBytes = new BytePointer(value, ISO_8859_1)) {
+                Ffmpeg.check(av_dict_set(all, keyBytes, valueBytes, 0));
+            }
+        });
+        context.metadata(all);
+        if (container.hasEditList()) {
+            // Otherwise an MP4 takes only the tags that FFmpeg knows.
+            Ffmpeg.check(av_opt_set(context.priv_data(), "movflags", "+use_metadata_tags", 0));
+        }
+    }
+
+    private boolean writeHeader(Map<String, String> tags) {
+        if (!tags.isEmpty()) {
+            setTags(tags);
+        }
         for (Track track : tracks) {
             AVStream stream = Ffmpeg.allocated(avformat_new_stream(context, null));
             Ffmpeg.check(avcodec_parameters_copy(stream.codecpar(), track.codec()));

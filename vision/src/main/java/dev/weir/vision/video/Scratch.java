@@ -1,5 +1,8 @@
 package dev.weir.vision.video;
 
+import com.google.common.hash.Funnels;
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
 import dev.weir.model.store.BlobStore;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
@@ -43,6 +46,12 @@ public final class Scratch implements Closeable {
 
     long size() throws IOException {
         return channel.size();
+    }
+
+    String sha256() throws IOException {
+        Hasher hasher = Hashing.sha256().newHasher();
+        copyTo(Funnels.asOutputStream(hasher));
+        return hasher.hash().toString();
     }
 
     void copyTo(OutputStream out) throws IOException {

@@ -1,10 +1,12 @@
 package dev.weir.vision.video;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.bytedeco.ffmpeg.avformat.AVFormatContext.AVFMT_FLAG_CUSTOM_IO;
 import static org.bytedeco.ffmpeg.global.avcodec.*;
 import static org.bytedeco.ffmpeg.global.avformat.*;
 import static org.bytedeco.ffmpeg.global.avutil.*;
 
+import com.google.common.base.Ascii;
 import dev.weir.model.reject.BadInputException;
 import dev.weir.model.reject.RejectCode;
 import dev.weir.vision.decode.Ffmpeg;
@@ -14,8 +16,11 @@ import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.bytedeco.ffmpeg.avcodec.AVCodecParameters;
@@ -35,6 +40,19 @@ final class VideoFile implements AutoCloseable {
     private static final List<String> FORMATS = List.of("mov", "matroska", "avi", "mpegts", "mpeg");
 
     private static final long USUAL_FRAME_MICROS = 40_000;
+
+    static final String CREATION_TIME = "creation_time";
+
+    /** Tags that describe one file, and would be wrong in a copy of a part of it. */
+    private static final Set<String> OWN_TAGS = Set.of(
+            CREATION_TIME,
+            "com.apple.quicktime.creationdate",
+            "major_brand",
+            "minor_version",
+            "compatible_brands",
+            "encoder",
+            "software",
+            "duration");
 
     final ChannelIo io;
     final AVFormatContext context = Ffmpeg.allocated(avformat_alloc_context());
@@ -93,9 +111,27 @@ final class VideoFile implements AutoCloseable {
     }
 
     Optional<String> creationTime() {
-        AVDictionaryEntry entry = av_dict_get(context.metadata(), "creation_time", null, 0);
+        AVDictionaryEntry entry = av_dict_get(context.metadata(), CREATION_TIME, null, 0);
         return Optional.ofNullable(entry)
                 .map(found -> found.value().getString().strip().replace(' ', 'T'));
+    }
+
+    /** What the container says of the recording, such as its title and its place. Each character is a byte. */
+    Map<String, String> tags() {
+        Map<String, String> tags = new TreeMap<>();
+        for (AVDictionaryEntry tag = null; (tag = av_dict_iterate(context.metadata(), tag)) != null; ) {
+            String key = new String(tag.key().getStringBytes(), ISO_8859_1);
+            if (!OWN_TAGS.contains(Ascii.toLowerCase(key))) {
+                tags.put(key, new String(tag.value().getStringBytes(), ISO_8859_1));
+            }
+        }
+        return tags;
+    }
+
+    /** Whether it has chapters or an attachment, which have no packets. */
+    boolean hasExtras() {
+        return context.nb_chapters() > 0
+                || allStreams().anyMatch(stream -> stream.codecpar().codec_type() == AVMEDIA_TYPE_ATTACHMENT);
     }
 
     /** Whether it has a second video, such as another lens's, which a copy of its tracks would leave out. */

@@ -1,6 +1,7 @@
 package dev.weir.vision.video;
 
 import dev.weir.model.reject.BadInputException;
+import dev.weir.model.vision.Recording.Condition;
 import dev.weir.model.workflow.Reduction;
 import dev.weir.vision.decode.Ffmpeg;
 import java.io.IOException;
@@ -8,10 +9,14 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.Map;
+import java.util.TreeMap;
 import org.bytedeco.ffmpeg.avcodec.AVCodecParameters;
 
-/** Makes a clip smaller, as H.264 with its sound unchanged. Wherever that fails or gains nothing, it stays as it is. */
+/**
+ * Makes a clip smaller, as H.264 with its sound unchanged. It stays as it is wherever that fails or gains nothing, if it
+ * is damaged, and if it holds more than one video and its sound.
+ */
 public final class VideoReducer {
     private static final int DEFAULT_QUALITY = 75;
 
@@ -20,21 +25,16 @@ public final class VideoReducer {
 
     private VideoReducer() {}
 
-    /**
-     * Closes neither stream.
-     *
-     * @throws BadInputException if it is no video at all; nothing is written then
-     */
-    public static void reduce(Reduction reduction, InputStream clip, OutputStream out)
-            throws IOException, BadInputException {
+    /** Closes neither stream. */
+    public static void reduce(Reduction reduction, InputStream clip, OutputStream out) throws IOException {
         try (Scratch original = Scratch.of(clip::transferTo);
-                Scratch reduced = new Scratch();
-                FrameReader frames = new FrameReader(original.channel, Ffmpeg.MOST_PIXELS)) {
+                Scratch reduced = new Scratch()) {
             boolean better;
-            try {
-                int written = encode(reduction, frames, reduced);
+            try (FrameReader frames = new FrameReader(original.channel, Ffmpeg.MOST_PIXELS)) {
+                PacketDigest sound = new PacketDigest(frames.demuxer.tracks);
+                int written = encode(reduction, frames, sound, reduced);
                 // The original will be deleted on this word.
-                better = written > 0 && reduced.size() < original.size() && framesIn(reduced) == written;
+                better = written > 0 && reduced.size() < original.size() && holds(reduced, written, sound);
             } catch (BadInputException cannotBeReduced) {
                 better = false;
             }
@@ -43,7 +43,7 @@ public final class VideoReducer {
     }
 
     /** Returns how many frames it wrote, or 0 if the result must not stand in for the original. */
-    private static int encode(Reduction reduction, FrameReader frames, Scratch result)
+    private static int encode(Reduction reduction, FrameReader frames, PacketDigest sound, Scratch result)
             throws IOException, BadInputException {
         VideoFile file = frames.demuxer.file;
         List<Track> tracks = new ArrayList<>(frames.demuxer.tracks);
@@ -53,6 +53,8 @@ public final class VideoReducer {
         if (file.hasFurtherVideo() || (scale == 1 && reduction.quality() == 0 && reduction.keepEvery() == 1)) {
             return 0;
         }
+        Map<String, String> tags = new TreeMap<>(file.tags());
+        file.creationTime().ifPresent(time -> tags.put(VideoFile.CREATION_TIME, time));
         List<Container> containers = Container.like(file);
         try (H264Encoder encoder = new H264Encoder(
                 tracks.get(Track.VIDEO),
@@ -62,19 +64,18 @@ public final class VideoReducer {
                 reduction.quality() == 0 ? DEFAULT_QUALITY : reduction.quality(),
                 containers.get(0).hasGlobalHeader())) {
             tracks.set(Track.VIDEO, encoder.track());
-            try (Muxer muxer = Muxer.open(containers, tracks, 0, result)) {
-                return transcode(frames, reduction.keepEvery(), encoder, muxer);
+            try (Muxer muxer = Muxer.open(containers, tracks, tags, 0, result)) {
+                return transcode(frames, reduction.keepEvery(), sound, encoder, muxer);
             }
         }
     }
 
-    private static int transcode(FrameReader frames, int keepEvery, H264Encoder encoder, Muxer muxer)
+    private static int transcode(
+            FrameReader frames, int keepEvery, PacketDigest sound, H264Encoder encoder, Muxer muxer)
             throws IOException, BadInputException {
-        AtomicInteger stored = new AtomicInteger();
         frames.listen(packet -> {
-            if (packet.isShown()) {
-                stored.incrementAndGet();
-            } else if (!packet.isVideo()) {
+            if (!packet.isVideo()) {
+                sound.add(packet);
                 muxer.write(packet);
             }
         });
@@ -89,16 +90,24 @@ public final class VideoReducer {
         encoder.finish(muxer);
         muxer.finish();
         // Another decoder may yet make something of the frames that this one could not.
-        return decoded < stored.get() || frames.demuxer.gaveUp() || frames.demuxer.passedOverMedia() ? 0 : written;
+        return frames.hasDecodedAll() && frames.demuxer.tally.condition(frames.demuxer.framing()) == Condition.INTACT
+                ? written
+                : 0;
     }
 
-    private static int framesIn(Scratch file) throws IOException, BadInputException {
+    private static boolean holds(Scratch file, int written, PacketDigest sound) throws IOException, BadInputException {
         try (FrameReader frames = new FrameReader(file.channel, Ffmpeg.MOST_PIXELS)) {
+            PacketDigest read = new PacketDigest(frames.demuxer.tracks);
+            frames.listen(packet -> {
+                if (!packet.isVideo()) {
+                    read.add(packet);
+                }
+            });
             int count = 0;
             while (frames.next()) {
                 count++;
             }
-            return count;
+            return count == written && read.finish().equals(sound.finish());
         }
     }
 

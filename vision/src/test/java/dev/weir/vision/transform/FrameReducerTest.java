@@ -143,7 +143,11 @@ class FrameReducerTest {
         int second = Tars.pack(CHUNK.subList(0, 1)).length - 1024;
         Reduction thin = new Reduction(0, 0, 2);
 
-        for (int length : new int[] {0, 100, second, second + 511}) {
+        for (int length : new int[] {0, 100}) {
+            // So little cannot be told from a video that is cut short, and stays as it is.
+            assertThat(Tars.reduce(reducer, thin, Arrays.copyOf(tar, length))).isEqualTo(Arrays.copyOf(tar, length));
+        }
+        for (int length : new int[] {second, second + 511}) {
             assertThatThrownBy(() -> Tars.reduce(reducer, thin, Arrays.copyOf(tar, length)))
                     .hasMessageContaining("not a whole tar of frames");
         }

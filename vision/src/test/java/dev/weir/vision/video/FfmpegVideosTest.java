@@ -43,7 +43,7 @@ class FfmpegVideosTest {
     private static final String H264 = "libopenh264";
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Cut(Recording.Piece piece, byte[] bytes) {}
+    private record Cut(Recording.Piece piece, byte[] bytes, boolean passed) {}
 
     private final Videos videos = new FfmpegVideos();
 
@@ -82,6 +82,7 @@ class FfmpegVideosTest {
             assertThat(cut.piece().extension()).isEqualTo(extension);
             assertThat(cut.piece().sha256()).isEqualTo(Names.sha256(cut.bytes()));
             assertThat(cut.piece().clip().frames()).isEqualTo(10 * FPS);
+            assertThat(cut.passed()).isTrue();
         }
         assertThat(pieces).extracting(cut -> cut.piece().offsetMillis()).containsExactly(0L, 10_000L, 20_000L);
         assertThat(frames).hasSize(30 * FPS).isEqualTo(frames(video, 0));
@@ -151,7 +152,6 @@ class FfmpegVideosTest {
 
         assertRefused(new byte[0], RejectCode.EMPTY_FILE, "empty");
         assertRefused("export const a = 1;".getBytes(UTF_8), RejectCode.NOT_A_VIDEO, "not an MP4");
-        assertRefused(Arrays.copyOf(video, video.length / 2), RejectCode.TRUNCATED_VIDEO, "no index");
         assertThatThrownBy(() -> videos.open(Files.write(dir.resolve("large.mp4"), video), CHUNK, 1000))
                 .isInstanceOfSatisfying(
                         BadInputException.class, bad -> assertThat(bad.code()).isEqualTo(RejectCode.TOO_MANY_PIXELS));
@@ -278,7 +278,7 @@ class FfmpegVideosTest {
             for (Optional<Recording.Piece> piece = recording.next(); piece.isPresent(); piece = recording.next()) {
                 ByteArrayOutputStream out = new ByteArrayOutputStream();
                 piece.get().content().writeTo(out);
-                pieces.add(new Cut(piece.get(), out.toByteArray()));
+                pieces.add(new Cut(piece.get(), out.toByteArray(), recording.checkPiece()));
             }
         }
         return pieces;

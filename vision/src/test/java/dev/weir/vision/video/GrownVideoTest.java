@@ -27,6 +27,9 @@ class GrownVideoTest {
     @TempDir
     Path dir;
 
+    /** In the clips that were new in the last call of {@link #framesOfNewClips}. */
+    private long soundMillis;
+
     @ParameterizedTest
     @CsvSource({"libopenh264, TS", "libopenh264, MKV", "libopenh264, AVI", "mjpeg, AVI", "h265, TS", "h265, MKV"})
     void eachFrameIsInOneClipWhereverTheRecorderStalls(String codec, Container container) throws Exception {
@@ -37,12 +40,13 @@ class GrownVideoTest {
 
             List<String> frames = framesOfNewClips(video, stalls);
 
-            assertThat(frames.stream().map(frame -> frame.replaceFirst(" .*", "")))
-                    .as("the times of the frames, with a stall at %d%%", percent)
-                    .doesNotHaveDuplicates();
-            assertThat(expected.stream().filter(frame -> !frames.contains(frame)))
-                    .as("only a frame that is half written can suffer, with a stall at %d%%", percent)
-                    .hasSizeLessThanOrEqualTo(container == Container.MKV ? 0 : stalls.size());
+            assertThat(frames).as("with a stall at %d%%", percent).containsAll(expected);
+            assertThat(frames.size() - expected.size())
+                    .as("only a frame that is half written comes again, with a stall at %d%%", percent)
+                    .isLessThanOrEqualTo(container == Container.MKV ? 0 : stalls.size());
+            assertThat(soundMillis)
+                    .as("sound with a stall at %d%%", percent)
+                    .isGreaterThanOrEqualTo(soundMillis(video) - 10);
         }
     }
 
@@ -70,7 +74,9 @@ class GrownVideoTest {
     private List<String> framesOfNewClips(byte[] video, List<Integer> stalls) throws Exception {
         List<String> frames = new ArrayList<>();
         Map<Integer, Integer> ends = new HashMap<>();
+        Map<Integer, List<Long>> trackBytes = new HashMap<>();
         List<Recording.Piece> known = new ArrayList<>();
+        soundMillis = 0;
         List<Integer> sizes = new ArrayList<>(stalls);
         sizes.add(video.length);
         for (int size : sizes) {
@@ -78,11 +84,18 @@ class GrownVideoTest {
                 Recording.Piece piece;
                 int number = 0;
                 do {
-                    piece = (ends.containsKey(number) ? cutter.next(ends.get(number)) : cutter.next()).orElseThrow();
+                    piece = (ends.containsKey(number)
+                                    ? cutter.next(ends.get(number), trackBytes.get(number))
+                                    : cutter.next())
+                            .orElseThrow();
+                    assertThat(cutter.checkPiece() || (piece.last() && size < video.length))
+                            .as("piece %d of %d bytes passes its check", number, size)
+                            .isTrue();
                     if (number == known.size()) {
                         ByteArrayOutputStream clip = new ByteArrayOutputStream();
                         piece.content().writeTo(clip);
                         frames.addAll(frames(clip.toByteArray(), piece.offsetMillis()));
+                        soundMillis += soundMillis(clip.toByteArray());
                         known.add(piece);
                     } else if (!ends.containsKey(number)) {
                         assertThat(piece.footageId())
@@ -92,7 +105,9 @@ class GrownVideoTest {
                     }
                     number++;
                 } while (!piece.last());
-                ends.put(number - 1, piece.clip().frames());
+                if (ends.putIfAbsent(number - 1, piece.clip().frames()) == null) {
+                    trackBytes.put(number - 1, cutter.trackBytes());
+                }
             }
         }
         return frames;
@@ -100,6 +115,6 @@ class GrownVideoTest {
 
     private Cutter open(byte[] video) throws Exception {
         Path file = Files.write(Files.createTempFile(dir, "video", ".bin"), video);
-        return new Cutter(FileChannel.open(file), Duration.ofSeconds(6), ANY_SIZE);
+        return new Cutter(FileChannel.open(file), Duration.ofSeconds(6), ANY_SIZE, true);
     }
 }

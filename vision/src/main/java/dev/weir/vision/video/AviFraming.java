@@ -1,0 +1,37 @@
+package dev.weir.vision.video;
+
+import java.io.IOException;
+
+/** Walks the chunks of an AVI. It steps into every list, since a recorder fills in their sizes last. */
+final class AviFraming {
+    private static final int HEADER = 8;
+    private static final long UNKNOWN_SIZE = 0xFFFFFFFFL;
+
+    private AviFraming() {}
+
+    static void walk(FileBytes file, Framing found) throws IOException {
+        long statedEnd = 0;
+        for (long at = 0; at < file.size; ) {
+            String name = file.name(at);
+            long size = Integer.toUnsignedLong(Integer.reverseBytes((int) file.number(at + 4, 4)));
+            if (name.equals("RIFF")) {
+                statedEnd = size == 0 || size == UNKNOWN_SIZE ? -1 : at + HEADER + size;
+            } else if (at == statedEnd) {
+                found.holdsMore = !file.isZero(at, file.size);
+                return;
+            }
+            boolean isList = name.equals("RIFF") || name.equals("LIST");
+            long end = at + HEADER + (isList ? 4 : size);
+            if (name.isEmpty() || end > file.size) {
+                found.cutShort = statedEnd != file.size && (!name.isEmpty() || file.size - at < HEADER);
+                found.broken = !found.cutShort;
+                return;
+            }
+            if (!isList && Character.isDigit(name.charAt(0)) && !name.endsWith("ix")) {
+                found.packetBytes += size;
+            }
+            at = end + (isList ? 0 : size % 2);
+        }
+        found.cutShort = statedEnd > file.size;
+    }
+}

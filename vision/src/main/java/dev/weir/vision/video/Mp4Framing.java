@@ -1,0 +1,83 @@
+package dev.weir.vision.video;
+
+import java.io.IOException;
+import java.util.Set;
+
+/** Walks the boxes of an MP4 or a MOV. */
+final class Mp4Framing {
+    private static final int HEADER = 8;
+    private static final Set<String> STRUCTURE =
+            Set.of("ftyp", "styp", "moov", "mdat", "moof", "mfra", "sidx", "mvhd", "trak", "mvex", "iods");
+    private static final Set<String> PADDING = Set.of("free", "skip", "wide");
+    private static final Set<String> TAGS = Set.of("udta", "meta");
+
+    /** Larger boxes of tags hold a picture or a maker's data. */
+    private static final int MOST_TAG_BYTES = 4096;
+
+    /** Writers leave their name in padding, and a spare header among the packets. */
+    private static final int MOST_SPARE_BYTES = 64;
+
+    private static final int MOST_UNPLAYED_SOUND = 4;
+
+    /** The start of the id of the box in which editing programs describe the file that they wrote. */
+    private static final long XMP = 0xBE7ACFCB97A942E8L;
+
+    /** A box lies from {@code start} to {@code end}, and what it holds begins at {@code content}. */
+    record Box(String name, long start, long content, long end) {
+        /** A size of 0 means up to {@code limit}. */
+        static Box at(FileBytes file, long start, long limit) throws IOException {
+            long size = file.number(start, 4);
+            long end = size == 0 ? limit : start + (size == 1 ? file.number(start + HEADER, 8) : size);
+            return new Box(file.name(start + 4), start, start + (size == 1 ? 2 * HEADER : HEADER), end);
+        }
+
+        boolean fits(long limit) {
+            return !name.isEmpty() && end >= content && end <= limit;
+        }
+    }
+
+    private Mp4Framing() {}
+
+    static void walk(FileBytes file, Framing found) throws IOException {
+        boolean fragmented = false;
+        found.unplayedSound = MOST_UNPLAYED_SOUND;
+        found.packetBytes = -MOST_SPARE_BYTES;
+        for (long at = 0; at < file.size; ) {
+            Box box = Box.at(file, at, file.size);
+            if (!box.fits(file.size)) {
+                // After an index that lists all packets, anything else is a maker's trailer or unused room.
+                found.cutShort = STRUCTURE.contains(box.name()) || (fragmented && file.size - at < HEADER);
+                found.broken = fragmented && !found.cutShort;
+                found.holdsMore |= !found.cutShort && !file.isZero(at, file.size);
+                return;
+            }
+            switch (box.name()) {
+                case "mdat" -> found.packetBytes += box.end() - box.content();
+                case "moov" -> found.holdsMore |= indexHoldsMore(file, box);
+                case "moof" -> fragmented = true;
+                default -> found.holdsMore |= !isSpare(file, box);
+            }
+            found.cutShort = box.name().equals("moof");
+            at = box.end();
+        }
+    }
+
+    private static boolean indexHoldsMore(FileBytes file, Box index) throws IOException {
+        for (long at = index.content(); at + HEADER <= index.end(); ) {
+            Box box = Box.at(file, at, index.end());
+            if (!box.fits(index.end()) || !isSpare(file, box)) {
+                return true;
+            }
+            at = box.end();
+        }
+        return false;
+    }
+
+    /** Whether pieces can do without it, since they have their own. */
+    private static boolean isSpare(FileBytes file, Box box) throws IOException {
+        return STRUCTURE.contains(box.name())
+                || (TAGS.contains(box.name()) && box.end() - box.content() <= MOST_TAG_BYTES)
+                || (box.name().equals("uuid") && file.number(box.content(), 8) == XMP)
+                || (PADDING.contains(box.name()) && file.isZero(box.content() + MOST_SPARE_BYTES, box.end()));
+    }
+}

@@ -1,0 +1,24 @@
+package dev.weir.vision.video;
+
+import dev.weir.model.reject.BadInputException;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+
+/**
+ * What a pass over all packets of a file finds.
+ *
+ * @param lacksMedia as {@link Demuxer#passedOverMedia}
+ */
+record PacketSurvey(Stretch all, TrackBytes bytes, PacketTally tally, boolean lacksMedia) {
+    static PacketSurvey of(FileChannel file, long maxPixels) throws IOException, BadInputException {
+        try (Demuxer demuxer = new Demuxer(file, maxPixels)) {
+            Stretch all = new Stretch(0);
+            TrackBytes bytes = new TrackBytes(demuxer.tracks.size());
+            for (Packet packet; (packet = demuxer.next()) != null; packet.close()) {
+                all.count(packet);
+                bytes.add(packet);
+            }
+            return new PacketSurvey(all, bytes, demuxer.tally, demuxer.passedOverMedia());
+        }
+    }
+}
