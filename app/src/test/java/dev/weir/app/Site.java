@@ -97,6 +97,11 @@ public final class Site implements AutoCloseable {
 
     /** Starts the built program with no locale and TZ=UTC, as a service would. */
     public Running start(String... args) throws IOException {
+        return start(Map.of(), args);
+    }
+
+    /** The same, with further variables in its environment. */
+    public Running start(Map<String, String> variables, String... args) throws IOException {
         // A shell starts its background jobs deaf to Ctrl-C, and their children inherit that.
         List<String> command = new ArrayList<>(List.of("perl", "-e", "$SIG{INT} = 'DEFAULT'; exec @ARGV"));
         command.add(Prerequisites.checkout().resolve("app/src/main/bin/weir").toString());
@@ -109,6 +114,7 @@ public final class Site implements AutoCloseable {
                 .redirectError(err.toFile());
         Map<String, String> environment = builder.environment();
         environment.keySet().removeAll(Set.of("LC_ALL", "LC_CTYPE", "LANG"));
+        environment.putAll(variables);
         environment.put("TZ", "UTC");
         environment.put("WEIR_HOME", home.toString());
         environment.put(

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.app.home.JobPulse;
 import dev.weir.app.home.Liveness;
+import dev.weir.app.operation.DeletionPauses;
 import dev.weir.app.output.Text;
 import dev.weir.app.sql.CatalogSql;
 import dev.weir.model.alarm.AlarmKind;
@@ -11,6 +12,7 @@ import dev.weir.model.alarm.Conditions;
 import dev.weir.model.alarm.Finding;
 import dev.weir.model.alarm.Outage;
 import dev.weir.model.freshness.Axis;
+import dev.weir.model.time.RuleTiming;
 import dev.weir.model.units.Durations;
 import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.CollectionSpec;
@@ -67,6 +69,11 @@ final class JobAlarms {
                     Text.count(outage.failures(), "commit") + " failed, the last with: " + outage.cause(),
                     outage.since()));
         }
+        // From the pauses themselves, since they stand whether or not a job runs.
+        DeletionPauses.timing(sql)
+                .standing()
+                .forEach(pause -> alarms.add(new Status.Alarm(
+                        AlarmKind.DELETIONS_PAUSED.key(), RuleTiming.describe(pause), pause.eventTime())));
         // A job that was stopped no longer looks, so what it last saw says nothing about now.
         List<Standing> standing = job.state() == Liveness.State.STOPPED
                 ? List.of()
@@ -82,6 +89,7 @@ final class JobAlarms {
         }
         standing.stream()
                 .filter(alarm -> !alarm.kind().equals(AlarmKind.STALE.key()))
+                .filter(alarm -> !alarm.kind().equals(AlarmKind.DELETIONS_PAUSED.key()))
                 .forEach(alarm -> alarms.add(new Status.Alarm(alarm.kind(), alarm.message(), alarm.raisedAt())));
         return alarms;
     }

@@ -4,6 +4,7 @@ import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterables;
 import dev.weir.catalog.CatalogSettings;
 import dev.weir.catalog.WeirCatalog;
+import dev.weir.catalog.clock.ClockMarks;
 import dev.weir.catalog.file.DataFiles;
 import dev.weir.catalog.purge.Orphans;
 import dev.weir.catalog.purge.Purge;
@@ -88,19 +89,27 @@ public final class IcebergWriter implements CatalogWriter {
     @Override
     public void maintain(Instant readThrough) throws IOException {
         Instant published = Publisher.needsSnapshotsFrom(catalog).orElse(readThrough);
+        Table ledger = table(WeirTable.LEDGER);
+        ledger.refresh();
         for (WeirTable which : WeirTable.values()) {
             Table table = table(which);
             table.refresh();
             Compaction.run(table, clock.instant());
-            SnapshotExpiry.run(table, Comparators.min(readThrough, SnapshotExpiry.withinReason(table, published)));
+            if (ClockMarks.isSteadyFor(SnapshotExpiry.graceOf(table), ledger, readThrough)) {
+                SnapshotExpiry.run(table, Comparators.min(readThrough, SnapshotExpiry.withinReason(table, published)));
+            }
         }
         // Files are dated by the system's clock.
         Instant now = Instant.now();
         Duration interval = Comparators.min(
                 DAILY, SnapshotExpiry.graceOf(table(WeirTable.LEDGER)).multipliedBy(6));
-        if (catalog.createdAt().isBefore(now.minus(interval)) && isTimeFor("orphans", interval, now)) {
+        // Only the marker has been checked for a jump.
+        Instant checked = Comparators.min(now, readThrough);
+        if (catalog.createdAt().isBefore(now.minus(interval))
+                && ClockMarks.isSteadyFor(interval, ledger, checked)
+                && isTimeFor("orphans", interval, now)) {
             for (Table table : catalog.allTables()) {
-                Orphans.remove(table, now);
+                Orphans.remove(table, checked);
             }
         }
     }

@@ -52,6 +52,9 @@ public final class Purge {
             Cutoffs cutoffs;
             try (Connection sql = connect(database, catalog)) {
                 Pass pass = new Pass(database, sql, tables, site, now);
+                if (isPaused(pass)) {
+                    return;
+                }
                 Instant delivered = rules.mirrored() ? Comparators.min(checkpointed, firstUnsent(pass)) : checkpointed;
                 cutoffs = new Cutoffs(
                         Comparators.min(delivered, checkpointed.minus(rules.retention())),
@@ -80,6 +83,14 @@ public final class Purge {
                 sql,
                 "CREATE TEMP MACRO mirrored(site) AS if(list_contains([" + sites + "]::VARCHAR[], site), site, NULL)");
         return sql;
+    }
+
+    private static boolean isPaused(Pass pass) throws SQLException {
+        return !pass.numbers("""
+                SELECT 1 FROM weir.ledger
+                WHERE event IN ('deletions_paused', 'deletions_resumed') AND mirrored(site) IS NULL
+                GROUP BY rule, uri HAVING bool_and(event = 'deletions_paused')
+                """).isEmpty();
     }
 
     /** The mirror sends the ledger after the rows that it speaks of. */

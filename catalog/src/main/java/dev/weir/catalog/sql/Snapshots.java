@@ -8,6 +8,7 @@ import com.google.common.collect.Streams;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.file.Appends;
 import dev.weir.catalog.table.WeirTable;
+import dev.weir.model.time.StepDetector;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -104,6 +105,8 @@ final class Snapshots {
     private Optional<Set<Basis>> bases() {
         List<Basis> found = published.values().stream()
                 .flatMap(table -> Basis.in(table).stream())
+                // Under a clock that was ahead, leases seemed to have ended.
+                .filter(basis -> !StepDetector.isStepBack(basis.at(), now))
                 .toList();
         return found.size() == Published.values().length ? Optional.of(Set.copyOf(found)) : Optional.empty();
     }

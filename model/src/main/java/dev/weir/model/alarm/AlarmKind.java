@@ -5,6 +5,7 @@ import java.util.Locale;
 /** The alarms that the job raises. Their names are stored, in lower case, so they never change. */
 public enum AlarmKind {
     STALE,
+    DELETIONS_PAUSED,
     POLLER_DEAD,
     CAMERA_SILENT,
     LINK_STUCK,

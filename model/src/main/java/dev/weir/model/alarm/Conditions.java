@@ -7,6 +7,7 @@ import com.google.common.collect.Comparators;
 import dev.weir.model.freshness.Axis;
 import dev.weir.model.freshness.Lag;
 import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.time.RuleTiming;
 import dev.weir.model.units.Durations;
 import dev.weir.model.units.Sizes;
 import dev.weir.model.workflow.AlarmSpec;
@@ -66,6 +67,13 @@ public final class Conditions {
                 ? collection + " has had no granule in " + Durations.format(lag)
                 : "the newest scan of " + collection + " is " + Durations.format(lag) + " old";
         return Finding.bad(key, state + ", past the limit of " + Durations.format(limit), settling(limit));
+    }
+
+    public static Finding pause(RuleTiming timing) {
+        AlarmKey key = new AlarmKey(AlarmKind.DELETIONS_PAUSED, null, null);
+        return timing.paused()
+                ? Finding.bad(key, RuleTiming.describe(timing.standing().get(0)), Duration.ZERO)
+                : Finding.good(key, "rules delete and transform again", Duration.ZERO);
     }
 
     public void read(Vitals vitals) {

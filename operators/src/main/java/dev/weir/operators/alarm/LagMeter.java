@@ -9,6 +9,7 @@ import dev.weir.model.freshness.Lag;
 import dev.weir.model.freshness.LagFold;
 import dev.weir.model.granule.Granule;
 import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.time.RuleTiming;
 import dev.weir.model.workflow.CollectionId;
 import java.time.Instant;
 import java.util.HashMap;
@@ -64,7 +65,7 @@ public final class LagMeter extends AbstractStreamOperator<Vitals> implements On
             if (event.endsInSpool()) {
                 output.collect(new StreamRecord<>(Vitals.of(event)));
             }
-        } else if (event != null && AlarmBook.isStep(event)) {
+        } else if (event != null && (AlarmBook.isStep(event) || RuleTiming.reads(event))) {
             output.collect(new StreamRecord<>(Vitals.of(event)));
         }
     }

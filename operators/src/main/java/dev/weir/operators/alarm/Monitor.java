@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.model.alarm.AlarmBook;
 import dev.weir.model.alarm.Conditions;
+import dev.weir.model.alarm.Finding;
 import dev.weir.model.alarm.Vitals;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.ledger.LedgerEvent;
@@ -12,14 +13,18 @@ import dev.weir.model.rolloff.Webhook;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.store.Stores;
+import dev.weir.model.time.RuleTiming;
 import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.operators.Background;
+import dev.weir.operators.TimingState;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -68,6 +73,7 @@ public final class Monitor extends AbstractStreamOperator<CatalogRow>
     private transient Map<CollectionId, Instant> watchedSince;
     private transient ExecutorService workers;
     private transient BlobStore spool;
+    private transient TimingState timing;
     private transient Conditions conditions;
     private transient AlarmBook book;
     private transient HealthMetrics health;
@@ -96,6 +102,7 @@ public final class Monitor extends AbstractStreamOperator<CatalogRow>
 
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
+        timing = new TimingState(context);
         savedSteps =
                 context.getOperatorStateStore().getListState(new ListStateDescriptor<>("alarms", LedgerEvent.class));
         savedWatched =
@@ -122,6 +129,8 @@ public final class Monitor extends AbstractStreamOperator<CatalogRow>
         Vitals vitals = element.getValue();
         if (vitals.event() != null && AlarmBook.isStep(vitals.event())) {
             book.read(vitals.event());
+        } else if (vitals.event() != null && RuleTiming.reads(vitals.event())) {
+            timing.read(vitals.event());
         } else {
             conditions.read(vitals);
         }
@@ -140,7 +149,9 @@ public final class Monitor extends AbstractStreamOperator<CatalogRow>
             }
         }
         if (!once) {
-            book.reconcile(conditions.findings(this::watchedSince, now), now);
+            List<Finding> findings = new ArrayList<>(conditions.findings(this::watchedSince, now));
+            findings.add(Conditions.pause(timing.get()));
+            book.reconcile(findings, now);
         }
         health.show(conditions, book, this::watchedSince, now);
         super.processWatermark(mark);
@@ -148,6 +159,7 @@ public final class Monitor extends AbstractStreamOperator<CatalogRow>
 
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
+        timing.save(0);
         savedSteps.update(book.save());
         savedWatched.update(watchedSince.entrySet().stream()
                 .map(each -> new Watched(each.getKey(), each.getValue()))

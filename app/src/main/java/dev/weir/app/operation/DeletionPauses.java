@@ -1,0 +1,86 @@
+package dev.weir.app.operation;
+
+import com.google.common.collect.Lists;
+import dev.weir.app.CommandFailure;
+import dev.weir.app.output.Text;
+import dev.weir.app.sql.CatalogSql;
+import dev.weir.catalog.commit.IcebergWriter;
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.time.ClockStep;
+import dev.weir.model.time.RuleTiming;
+import dev.weir.model.time.StepDetector;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the pauses of deletions that concern this catalog's own job, and ends them for an operator. */
+public final class DeletionPauses {
+    /** {@code resumed} has the reason of each pause that has ended. */
+    public record Resumed(List<String> resumed) {}
+
+    private record Row(
+            String event,
+            @Nullable String rule,
+            String uri,
+            Instant startedAt,
+            Instant eventTime,
+            @Nullable String reason) {
+        LedgerEvent asEvent() {
+            return LedgerEvent.ofJob(
+                    EventType.valueOf(event.toUpperCase(Locale.ROOT)), rule, null, uri, startedAt, eventTime, reason);
+        }
+    }
+
+    private DeletionPauses() {}
+
+    public static RuleTiming timing(CatalogSql sql) throws SQLException {
+        return RuleTiming.of(Lists.transform(sql.list(Row.class, """
+                SELECT event, rule, uri, started_at, event_time, reason FROM ledger ANTI JOIN sites USING (site)
+                WHERE event IN ('deletions_paused', 'deletions_resumed', 'clock_stepped') ORDER BY event_time
+                """), Row::asEvent));
+    }
+
+    /** One sentence for each pause that stands, which names the command that ends it. */
+    public static List<String> sentences(CatalogSql sql) throws SQLException {
+        return timing(sql).standing().stream()
+                .map(pause -> "Deletions are paused: " + RuleTiming.describe(pause) + ".")
+                .toList();
+    }
+
+    public static Resumed resume(CatalogSql sql, Requests requests) throws IOException, SQLException {
+        RuleTiming timing = timing(sql);
+        if (timing.unconfirmedStep().isPresent()) {
+            requireJobsTime(timing.steps().get(timing.steps().size() - 1), requests.now());
+        }
+        // A site's pauses are ended at that site, so nothing is relayed.
+        IcebergWriter.request(
+                requests.catalog(),
+                Lists.transform(
+                        timing.standing(),
+                        row -> RuleTiming.pauseOf(row)
+                                .ended(requests.now(), "resumed by " + requests.actor())
+                                .by(requests.actor())),
+                requests.site(),
+                requests.now());
+        return new Resumed(timing.standing().stream()
+                .map(row -> String.valueOf(row.reason()))
+                .toList());
+    }
+
+    /** An operator vouches for the time that this command sees, which must be one that the job can have too. */
+    private static void requireJobsTime(ClockStep last, Instant now) {
+        if (!ClockStep.isPlausible(now)) {
+            throw CommandFailure.failed("This machine's clock says " + Text.time(now)
+                    + ", which cannot be right. Set it first. Nothing was changed.");
+        }
+        if (StepDetector.isStepBack(last.after(), now)) {
+            throw CommandFailure.failed("The job's clock last said " + Text.time(last.after()) + ", and this one says "
+                    + Text.time(now) + ". Set the job's clock, and let the job run: it notices that."
+                    + " Nothing was changed.");
+        }
+    }
+}

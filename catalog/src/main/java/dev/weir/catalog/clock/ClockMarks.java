@@ -1,0 +1,61 @@
+package dev.weir.catalog.clock;
+
+import dev.weir.catalog.WeirCatalog;
+import dev.weir.catalog.table.WeirTable;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.UpdateProperties;
+
+/** What the job notes of its clock in the ledger's properties. Commands note nothing, so one under a wrong clock hides no jump. */
+public final class ClockMarks {
+    private static final String SEEN = "weir.clock.seen";
+    private static final String JUMPED = "weir.clock.jumped";
+
+    private ClockMarks() {}
+
+    /** When a job last looked at its clock. Ask before the takeover, which dates the tables anew. */
+    public static Instant lastSeen(WeirCatalog catalog) {
+        Map<String, String> properties = catalog.load(WeirTable.LEDGER).properties();
+        if (properties.containsKey(SEEN)) {
+            return Instant.parse(properties.get(SEEN));
+        }
+        // A job of format 1 left no mark, but only a job does these things.
+        Snapshot granules = catalog.load(WeirTable.GRANULES).currentSnapshot();
+        return Stream.concat(
+                        Stream.of("weir.heartbeat", "weir.last-orphans")
+                                .map(properties::get)
+                                .filter(Objects::nonNull)
+                                .map(Instant::parse),
+                        Stream.ofNullable(granules).map(last -> Instant.ofEpochMilli(last.timestampMillis())))
+                .max(Instant::compareTo)
+                .orElseGet(catalog::createdAt);
+    }
+
+    /** Whether the clock has run evenly for this long, so that whatever seems older than that truly is. */
+    public static boolean isSteadyFor(Duration time, Table ledger, Instant now) {
+        return Optional.ofNullable(ledger.properties().get(JUMPED))
+                .filter(jump -> Instant.parse(jump).plus(time).isAfter(now))
+                .isEmpty();
+    }
+
+    static void note(Table ledger, Instant now, boolean jumped) {
+        UpdateProperties update = ledger.updateProperties().set(SEEN, now.toString());
+        if (jumped) {
+            update.set(JUMPED, now.toString());
+        }
+        update.commit();
+    }
+
+    /** So that the takeover does not erase what {@link #lastSeen} goes by. */
+    static void keep(Table ledger, Instant lastSeen) {
+        if (!ledger.properties().containsKey(SEEN)) {
+            note(ledger, lastSeen, false);
+        }
+    }
+}
