@@ -85,12 +85,31 @@ class OrphansTest extends CatalogFixture {
                 .set("weir.created-at", NOON.toString())
                 .commit();
 
-        writer.maintain(NOON);
+        writer.maintain(Instant.now());
         Path second = Files.setLastModifiedTime(stray("data/" + UUID.randomUUID() + ".parquet"), FileTime.from(NOON));
-        writer.maintain(NOON);
+        writer.maintain(Instant.now());
 
         assertThat(first).doesNotExist();
         assertThat(second).exists();
+    }
+
+    @Test
+    void maintenanceRemovesNothingJustAfterTheClockHasJumped() throws IOException {
+        commit("a");
+        Path ofACommitUnderWay = stray("data/" + UUID.randomUUID() + ".parquet");
+        ageAll();
+        catalog.load(WeirTable.GRANULES)
+                .updateProperties()
+                .set("weir.created-at", NOON.toString())
+                .commit();
+        catalog.load(WeirTable.LEDGER)
+                .updateProperties()
+                .set("weir.clock.jumped", Instant.now().toString())
+                .commit();
+
+        writer.maintain(Instant.now());
+
+        assertThat(ofACommitUnderWay).exists();
     }
 
     private Path folder() {

@@ -21,6 +21,7 @@ import dev.weir.model.granule.Granule;
 import dev.weir.model.granule.RoutedGranule;
 import dev.weir.model.granule.Routing;
 import dev.weir.model.ledger.Copy;
+import dev.weir.model.ledger.DeletionPause;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.notice.Admitted;
@@ -94,6 +95,21 @@ class PurgeIT extends CatalogFixture {
         assertThat(column(WeirTable.LEDGER, "granule_id"))
                 .doesNotContain("gone")
                 .containsOnlyOnce("kept");
+    }
+
+    @Test
+    void nothingIsPurgedWhileDeletionsArePaused() throws IOException {
+        store("gone");
+        rollOff("gone");
+        DeletionPause pause = new DeletionPause(DeletionPause.Cause.CLOCK, "1");
+        record(pause.begun(NOON, "the clock has jumped"));
+
+        purgeAfter(YEAR.plusDays(1));
+        assertThat(column(WeirTable.GRANULES, "granule_id")).containsExactly("gone");
+
+        record(pause.ended(NOON, "resumed"));
+        purgeAfter(Duration.ofDays(2));
+        assertThat(column(WeirTable.GRANULES, "granule_id")).isEmpty();
     }
 
     @Test
