@@ -36,17 +36,21 @@ public record FileVersion(Path path, long size, long modifiedNanos) {
     }
 
     /** Whether a name or path as text stands for all its bytes. */
-    static boolean isExact(String text) {
+    public static boolean isExact(String text) {
         return text.indexOf('\uFFFD') < 0;
     }
 
-    /** The path as text that {@link #pathOf} turns back into it, whatever its bytes. */
     String exactPath() {
+        return exact(path);
+    }
+
+    /** The path as text that {@link #pathOf} turns back into it, whatever its bytes. */
+    public static String exact(Path path) {
         String text = path.toString();
         return isExact(text) ? text : path.toUri().toString();
     }
 
-    static Path pathOf(String exactPath) {
+    public static Path pathOf(String exactPath) {
         return exactPath.startsWith("file:") ? Path.of(URI.create(exactPath)) : Path.of(exactPath);
     }
 

@@ -34,10 +34,10 @@ import org.slf4j.LoggerFactory;
  */
 public final class FolderScanner {
     private static final Logger LOG = LoggerFactory.getLogger(FolderScanner.class);
-    private static final Predicate<String> STILL =
+    static final Predicate<String> STILL =
             Pattern.compile("(?is).*\\.(jpe?g|jpe|jfif|png)").asMatchPredicate();
     private static final Predicate<String> FOOTAGE = STILL.or(VideoReader::isVideoName);
-    private static final Predicate<String> JSON =
+    static final Predicate<String> JSON =
             Pattern.compile("(?is).*\\.(json|jsonl|ndjson)").asMatchPredicate();
     private static final Predicate<String> NONE = Predicates.alwaysFalse();
     private static final Predicate<String> TEMPORARY = Pattern.compile(
@@ -120,6 +120,11 @@ public final class FolderScanner {
 
     static FolderScanner ofAnyInput(Path root) {
         return new FolderScanner(root, FOOTAGE.or(JSON), NONE, NONE);
+    }
+
+    /** Of all regular files that are neither hidden nor temporary. */
+    public static FolderScanner ofEveryFile(Path root) {
+        return new FolderScanner(root, name -> true, NONE, NONE);
     }
 
     static FolderScanner ofStills(Path root) {

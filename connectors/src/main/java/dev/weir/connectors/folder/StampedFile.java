@@ -53,6 +53,11 @@ public record StampedFile(FileVersion version, String stamp, Instant changedAt) 
         }
     }
 
+    /** Whether it still lies at its path, and has not been written to. Throws if it has gone. */
+    public boolean isUnchanged() throws IOException {
+        return at(version.path()).stamp.equals(stamp);
+    }
+
     FilePart whole() {
         return part(0, 0, true);
     }

@@ -82,9 +82,14 @@ public record Frame(
             byte[] content,
             Instant receivedAt) {
         String sha256 = Names.sha256(content);
-        String id = Names.hash(capture.camera(), capture.statedTime(), sha256);
+        String id = idOf(capture.camera(), capture.statedTime(), sha256);
         return new Frame(
                 collection, id, attempt, capture, source, fileName, content.length, sha256, receivedAt, null, null);
+    }
+
+    /** Of a still. Ids are stored for good, so this must never change. */
+    public static String idOf(String camera, String statedTime, String sha256) {
+        return Names.hash(camera, statedTime, sha256);
     }
 
     public Frame from(FileStamp file) {

@@ -30,6 +30,9 @@ public final class SpoolLayout {
     /** Where video files that may yet grow have been cut. */
     public static final String CUTS = "cuts/";
 
+    /** Which input files Weir has deleted in the last hours. */
+    public static final String FREED = "freed/";
+
     /** The commits that have failed since the last that succeeded. */
     public static final String OUTAGE = "outage.json";
 

@@ -8,4 +8,14 @@ import java.time.Duration;
  *
  * @param settle how long a file that does not look whole must stay unchanged before it is read all the same
  */
-public record FolderSpec(URI folder, Duration settle) implements SourceSpec {}
+public record FolderSpec(URI folder, Duration settle, AfterStored afterStored) implements SourceSpec {
+    /** What becomes of an input file once it is safe to delete. */
+    public enum AfterStored {
+        KEEP,
+        DELETE
+    }
+
+    public FolderSpec(URI folder, Duration settle) {
+        this(folder, settle, AfterStored.KEEP);
+    }
+}

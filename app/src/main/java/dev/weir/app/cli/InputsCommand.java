@@ -1,0 +1,99 @@
+package dev.weir.app.cli;
+
+import dev.weir.app.CommandFailure;
+import dev.weir.app.home.Deployment;
+import dev.weir.app.output.JsonPrinter;
+import dev.weir.app.output.RowPrinter;
+import dev.weir.app.output.TablePrinter;
+import dev.weir.app.output.Text;
+import dev.weir.app.sql.CatalogSql;
+import dev.weir.catalog.WeirCatalog;
+import dev.weir.catalog.sql.Database;
+import dev.weir.connectors.folder.FileVersion;
+import dev.weir.job.WorkflowStores;
+import dev.weir.job.inputs.InputFile;
+import dev.weir.job.inputs.InputState;
+import dev.weir.job.inputs.InputSurvey;
+import dev.weir.model.store.Stores;
+import dev.weir.vision.video.FfmpegVideos;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "inputs", description = "Lists the files in the watched folders, and says which are safe to delete.")
+final class InputsCommand extends CatalogCommand {
+    private static final List<String> COLUMNS = List.of("path", "state");
+
+    @Option(names = "--safe", description = "Print only the paths that can be deleted, one a line.")
+    private boolean safeOnly;
+
+    @Option(
+            names = {"-0", "--null"},
+            description = "With --safe, end each path with a NUL and not a line break, for xargs -0.")
+    private boolean nulSeparated;
+
+    private long unprintable;
+    private long unsafe;
+
+    @Override
+    void run(Deployment deployment, WeirCatalog catalog, CatalogSql sql) throws IOException, SQLException {
+        if (nulSeparated && (json || !safeOnly)) {
+            throw CommandFailure.usage("--null goes with --safe, and not with --json.");
+        }
+        Stores stores = new WorkflowStores(deployment.workflow(), deployment.catalogSettings(), Instant.EPOCH);
+        InputSurvey survey = new InputSurvey(deployment.workflow(), stores, new FfmpegVideos(), clock);
+        InputSurvey.Omissions omissions;
+        try (Database database = Database.open(catalog, Map.of())) {
+            omissions = safeOnly && !json ? survey.run(database, this::printIfSafe) : printRows(survey, database);
+        }
+        out().flush();
+        noteWhatStays(omissions);
+        if (!omissions.troubles().isEmpty()) {
+            throw CommandFailure.failed("The list is not complete: " + String.join("; ", omissions.troubles()));
+        }
+    }
+
+    private InputSurvey.Omissions printRows(InputSurvey survey, Database database) throws IOException, SQLException {
+        RowPrinter rows = json ? new JsonPrinter(COLUMNS, out()) : new TablePrinter(COLUMNS, out());
+        InputSurvey.Omissions omissions = survey.run(database, input -> {
+            if (!safeOnly || input.state() == InputState.SAFE) {
+                rows.row(List.of(input.path().toString(), input.state().toString()));
+            }
+        });
+        rows.finish();
+        return omissions;
+    }
+
+    /** A path is printed exactly or not at all, since anything else could name another file. */
+    private void printIfSafe(InputFile input) {
+        String path = input.path().toString();
+        if (input.state() != InputState.SAFE) {
+            unsafe++;
+        } else if (FileVersion.isExact(path)
+                && (nulSeparated || Text.printable(path).equals(path))) {
+            out().print(path + (nulSeparated ? '\0' : '\n'));
+        } else {
+            unprintable++;
+        }
+    }
+
+    private void noteWhatStays(InputSurvey.Omissions omissions) {
+        if (unsafe > 0) {
+            note("Not safe to delete: " + Text.count(unsafe, "input file") + ". weir inputs" + homeOption()
+                    + " says why.");
+        }
+        if (unprintable > 0) {
+            note("Left out: " + Text.count(unprintable, "safe file") + " whose path "
+                    + (nulSeparated
+                            ? "is not UTF-8."
+                            : "cannot be printed as a line. --null prints all that are UTF-8."));
+        }
+        if (omissions.passedOver() > 0) {
+            note("Passed over, and not stored: " + Text.count(omissions.passedOver(), "other file") + ".");
+        }
+    }
+}

@@ -1,0 +1,88 @@
+package dev.weir.connectors.folder;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Comparators;
+import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * Tells whether a file that was read to its end may yet grow. That is so while a process on this machine has it open for
+ * writing. A format with no end of its own, such as MPEG-TS or JSON Lines, must also have lain unchanged for an hour.
+ */
+public final class GrowingFiles {
+    private static final Duration QUIET = Duration.ofHours(1);
+
+    private final Instant now;
+    private final Supplier<Set<Path>> beingWritten = Suppliers.memoize(GrowingFiles::openForWriting);
+
+    /** It looks at the machine's processes once, at the first question. */
+    public GrowingFiles(Instant now) {
+        this.now = now;
+    }
+
+    /**
+     * In doubt it may.
+     *
+     * @param realPath the file's path without links
+     * @param settle its source's, which takes the place of the hour where it is longer
+     */
+    public boolean mayGrow(StampedFile file, Path realPath, InputKind kind, Duration settle) {
+        if (beingWritten.get().contains(realPath)) {
+            return true;
+        }
+        // A camera whose clock is ahead leaves files that are dated in the future.
+        Instant written = Comparators.min(file.version().modified(), file.changedAt());
+        try {
+            return written.plus(Comparators.max(QUIET, settle)).isAfter(now) && !hasEnd(file.version(), kind);
+        } catch (IOException cannotTell) {
+            return true;
+        }
+    }
+
+    private static boolean hasEnd(FileVersion file, InputKind kind) throws IOException {
+        if (kind == InputKind.MESSAGE) {
+            try (JsonFile json = new JsonFile(file)) {
+                return Layout.of(json, file.path(), false) == Layout.DOCUMENT;
+            }
+        }
+        // A still has been decoded, and a provider's file is as its message describes it.
+        return kind != InputKind.VIDEO || Growth.of(file.path()) == Growth.FINISHED;
+    }
+
+    /** As far as Linux shows them to this user. The link of an open file has the permissions of its mode. */
+    private static Set<Path> openForWriting() {
+        Set<Path> files = new HashSet<>();
+        forEachEntry(
+                Path.of("/proc"),
+                process -> forEachEntry(process.resolve("fd"), link -> {
+                    try {
+                        if (Files.getPosixFilePermissions(link, LinkOption.NOFOLLOW_LINKS)
+                                .contains(PosixFilePermission.OWNER_WRITE)) {
+                            files.add(Files.readSymbolicLink(link));
+                        }
+                    } catch (IOException closed) {
+                        // It is no longer open.
+                    }
+                }));
+        return files;
+    }
+
+    private static void forEachEntry(Path folder, Consumer<Path> action) {
+        try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, "[0-9]*")) {
+            entries.forEach(action);
+        } catch (IOException | DirectoryIteratorException notShown) {
+            // The process has ended or is another user's, or this system has no such folder.
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package dev.weir.connectors.folder;
+
+import com.google.common.hash.Hashing;
+import com.google.common.io.MoreFiles;
+import dev.weir.connectors.notice.NoticeReader;
+import dev.weir.model.camera.Frame;
+import dev.weir.model.naming.Names;
+import dev.weir.model.notice.NoticeEvent;
+import dev.weir.model.reject.BadInputException;
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.vision.Videos;
+import dev.weir.model.workflow.CollectionSpec;
+import java.io.IOException;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Reads an input file as its source would, only to say by what the catalog would know its parts. */
+public final class InputContents {
+    private InputContents() {}
+
+    /**
+     * The ids that a still may have in the catalog. Empty if the file has changed.
+     *
+     * @param formerCameras the names that its camera may have had before a folder was renamed
+     */
+    public static List<String> frameIds(
+            Path root, CollectionSpec collection, FileVersion file, List<String> formerCameras)
+            throws IOException, BadInputException {
+        StillReader.Still still =
+                new StillReader(root, collection.camera()).read(file).orElse(null);
+        if (still == null) {
+            return List.of();
+        }
+        String sha256 = Names.sha256(still.content());
+        return Stream.concat(Stream.of(still.capture().camera()), formerCameras.stream())
+                .distinct()
+                .map(camera -> Frame.idOf(camera, still.capture().statedTime(), sha256))
+                .toList();
+    }
+
+    /**
+     * The SHA-256 of each clip that the video is cut into today. A clip with which the file once ended has other bytes when it
+     * is cut from the longer file, so its id stands for it, unless format 1 cut it, which checked no cut.
+     */
+    public static List<String> clips(
+            Path root, CollectionSpec collection, Videos videos, BlobStore spool, FileVersion video)
+            throws IOException, BadInputException {
+        Optional<CutList> stored = new CutLists(spool, collection.id(), root, Clock.systemUTC()).of(video);
+        Set<String> ends = stored.stream()
+                .flatMap(list -> list.ends().stream())
+                .filter(end -> !end.isOfFormat1())
+                .map(CutList.End::id)
+                .collect(Collectors.toSet());
+        List<String> clips = new ArrayList<>();
+        try (Cutting cutting = Cutting.open(new VideoReader(root, collection.camera(), videos), video, "", stored)) {
+            for (cutting.prepare(); cutting.isOnTrial() || cutting.next().isPresent(); cutting.prepare()) {
+                Cutting.Cut cut = cutting.next().orElse(null);
+                if (cut != null) {
+                    clips.add(ends.contains(cut.id()) ? cut.id() : cut.piece().sha256());
+                    cutting.moveOn();
+                }
+            }
+        }
+        return clips;
+    }
+
+    public static String checksum(FileVersion file) throws IOException {
+        return MoreFiles.asByteSource(file.path(), LinkOption.NOFOLLOW_LINKS)
+                .hash(Hashing.sha256())
+                .toString();
+    }
+
+    /** Whether a JSON file is a provider's, and not one that a camera has written beside its footage. */
+    public static boolean showsGranules(FileVersion json) throws IOException {
+        try (JsonFile file = new JsonFile(json)) {
+            return NoticeReader.looksLikeGranules(file.slice(0, file.size));
+        }
+    }
+
+    /** Gives each granule of a message file, and each part that is refused. False if the file changed meanwhile. */
+    public static boolean readMessages(NoticeReader notices, FileVersion messages, Consumer<NoticeEvent> out)
+            throws IOException {
+        MessageFileReader reader = new MessageFileReader(notices, new Bookmarks());
+        Instant now = Instant.now();
+        PendingMessage file = new PendingMessage(messages, now, now);
+        MessageFileReader.Rest rest;
+        do {
+            rest = reader.read(file, true, now, out).rest();
+        } while (rest == MessageFileReader.Rest.MORE);
+        return rest == MessageFileReader.Rest.NOTHING;
+    }
+}

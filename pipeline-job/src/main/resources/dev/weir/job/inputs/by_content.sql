@@ -1,0 +1,107 @@
+-- A notice is in a granule that it made, or in one that has the same files.
+CREATE TEMP TABLE notice_states AS
+WITH notices AS (
+  SELECT DISTINCT n, collection, version, granule_id, id, content_id FROM parts WHERE way = 'NOTICES'
+), made AS (
+  SELECT n, id, best(state) AS state
+  FROM notices
+  JOIN granules AS g USING (collection, version, granule_id)
+  JOIN revisions USING (collection, version, granule_id, revision)
+  WHERE g.input_id = notices.id OR g.content_id = notices.content_id
+  GROUP BY n, id
+), unmade AS (
+  SELECT id, max(state) AS state
+  FROM (SELECT input_id AS id, $rejected AS state FROM open_rejects
+        UNION ALL
+        SELECT json_extract_string(notice, '$.delivery.input_id'), $skipped FROM ledger WHERE event = 'notice_absorbed')
+  GROUP BY id
+)
+SELECT n, id, coalesce(made.state, unmade.state, if(id IS NULL, $rejected, $pending)) AS state
+FROM notices
+LEFT JOIN made USING (n, id)
+LEFT JOIN unmade USING (id);
+
+-- A clip counts by its bytes, and not by its id: one that an earlier release cut may lack a track.
+CREATE TEMP TABLE footage_states AS
+WITH own AS (
+  SELECT DISTINCT n, way, collection, version, id FROM parts SEMI JOIN unknown USING (n)
+), found AS (
+  SELECT n, way, id, best(state) AS state
+  FROM own
+  LEFT JOIN (SELECT collection, version, id, state FROM footage
+             UNION ALL
+             SELECT collection, version, sha256, state FROM clips
+             UNION ALL
+             SELECT collection, version, input_id, $rejected FROM open_rejects) USING (collection, version, id)
+  GROUP BY n, way, id
+), ways AS (
+  SELECT n, CASE WHEN way = 'FRAME' THEN best(state)
+                 WHEN count(state) = count(*) THEN max(state)
+                 ELSE greatest(max(state), $partial) END AS state
+  FROM found
+  GROUP BY n, way
+  HAVING count(state) > 0
+)
+SELECT n, best(state) AS state FROM ways GROUP BY n;
+
+-- The files that the catalog has had, as far as their names tell: in pieces that lack something, or before a purge.
+CREATE TEMP TABLE once_known AS
+SELECT n, $partial AS state
+FROM unknown AS u
+SEMI JOIN (FROM footage WHERE stamp IS NULL) AS f
+  ON (u.collection, u.version, u.path) = (f.collection, f.version, f.source)
+WHERE kind = 'VIDEO'
+UNION ALL
+SELECT n, $rolled_off
+FROM unknown AS u
+SEMI JOIN (SELECT collection, version, started_at, unnest(json_extract_string(input, '$.sources[*]')) AS source
+           FROM ledger WHERE event = 'purged') AS t
+  ON (u.collection, u.version, u.path) = (t.collection, t.version, t.source)
+ AND u.changed_millis <= epoch_ms(t.started_at);
+
+CREATE TEMP TABLE provided_states AS
+SELECT n, best(state) AS state
+FROM parts
+JOIN files USING (n)
+JOIN (FROM provided JOIN blobs USING (collection, version, granule_id, revision, blob)) AS copied
+  ON copied.name = files.name AND copied.sha256 = parts.id
+WHERE way = 'WHOLE' AND files.kind IN ('MESSAGE', 'DATA')
+GROUP BY n;
+
+-- A file that a granule or a message still needs is not safe, whoever else has a copy.
+CREATE TEMP TABLE needed AS
+SELECT real_path, max(state) AS state
+FROM (SELECT real_path, state AS state FROM in_use
+      UNION ALL
+      SELECT real_path, state
+      FROM named
+      JOIN notice_states USING (n, id)
+      ANTI JOIN provided_states USING (n)
+      WHERE state IN ($spooled, $referenced, $pending, $lost, $rejected))
+GROUP BY real_path;
+
+-- A file with no state is passed over. One that changed between two watchers' looks has two stamps.
+CREATE TEMP TABLE verdicts AS
+WITH watched AS (
+  SELECT files.*, CASE
+    WHEN refused.n IS NOT NULL AND (kind = 'VIDEO' OR by_stamp.n IS NULL) THEN $rejected
+    WHEN kind IN ('STILL', 'VIDEO')
+      THEN coalesce(by_stamp.state, footage_states.state, once.state, $pending)
+    WHEN kind = 'DATA' OR foreign_files.n IS NOT NULL OR (name ILIKE '%.cmr.json' AND provided_states.n IS NOT NULL)
+      THEN provided_states.state
+    ELSE coalesce(messages.state, $pending) END AS state
+  FROM files
+  LEFT JOIN refused USING (n)
+  LEFT JOIN by_stamp USING (n)
+  LEFT JOIN footage_states USING (n)
+  LEFT JOIN (SELECT n, max(state) AS state FROM once_known GROUP BY n) AS once USING (n)
+  LEFT JOIN foreign_files USING (n)
+  LEFT JOIN provided_states USING (n)
+  LEFT JOIN (SELECT n, max(state) AS state FROM notice_states GROUP BY n) AS messages USING (n)
+)
+SELECT real_path, min(path) AS path, max(kind) AS kind, min(stamp) AS stamp, min(size_bytes) AS size_bytes,
+       min(modified_nanos) AS modified_nanos, min(changed_millis) AS changed_millis,
+       if(min(stamp) <> max(stamp), $pending, greatest(max(watched.state), max(needed.state))) AS state
+FROM watched
+LEFT JOIN needed USING (real_path)
+GROUP BY real_path
