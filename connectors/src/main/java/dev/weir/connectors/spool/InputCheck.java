@@ -3,6 +3,7 @@ package dev.weir.connectors.spool;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.model.camera.FileStamp;
+import dev.weir.model.camera.Frame;
 import dev.weir.model.store.Recipe;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,14 +32,15 @@ public record InputCheck(State state, Path file) {
 
     public static InputCheck of(Recipe recipe) {
         return recipe.chunk().frames().stream()
-                .map(frame -> of(Path.of(frame.source()), requireNonNull(frame.stamp())))
+                .map(InputCheck::of)
                 .max(Comparator.comparing(InputCheck::state))
                 .orElseThrow();
     }
 
-    private static InputCheck of(Path file, FileStamp stamp) {
+    static InputCheck of(Frame frame) {
+        Path file = Path.of(frame.source());
         try {
-            return new InputCheck(stateOf(file, stamp), file);
+            return new InputCheck(stateOf(file, requireNonNull(frame.stamp())), file);
         } catch (IOException cannotTell) {
             return new InputCheck(State.AWAY, file);
         }

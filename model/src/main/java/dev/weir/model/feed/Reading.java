@@ -18,6 +18,8 @@ public enum Reading {
     FILES_NOT_IMAGES,
     FILES_LINKED,
     FOLDERS_UNREADABLE,
+    /** The lost granules whose input the sources of folders have looked for. */
+    REFILLS_FOLLOWED,
     FRAMES_IN_INBOX,
     FRAMES_ADMITTED,
     /** Frames that were dropped because the catalog has them already. */
