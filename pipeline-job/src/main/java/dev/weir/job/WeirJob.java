@@ -1,5 +1,6 @@
 package dev.weir.job;
 
+import dev.weir.job.inputs.InputCleaner;
 import dev.weir.model.alarm.Vitals;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.catalog.ReadBack;
@@ -8,6 +9,7 @@ import dev.weir.operators.MarkerFilter;
 import dev.weir.operators.alarm.LagMeter;
 import dev.weir.operators.alarm.Monitor;
 import dev.weir.operators.commit.Committer;
+import dev.weir.operators.commit.InputCleaning;
 import dev.weir.operators.commit.Maintenance;
 import dev.weir.operators.commit.Publishing;
 import dev.weir.operators.feed.FeedSource;
@@ -70,6 +72,10 @@ public final class WeirJob {
         env.configure(requiredSettings());
         new WeirJob(env, parts, detectors, cadence).build();
         StateFormat.markUids(env);
+    }
+
+    public static InputCleaner inputCleaner(JobParts parts) {
+        return new InputCleaner(parts.workflow(), parts.catalog(), parts.stores(), parts.videos(), parts.clock());
     }
 
     public static String nameOf(Workflow workflow) {
@@ -146,6 +152,16 @@ public final class WeirJob {
         token.transform("Publishing", Types.VOID, new Publishing(parts::openWriter, cadence.publishing()))
                 .uid("publishing")
                 .setParallelism(1);
+        // A run with --once cleans at its end as well.
+        if (InputCleaner.isWanted(parts.workflow())) {
+            JobParts shipped = parts;
+            token.transform(
+                            "Input cleaning",
+                            Types.VOID,
+                            new InputCleaning(parts::openWriter, () -> inputCleaner(shipped)::clean))
+                    .uid("input-cleaning")
+                    .setParallelism(1);
+        }
     }
 
     private DataStream<CatalogRow> monitor(DataStream<ReadBack> readBack, DataStream<Vitals> vitals) {

@@ -6,6 +6,8 @@ import dev.weir.app.home.Home;
 import dev.weir.app.home.JobPulse;
 import dev.weir.app.output.Text;
 import dev.weir.job.JobParts;
+import dev.weir.job.WeirJob;
+import dev.weir.job.inputs.InputCleaner;
 import dev.weir.model.feed.Reading;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.Failures;
@@ -81,7 +83,7 @@ final class Supervisor {
                 report(ui, troubles);
                 if (parts.once() && completion.isDone()) {
                     dropOldCheckpoints();
-                    return Optional.empty();
+                    return deleteStoredInput();
                 }
                 if (parts.once() && stall.isStalled(isFailing())) {
                     return Optional.of("No progress for a minute: " + stallCause(troubles) + ". Nothing is lost; the"
@@ -92,6 +94,18 @@ final class Supervisor {
         progress.say("Stopping. The next run goes on from here.");
         lastCheckpoint();
         return parts.once() ? Optional.of("Stopped before all input was handled.") : Optional.empty();
+    }
+
+    /** The job does this at intervals, which leaves the input that it stored last. Returns why it failed, if it did. */
+    private Optional<String> deleteStoredInput() {
+        try {
+            if (InputCleaner.isWanted(parts.workflow())) {
+                WeirJob.inputCleaner(parts).clean();
+            }
+            return Optional.empty();
+        } catch (IOException failure) {
+            return Optional.of("All input was handled, but some stays in its folder: " + Failures.describe(failure));
+        }
     }
 
     /** Returns whether the job lives. One that fails while it restores a checkpoint is started again without. */

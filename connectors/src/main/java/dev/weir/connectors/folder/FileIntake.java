@@ -34,6 +34,7 @@ final class FileIntake {
     private final SpoolGate gate;
     private final Backlog backlog;
     private final HandledFiles handled;
+    private final FreedFiles freed;
 
     FileIntake(
             CollectionId collection,
@@ -41,7 +42,9 @@ final class FileIntake {
             Inbox inbox,
             SpoolGate gate,
             Backlog backlog,
-            HandledFiles handled) {
+            HandledFiles handled,
+            FreedFiles freed) {
+        this.freed = freed;
         this.collection = collection;
         this.reader = reader;
         this.inbox = inbox;
@@ -127,9 +130,11 @@ final class FileIntake {
         gate.admitted(frame, frame.clip() != null || backlog.emitted(frame.capture()));
     }
 
-    /** Reports a frame that was deleted or overwritten before its turn. */
+    /** Reports a frame that was deleted or overwritten before its turn, unless Weir deleted it as stored. */
     void vanished(PendingFile file, Instant now, Feed.Output<CameraEvent> out) {
-        file.loss(reader, now).ifPresent(message -> out.emit(reject(file, RejectCode.INPUT_VANISHED, message, now)));
+        file.loss(reader, now)
+                .filter(message -> !freed.contains(file.version))
+                .ifPresent(message -> out.emit(reject(file, RejectCode.INPUT_VANISHED, message, now)));
     }
 
     void refuse(PendingFile file, RejectCode code, String message, Instant now, Feed.Output<CameraEvent> out) {

@@ -90,7 +90,7 @@ public final class FolderFeed implements Feed<CameraEvent> {
         StillReader reader = new StillReader(root, collection.camera());
         discovery = new Discovery(scanner, collection.camera(), reader, handled, folder.settle(), once, clock);
         backlog = discovery.backlog;
-        intake = new FileIntake(collection.id(), reader, inbox, gate, backlog, handled);
+        intake = new FileIntake(collection.id(), reader, inbox, gate, backlog, handled, new FreedFiles(spool));
         cutLists = new CutLists(spool, collection.id(), root, clock);
         videoIntake = new VideoIntake(
                 collection.id(),
