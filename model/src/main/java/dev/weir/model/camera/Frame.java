@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param stamp of its file; null unless it came from a folder
  * @param flags what its granule is to be flagged with
  * @param part null unless it came from a folder
+ * @param content null for a still, and for a clip that an earlier release put in the inbox
  */
 public record Frame(
         CollectionId collection,
@@ -36,7 +37,8 @@ public record Frame(
         @Nullable Clip clip,
         @Nullable FileStamp stamp,
         List<GranuleFlag> flags,
-        @Nullable FilePart part) {
+        @Nullable FilePart part,
+        @Nullable ClipContent content) {
     public Frame {
         Stream.of(collection, id, capture, source, fileName, sha256, receivedAt).forEach(Objects::requireNonNull);
         // An inbox entry of format 1 has none.
@@ -69,6 +71,7 @@ public record Frame(
                 clip,
                 stamp,
                 List.of(),
+                null,
                 null);
     }
 
@@ -79,12 +82,12 @@ public record Frame(
             Capture capture,
             String source,
             String fileName,
-            byte[] content,
+            byte[] bytes,
             Instant receivedAt) {
-        String sha256 = Names.sha256(content);
+        String sha256 = Names.sha256(bytes);
         String id = idOf(capture.camera(), capture.statedTime(), sha256);
         return new Frame(
-                collection, id, attempt, capture, source, fileName, content.length, sha256, receivedAt, null, null);
+                collection, id, attempt, capture, source, fileName, bytes.length, sha256, receivedAt, null, null);
     }
 
     /** Of a still. Ids are stored for good, so this must never change. */
@@ -106,7 +109,8 @@ public record Frame(
                 clip,
                 file,
                 flags,
-                part);
+                part,
+                content);
     }
 
     public Frame flagged(GranuleFlag flag) {
@@ -124,7 +128,8 @@ public record Frame(
                 clip,
                 stamp,
                 more,
-                part);
+                part,
+                content);
     }
 
     public Frame being(@Nullable FilePart ofItsFile) {
@@ -141,7 +146,78 @@ public record Frame(
                 clip,
                 stamp,
                 flags,
-                ofItsFile);
+                ofItsFile,
+                content);
+    }
+
+    public Frame showing(ClipContent footage) {
+        return new Frame(
+                collection,
+                id,
+                attempt,
+                capture,
+                source,
+                fileName,
+                sizeBytes,
+                sha256,
+                receivedAt,
+                clip,
+                stamp,
+                flags,
+                part,
+                footage);
+    }
+
+    /** The same frame, whose file now lies at {@code path}. */
+    public Frame movedTo(String path, FileStamp file) {
+        return new Frame(
+                collection,
+                id,
+                attempt,
+                capture,
+                path,
+                fileName,
+                sizeBytes,
+                sha256,
+                receivedAt,
+                clip,
+                file,
+                flags,
+                part,
+                content);
+    }
+
+    /** The same bytes, as the catalog has described them since they were first read. */
+    public Frame catalogedAs(String firstId, String camera, String name, Instant time) {
+        Capture first = new Capture(camera, time, capture.timeSource(), capture.statedTime());
+        return new Frame(
+                collection,
+                firstId,
+                attempt,
+                first,
+                source,
+                name,
+                sizeBytes,
+                sha256,
+                receivedAt,
+                clip,
+                stamp,
+                flags,
+                part,
+                content);
+    }
+
+    /** The id that it had, or would have had, when its camera went by another name. */
+    public String idUnder(String camera) {
+        if (clip == null) {
+            return stillId(camera, capture.statedTime(), sha256);
+        }
+        return content == null ? id : content.idAt(camera, capture.statedTime());
+    }
+
+    /** Ids are stored for good, so this must never change. */
+    private static String stillId(String camera, String statedTime, String sha256) {
+        return Names.hash(camera, statedTime, sha256);
     }
 
     /** How many frames of footage it holds. */

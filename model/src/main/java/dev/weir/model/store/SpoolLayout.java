@@ -36,6 +36,12 @@ public final class SpoolLayout {
     /** The commits that have failed since the last that succeeded. */
     public static final String OUTAGE = "outage.json";
 
+    /** One request for each lost granule, which asks its folder's source to read its input again. */
+    public static final String WANTED = "wanted/";
+
+    /** The frames that have come again for a lost chunk, while it lacks others. */
+    public static final String REFILLS = "refills/";
+
     private SpoolLayout() {}
 
     public static String inbox(CollectionId collection) {
@@ -88,6 +94,23 @@ public final class SpoolLayout {
     /** The object holds the source, in UTF-8. */
     public static String redrive(Redrive redrive) {
         return redrives(redrive.collection()) + redrive.id() + "." + redrive.attempt();
+    }
+
+    /** Each object holds the names of the files, with a slash between them. */
+    public static String wantedFiles(CollectionId collection) {
+        return WANTED + folder(collection) + "files/";
+    }
+
+    public static String wantedMessages(CollectionId collection) {
+        return WANTED + folder(collection) + "messages/";
+    }
+
+    public static String refillParts(String spoolKey) {
+        return REFILLS + spoolKey + "/";
+    }
+
+    public static String refillPart(String spoolKey, String frameId) {
+        return refillParts(spoolKey) + frameId;
     }
 
     public static String cuts(CollectionId collection) {
