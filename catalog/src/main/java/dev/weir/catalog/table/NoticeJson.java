@@ -1,10 +1,12 @@
 package dev.weir.catalog.table;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import dev.weir.model.notice.Lineage;
 import dev.weir.model.notice.Notice;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -16,7 +18,15 @@ final class NoticeJson {
             .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
             .disable(com.fasterxml.jackson.databind.MapperFeature.AUTO_DETECT_IS_GETTERS)
             .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+            .addMixIn(Notice.class, OptionalBucket.class)
+            .addMixIn(Lineage.Newest.class, OptionalBucket.class)
             .build();
+
+    /** Leaves the key out where there is no bucket, as the first version did. */
+    interface OptionalBucket {
+        @JsonInclude(JsonInclude.Include.NON_NULL)
+        String bucket();
+    }
 
     private NoticeJson() {}
 

@@ -126,7 +126,8 @@ final class MessageReading {
                     delivery(granule, text, recipient),
                     Identity.edition(granule, files, reference),
                     recipient.times(id, granule.times()),
-                    files));
+                    files,
+                    granule.shape() == Shape.S3 ? RemoteFile.bucketOf(files) : null));
         } catch (BadInputException cause) {
             Delivery delivery = delivery(granule, text, recipient);
             return NoticeEvent.of(

@@ -1,6 +1,7 @@
 package dev.weir.connectors.notice;
 
 import dev.weir.model.notice.NoticeEvent;
+import dev.weir.model.notice.Withdrawal;
 import dev.weir.model.reject.BadInputException;
 import dev.weir.model.reject.RejectCode;
 import dev.weir.model.workflow.CollectionSpec;
@@ -30,6 +31,14 @@ public final class NoticeReader {
     public void read(String source, InputStream message, int attempt, Instant now, Consumer<NoticeEvent> out)
             throws IOException {
         new MessageReading(recipients, source, attempt, now, out).read(message, 0);
+    }
+
+    /** CMR does not say enough of a deleted granule to choose among the collections, so each gets the news. */
+    public void withdraw(String granuleUr, String conceptId, Instant deletedAt, Consumer<NoticeEvent> out) {
+        for (Recipient each : recipients.all()) {
+            out.accept(
+                    NoticeEvent.of(new Withdrawal(each.spec().id(), each.granuleId(granuleUr), conceptId, deletedAt)));
+        }
     }
 
     /** Refuses a message that could not be read at all. {@code version} tells it from later ones at the same place. */

@@ -34,10 +34,12 @@ record Recipient(
     }
 
     String granuleId(Description granule) {
-        String id = normal(granule.id());
-        if (granule.shape() == Shape.S3) {
-            return ofKey(id);
-        }
+        return granule.shape() == Shape.S3 ? ofKey(normal(granule.id())) : granuleId(granule.id());
+    }
+
+    /** Of the name that a message other than an S3 event gives. */
+    String granuleId(String name) {
+        String id = normal(name);
         String extracted = extracted(id);
         return extracted == null ? id : extracted;
     }

@@ -30,6 +30,10 @@ final class Recipients {
         return all.get(0);
     }
 
+    List<Recipient> all() {
+        return all;
+    }
+
     /** For the reject of a record from which only the address could be read. */
     Recipient nearest(Address address) {
         List<Recipient> named = named(address);

@@ -93,6 +93,12 @@ class IdentityTest {
     }
 
     @Test
+    void onlyAnS3EventNamesItsBucket() {
+        assertThat(notice(s3("a.nc")).bucket()).isEqualTo("b");
+        assertThat(notice(stac("s3://b/a.tif")).bucket()).isNull();
+    }
+
+    @Test
     void aReferenceIsItsPlaceToo() {
         NoticeReader references = reader(collection("rain", "13", true, null));
 

@@ -32,8 +32,9 @@ public record Lineage(
         @Nullable RolledOff rolledOff,
         Map<String, Integer> settled,
         List<Queued> queue,
-        @Nullable Admitted fetching) {
-    public static final Lineage UNKNOWN = new Lineage(null, null, Map.of(), List.of(), null);
+        @Nullable Admitted fetching,
+        Withdrawals withdrawals) {
+    public static final Lineage UNKNOWN = new Lineage(null, null, Map.of(), List.of(), null, Withdrawals.NONE);
 
     private static final int CATALOGED = Integer.MAX_VALUE;
 
@@ -47,19 +48,29 @@ public record Lineage(
             RejectCode.UNREADABLE_FILE,
             RejectCode.SOURCE_NOT_ALLOWED);
 
-    /** The newest revision. */
+    /**
+     * The newest revision.
+     *
+     * @param bucket where on S3 its provider has its files, if there
+     */
     public record Newest(
             int revision,
             Edition edition,
             SceneTimes times,
             Instant ingestedAt,
-            @Nullable Integer replacesFrom) {
+            @Nullable Integer replacesFrom,
+            @Nullable String bucket) {
         public static Newest of(Granule granule) {
             Origin origin = requireNonNull(granule.origin());
             Timeline timeline = granule.timeline();
             SceneTimes times = new SceneTimes(timeline.beginTime(), timeline.endTime(), timeline.producedAt(), false);
             return new Newest(
-                    granule.key().revision(), origin.edition(), times, origin.ingestedAt(), origin.replacesFrom());
+                    granule.key().revision(),
+                    origin.edition(),
+                    times,
+                    origin.ingestedAt(),
+                    origin.replacesFrom(),
+                    RemoteFile.bucketOf(origin.files()));
         }
     }
 
@@ -74,7 +85,7 @@ public record Lineage(
             return UNKNOWN.cataloged(inputId, row);
         }
         Newest kept = newest == null || row.revision() > newest.revision() ? row : newest;
-        return new Lineage(kept, rolledOff, settled, queue, fetching).settle(inputId, CATALOGED);
+        return new Lineage(kept, rolledOff, settled, queue, fetching, withdrawals).settle(inputId, CATALOGED);
     }
 
     public Lineage with(Reject reject) {
@@ -92,13 +103,17 @@ public record Lineage(
         };
     }
 
+    Lineage with(Withdrawals others) {
+        return new Lineage(newest, rolledOff, settled, queue, fetching, others);
+    }
+
     /** A tombstone says all that the purged rows did. */
     public Lineage with(Tombstone tombstone) {
         Tombstone.Remains remains = tombstone.remains();
         Newest last = remains.newest();
         if (last == null) {
             // A chunk's row of roll-off comes here too, since it does not tell that no notice made it.
-            return newest == null ? new Lineage(null, null, settled, queue, fetching) : this;
+            return newest == null ? new Lineage(null, null, settled, queue, fetching, withdrawals) : this;
         }
         if (tombstone.forgotten()) {
             boolean nothingSince = isGone()
@@ -113,7 +128,8 @@ public record Lineage(
                         rolledOff,
                         settled,
                         queue,
-                        fetching)
+                        fetching,
+                        withdrawals)
                 .rolledOff(last.revision(), remains.rule());
         for (Map.Entry<String, Integer> input : remains.settled().entrySet()) {
             lineage = lineage.settle(input.getKey(), input.getValue());
@@ -137,6 +153,11 @@ public record Lineage(
         return newest != null && rolledOff != null && rolledOff.revision() >= newest.revision();
     }
 
+    /** Whether the provider has deleted its newest revision. */
+    boolean isWithdrawn() {
+        return newest != null && withdrawals.revision() >= newest.revision();
+    }
+
     Lineage queued(Notice notice, boolean logged) {
         if (isSettled(notice.delivery())) {
             return this;
@@ -148,11 +169,11 @@ public record Lineage(
         } else if (logged) {
             all.set(place, new Queued(all.get(place).notice(), true));
         }
-        return new Lineage(newest, rolledOff, settled, List.copyOf(all), fetching);
+        return new Lineage(newest, rolledOff, settled, List.copyOf(all), fetching, withdrawals);
     }
 
     Lineage fetching(@Nullable Admitted admitted) {
-        return new Lineage(newest, rolledOff, settled, queue, admitted);
+        return new Lineage(newest, rolledOff, settled, queue, admitted, withdrawals);
     }
 
     /** The provider has confirmed the newest revision as of a later time, so what it sent in between is older. */
@@ -163,26 +184,32 @@ public record Lineage(
                 && confirmed != null
                 && kept.edition().contentId().equals(notice.edition().contentId())
                 && confirmed.isAfter(requireNonNullElse(kept.edition().publishedAt(), Instant.MIN))) {
-            kept = new Newest(kept.revision(), notice.edition(), kept.times(), kept.ingestedAt(), kept.replacesFrom());
+            kept = new Newest(
+                    kept.revision(),
+                    notice.edition(),
+                    kept.times(),
+                    kept.ingestedAt(),
+                    kept.replacesFrom(),
+                    kept.bucket());
         }
-        return new Lineage(kept, rolledOff, settled, queue, fetching)
+        return new Lineage(kept, rolledOff, settled, queue, fetching, withdrawals)
                 .settle(notice.delivery().inputId(), CATALOGED);
     }
 
     private Lineage rolledOff(int revision, String rule) {
         return rolledOff != null && rolledOff.revision() >= revision
                 ? this
-                : new Lineage(newest, new RolledOff(revision, rule), settled, queue, fetching);
+                : new Lineage(newest, new RolledOff(revision, rule), settled, queue, fetching, withdrawals);
     }
 
     private Lineage settle(String id, int attempt) {
         Map<String, Integer> all = new HashMap<>(settled);
         all.merge(id, attempt, Math::max);
-        Lineage next = new Lineage(newest, rolledOff, all, queue, fetching);
+        Lineage next = new Lineage(newest, rolledOff, all, queue, fetching, withdrawals);
         List<Queued> left = queue.stream()
                 .filter(each -> !next.isSettled(each.notice().delivery()))
                 .toList();
-        return new Lineage(newest, rolledOff, all, left, fetching);
+        return new Lineage(newest, rolledOff, all, left, fetching, withdrawals);
     }
 
     private static boolean isSame(Delivery one, Delivery other) {

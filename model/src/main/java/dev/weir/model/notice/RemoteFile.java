@@ -18,6 +18,17 @@ public record RemoteFile(
         @Nullable Long sizeBytes,
         @Nullable String checksumType,
         @Nullable String checksum) {
+    private static final String S3 = "s3://";
+
+    /** The first S3 bucket that holds one of these files, if any does. */
+    public static @Nullable String bucketOf(List<RemoteFile> files) {
+        return files.stream()
+                .flatMap(file -> file.uris().stream())
+                .filter(uri -> uri.startsWith(S3))
+                .map(uri -> uri.substring(S3.length()).split("/", 2)[0])
+                .findFirst()
+                .orElse(null);
+    }
 
     public boolean isCmrMetadata() {
         String lower = name.toLowerCase(Locale.ROOT);

@@ -34,6 +34,14 @@ final class Revisions {
         if (newest == null) {
             return new Admit(new Admitted(notice, stated, notice.delivery().receivedAt(), null, false));
         }
+        if (!lineage.isGone() && clashes(notice, newest.bucket())) {
+            return new Refuse(notice.rejected(
+                    RejectCode.BUCKET_CLASH,
+                    notice.granuleId() + " is in the bucket " + notice.bucket()
+                            + ", but the granule with that id came from the bucket " + newest.bucket()
+                            + ". Give each bucket a collection and a source of its own",
+                    now));
+        }
         if (newest.edition().contentId().equals(notice.edition().contentId())) {
             return new Absorb(newest.revision(), "it describes the same files again");
         }
@@ -61,6 +69,11 @@ final class Revisions {
                 ? requireNonNullElse(newest.replacesFrom(), newest.revision())
                 : null;
         return new Admit(new Admitted(notice, revision, newest.ingestedAt(), replacesFrom, false));
+    }
+
+    /** The id of an S3 event is its key, so an event from another bucket is about another object and is no revision. */
+    static boolean clashes(Notice notice, @Nullable String ourBucket) {
+        return notice.bucket() != null && ourBucket != null && !ourBucket.equals(notice.bucket());
     }
 
     /** Whether the invalidating granule is still there is not known here, so a redrive overrules that refusal. */

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The catalog's word on whether a granule is live with one scan time.
+ * The catalog's word on whether a granule is live, and not withdrawn, with one scan time.
  *
  * @param revision the newest that the catalog has, so that a word which comes late undoes no later one
  */
@@ -24,7 +24,7 @@ public record ScanClaim(String scan, String granuleId, int revision, boolean hol
     public static List<ScanClaim> of(
             CollectionId collection, String granuleId, Lineage before, Lineage after, Lineage.@Nullable Newest row) {
         Lineage.Newest newest = after.newest();
-        if (newest == null || (row == null && before.isGone() == after.isGone())) {
+        if (newest == null || (row == null && before.isGone() == after.isGone() && !after.isWithdrawn())) {
             return List.of();
         }
         return Stream.of(before.newest(), row)
@@ -36,7 +36,9 @@ public record ScanClaim(String scan, String granuleId, int revision, boolean hol
                         scanOf(collection, begin),
                         granuleId,
                         newest.revision(),
-                        !after.isGone() && begin.equals(newest.times().begin())))
+                        !after.isGone()
+                                && !after.isWithdrawn()
+                                && begin.equals(newest.times().begin())))
                 .toList();
     }
 }

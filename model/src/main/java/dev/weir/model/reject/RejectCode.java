@@ -36,7 +36,9 @@ public enum RejectCode {
     /** A new revision of a granule that has rolled off, which the rules would not keep either. */
     ROLLED_OFF,
     /** Another live granule begins at the same instant, where {@code one_per_scan_time} is set. */
-    SCAN_TIME_TAKEN;
+    SCAN_TIME_TAKEN,
+    /** An S3 event for the key of a live granule, from another bucket. */
+    BUCKET_CLASH;
 
     /** Whether it says that a video's own bytes could not be decoded. Such a video is stored all the same. */
     public boolean isUndecodable() {

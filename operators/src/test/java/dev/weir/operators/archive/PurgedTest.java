@@ -97,7 +97,7 @@ class PurgedTest extends WithArchive {
     @Test
     void anIdThatBeginsAnewIsNotForgottenByAReplay() {
         Lineage.Newest old = tombstone.remains().newest();
-        Lineage.Newest anew = new Lineage.Newest(1, old.edition(), old.times(), Samples.NOON.plus(DAY), null);
+        Lineage.Newest anew = new Lineage.Newest(1, old.edition(), old.times(), Samples.NOON.plus(DAY), null, null);
 
         assertThat(Lineage.UNKNOWN.with(tombstone).cataloged("id", anew).with(tombstone.asForgotten()))
                 .isEqualTo(Lineage.UNKNOWN.cataloged("id", anew));

@@ -1,0 +1,19 @@
+package dev.weir.model.notice;
+
+import dev.weir.model.workflow.CollectionId;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+
+/** CMR's word that the provider has deleted a granule's record. */
+public record Withdrawal(CollectionId collection, String granuleId, String conceptId, Instant deletedAt) {
+    /**
+     * Whether it is about this edition of the granule. It is not about one that was published later, or about another
+     * record with the same granule id. CMR may give the time of a deletion in whole seconds.
+     */
+    boolean covers(Edition edition) {
+        Instant published = edition.publishedAt();
+        return (edition.series() == null || edition.series().equals(conceptId))
+                && (published == null
+                        || !published.truncatedTo(ChronoUnit.SECONDS).isAfter(deletedAt));
+    }
+}
