@@ -4,12 +4,18 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.home.Home;
 import dev.weir.app.home.HomeLock;
+import dev.weir.catalog.CatalogStoreMemory;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.commit.IcebergWriter;
 import dev.weir.catalog.commit.WriterFence;
+import dev.weir.job.WorkflowStores;
 import dev.weir.job.workflow.WorkflowText;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.catalog.CatalogWriter;
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.StoreMemory;
+import dev.weir.model.workflow.S3Spec;
+import dev.weir.model.workflow.TierSpec;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -32,6 +38,7 @@ public final class FilledCatalog {
                 WeirCatalog catalog = WeirCatalog.open(deployment.catalogSettings())) {
             deployment.remember(text);
             catalog.createTables();
+            noteFolders(deployment);
             String token = WriterFence.takeOver(catalog);
             try (CatalogWriter writer =
                     new IcebergWriter(deployment.catalogSettings(), "local", token, Clock.systemUTC())) {
@@ -39,5 +46,20 @@ public final class FilledCatalog {
             }
         }
         return deployment;
+    }
+
+    /** As a run does, so that no command looks in the tiers' folders for the copies that the rows tell of. */
+    private static void noteFolders(Deployment deployment) throws IOException {
+        StoreMemory memory = new CatalogStoreMemory(deployment.catalogSettings());
+        for (TierSpec tier : deployment.workflow().tiers()) {
+            if (!S3Spec.isS3(tier.uri())
+                    && memory.recall(tier.name()).orElseThrow().known() == null) {
+                try (BlobStore store = WorkflowStores.unchecked(deployment.workflow(), tier.name())) {
+                    memory.remember(
+                            tier.name(),
+                            new StoreMemory.Known("", store.uriOf("-").replaceFirst("-$", "")));
+                }
+            }
+        }
     }
 }

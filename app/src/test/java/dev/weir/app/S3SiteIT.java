@@ -113,7 +113,7 @@ class S3SiteIT extends WithSite {
         }
 
         try (S3Store spool = S3Store.tier(URI.create("s3://weir/spool"), services.s3(), null)) {
-            assertThat(spool.list("")).isEmpty();
+            assertThat(spool.list("")).allMatch(entry -> entry.key().startsWith(".weir/"));
             spool.put("blobs/waiting", out -> out.write(1));
         }
         assertThat(site.start("run", site.workflow(head, ""), "--once").finish().err())

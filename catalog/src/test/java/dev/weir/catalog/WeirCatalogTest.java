@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.catalog.UnrecoverableException;
+import dev.weir.model.store.StoreMemory;
 import dev.weir.model.workflow.S3Spec;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -95,12 +95,12 @@ class WeirCatalogTest extends CatalogFixture {
     @Test
     void remembersStoresWithoutDisturbingTheWriter() throws IOException {
         writer.commit(List.of(CatalogRow.of(event("a"))));
-        new CatalogStoreRegistry(settings).remember(URI.create("file:///hot"));
+        StoreMemory memory = new CatalogStoreMemory(settings);
+        StoreMemory.Known hot = new StoreMemory.Known("id", "file:///hot/");
+        memory.remember("hot", hot);
         writer.commit(List.of(CatalogRow.of(event("b"))));
-        assertThat(new CatalogStoreRegistry(settings).knows(URI.create("file:///hot")))
-                .isTrue();
-        assertThat(new CatalogStoreRegistry(settings).knows(URI.create("file:///cold")))
-                .isFalse();
+        assertThat(memory.recall("hot").orElseThrow().known()).isEqualTo(hot);
+        assertThat(memory.recall("cold").orElseThrow().known()).isNull();
     }
 
     @Test

@@ -3,7 +3,6 @@ package dev.weir.job;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.weir.catalog.CatalogSettings;
-import dev.weir.catalog.WeirCatalog;
 import dev.weir.job.workflow.WorkflowLoader;
 import dev.weir.job.workflow.WorkflowText;
 import dev.weir.model.workflow.Workflow;
@@ -44,10 +43,8 @@ public final class ClusterMain {
         if (options.home != null) {
             Files.createDirectories(options.home);
         }
-        try (WeirCatalog catalog = WeirCatalog.open(parts.catalog())) {
-            catalog.createTables();
-            catalog.checkNotMoved();
-        }
+        StoreChecks.beforeJob(new WorkflowStores(
+                parts.workflow(), parts.catalog(), parts.clock().instant()));
         StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
         Map<String, String> cluster = env.getConfiguration().toMap();
         env.configure(withDefaults(Configuration.fromMap(cluster)));

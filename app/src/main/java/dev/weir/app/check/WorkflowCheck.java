@@ -7,19 +7,14 @@ import dev.weir.app.home.CatalogPlace;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.output.Text;
 import dev.weir.catalog.CatalogSettings;
-import dev.weir.catalog.CatalogStoreRegistry;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.mirror.Enrolment;
 import dev.weir.connectors.source.NoticeFeeds;
 import dev.weir.job.BuiltInVision;
 import dev.weir.job.ModelTrials;
-import dev.weir.job.WorkflowStores;
+import dev.weir.model.ledger.Copy;
 import dev.weir.model.reject.BadInputException;
-import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.Failures;
-import dev.weir.model.store.StoreRegistry;
-import dev.weir.model.store.Stores;
-import dev.weir.model.units.Sizes;
 import dev.weir.model.vision.Decoder;
 import dev.weir.model.vision.DetectedObject;
 import dev.weir.model.vision.Detector;
@@ -30,7 +25,6 @@ import dev.weir.model.workflow.FolderSpec;
 import dev.weir.model.workflow.KafkaSpec;
 import dev.weir.model.workflow.ModelSpec;
 import dev.weir.model.workflow.NoticeSource;
-import dev.weir.model.workflow.S3Spec;
 import dev.weir.model.workflow.TierSpec;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.vision.demo.DrawnFootage;
@@ -45,13 +39,9 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.iceberg.CatalogProperties;
 import org.jspecify.annotations.Nullable;
 
@@ -75,7 +65,6 @@ public final class WorkflowCheck {
     private final Deployment deployment;
     private final List<Finding> findings = new ArrayList<>();
     private final List<Sample> samples = new ArrayList<>();
-    private final Set<URI> storesInUse = new HashSet<>();
 
     private WorkflowCheck(Deployment deployment) {
         this.deployment = deployment;
@@ -88,13 +77,13 @@ public final class WorkflowCheck {
         if (!workflow.mirror().isEmpty()) {
             check.attempt("mirror", () -> mirror(workflow));
         }
-        check.attempt("spool", () -> check.store(workflow.spool().uri(), Stores::spool));
+        check.attempt("spool", () -> StoreCheck.run(deployment, Copy.SPOOL));
         for (TierSpec tier : workflow.tiers()) {
             if (workflow.ships(tier.link())) {
                 check.findings.add(
                         new Finding("tier " + tier.name(), true, "its blobs go by disk, so it was not tried"));
             } else {
-                check.attempt("tier " + tier.name(), () -> check.store(tier.uri(), stores -> stores.tier(tier.name())));
+                check.attempt("tier " + tier.name(), () -> StoreCheck.run(deployment, tier.name()));
             }
         }
         for (CollectionSpec collection : workflow.collections()) {
@@ -148,26 +137,16 @@ public final class WorkflowCheck {
             place.requireFolder();
             requireCreatable(place.folder().orElseThrow());
             WeirCatalog.checkWarehouse(deployment.catalogSettings());
-            return "the first run makes " + place.shown() + noteOn(place);
+            return "the first run makes " + place.shown();
         }
         try (WeirCatalog catalog = WeirCatalog.open(deployment.catalogSettings())) {
             if (!catalog.hasTables()) {
-                return "reachable; the first run makes its tables" + noteOn(place);
+                return "reachable; the first run makes its tables";
             }
             catalog.checkNotMoved();
         }
-        StoreRegistry registry = new CatalogStoreRegistry(deployment.catalogSettings());
-        Stream.concat(
-                        Stream.of(deployment.workflow().spool().uri()),
-                        deployment.workflow().tiers().stream().map(TierSpec::uri))
-                .filter(uri -> !S3Spec.isS3(uri) && registry.knows(uri))
-                .forEach(storesInUse::add);
-        return "reachable, with its tables";
-    }
 
-    /** No failure, since the workflow may be meant for a cluster, which uses no home. */
-    private static String noteOn(CatalogPlace place) throws IOException {
-        return place.objection().map(objection -> ". " + objection).orElse("");
+        return "reachable, with its tables";
     }
 
     private static String mirror(Workflow workflow) throws IOException {
@@ -189,28 +168,13 @@ public final class WorkflowCheck {
         }
     }
 
-    private String store(URI uri, Function<Stores, BlobStore> opener) throws IOException {
-        if (!S3Spec.isS3(uri) && !storesInUse.contains(uri)) {
-            requireCreatable(Path.of(uri));
-            return Path.of(uri) + " is writable, and not in use yet";
-        }
-        // The epoch as its start, so that no write of a running job counts as left over.
-        Stores stores = new WorkflowStores(deployment.workflow(), deployment.catalogSettings(), Instant.EPOCH);
-        try (BlobStore store = opener.apply(stores)) {
-            store.check();
-            return S3Spec.isS3(uri)
-                    ? uri + " is writable"
-                    : Path.of(uri) + " is writable, with room for " + Sizes.format(Math.max(0, store.roomBytes()));
-        }
-    }
-
     private static String readable(Path folder) throws IOException {
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
             return folder + (entries.iterator().hasNext() ? " can be read" : " is empty");
         }
     }
 
-    private static void requireCreatable(Path folder) throws IOException {
+    static void requireCreatable(Path folder) throws IOException {
         Path existing = folder;
         while (!Files.exists(existing, LinkOption.NOFOLLOW_LINKS)) {
             existing = requireNonNull(existing.getParent());

@@ -3,12 +3,16 @@ package dev.weir.app.home;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.commit.Heartbeat;
 import dev.weir.connectors.spool.OutageNote;
+import dev.weir.job.StoreChecks;
 import dev.weir.job.WorkflowStores;
 import dev.weir.model.alarm.Outage;
 import dev.weir.model.store.BlobStore;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,13 +21,17 @@ import org.jspecify.annotations.Nullable;
  * @param lastSeen the heartbeat of a job elsewhere
  * @param pulse what a job in this home last said of itself, if it runs or has died
  * @param outage the commits that have failed, if none has succeeded since
+ * @param refusedStores looks for the stores that a job may not use
  */
 public record Liveness(
         State state,
         @Nullable Instant lastSeen,
         @Nullable JobPulse pulse,
         @Nullable Outage outage,
-        Instant catalogCreatedAt) {
+        Instant catalogCreatedAt,
+        Supplier<List<String>> refusedStores) {
+    private static final Duration FOR_THE_STORES = Duration.ofSeconds(5);
+
     /** How the last job fares. */
     public enum State {
         RUNNING,
@@ -36,29 +44,34 @@ public record Liveness(
     public static Liveness read(Deployment deployment, WeirCatalog catalog, boolean elsewhere, Instant now)
             throws IOException {
         Home home = deployment.home();
-        Outage outage = outageOf(deployment, now).orElse(null);
+        Outage outage = outageOf(deployment).orElse(null);
         Instant created = catalog.createdAt();
+        Supplier<List<String>> refused = () -> StoreChecks.refusals(storesOf(deployment), FOR_THE_STORES);
         Optional<JobPulse> pulse = home.pulse();
         if (pulse.isPresent()) {
-            return new Liveness(State.RUNNING, null, pulse.get(), outage, created);
+            return new Liveness(State.RUNNING, null, pulse.get(), outage, created, refused);
         }
         Instant beat = Heartbeat.last(catalog).orElse(null);
         if (elsewhere && beat != null) {
             return new Liveness(
-                    Heartbeat.isOverdue(beat, now) ? State.DEAD : State.RUNNING, beat, null, outage, created);
+                    Heartbeat.isOverdue(beat, now) ? State.DEAD : State.RUNNING, beat, null, outage, created, refused);
         }
         JobPulse left = elsewhere
                 ? null
                 : home.lastPulse().filter(last -> last.pid() != null).orElse(null);
-        return new Liveness(left == null ? State.STOPPED : State.DEAD, null, left, outage, created);
+        return new Liveness(left == null ? State.STOPPED : State.DEAD, null, left, outage, created, refused);
     }
 
-    private static Optional<Outage> outageOf(Deployment deployment, Instant now) {
-        try (BlobStore spool = new WorkflowStores(deployment.workflow(), deployment.catalogSettings(), now).spool()) {
+    private static Optional<Outage> outageOf(Deployment deployment) {
+        try (BlobStore spool = storesOf(deployment).spool()) {
             return new OutageNote(spool).read();
         } catch (IOException outOfReach) {
             // A cluster's spool need not be mounted where an operator asks.
             return Optional.empty();
         }
+    }
+
+    private static WorkflowStores storesOf(Deployment deployment) {
+        return new WorkflowStores(deployment.workflow(), deployment.catalogSettings(), Instant.EPOCH);
     }
 }

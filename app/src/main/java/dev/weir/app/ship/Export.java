@@ -86,14 +86,21 @@ public final class Export {
             return new Outcome(null, null, 0, 0, left, unreadable, faults);
         }
         Parcel.Label label = new Parcel.Label(
-                Parcel.FORMAT, diskId, workflow.site(), requests.now(), blobs, bytes, Parcel.sha256(parcel.manifest()));
+                Parcel.FORMAT,
+                diskId,
+                workflow.site(),
+                requests.catalog().identity().id(),
+                requests.now(),
+                blobs,
+                bytes,
+                Parcel.sha256(parcel.manifest()));
         Json.MAPPER.writerWithDefaultPrettyPrinter().writeValue(parcel.label().toFile(), label);
         for (Path written :
                 List.of(parcel.manifest(), parcel.checksums(), parcel.label(), parcel.folder(), order.disk())) {
             Parcel.sync(written);
         }
         try (MappingIterator<Parcel.Item> items = Parcel.lines(parcel.manifest(), Parcel.Item.class)) {
-            requests.commit(Iterables.transform(() -> items, item -> Shipments.shipped(item, diskId, requests)));
+            requests.commit(Iterables.transform(() -> items, item -> Shipments.shipped(item, label, requests)));
         }
         return new Outcome(diskId, parcel.folder().toString(), blobs, bytes, left, unreadable, faults);
     }

@@ -11,7 +11,10 @@ import dev.weir.app.operation.Requests;
 import dev.weir.app.output.Json;
 import dev.weir.app.sql.CatalogSql;
 import dev.weir.catalog.table.WeirTable;
+import dev.weir.connectors.label.StoreLabel;
+import dev.weir.connectors.label.StoreUser;
 import dev.weir.model.granule.GranuleKey;
+import dev.weir.model.ledger.Copy;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.store.BlobStore;
@@ -76,6 +79,7 @@ public final class Import {
     private final Parcel parcel;
     private final UUID catalogId;
     private final List<String> faults = new ArrayList<>();
+    private final Map<String, List<StoreUser>> users = new HashMap<>();
     private long stored;
     private long recorded;
     private long failed;
@@ -149,7 +153,7 @@ public final class Import {
                 // Its copy may have moved on or rolled off since, and must not come back.
                 boolean settled = cataloged != null && !cataloged.waits();
                 if (!cameBack && !settled) {
-                    arrivals.put(item.subject(), store(item));
+                    arrivals.put(item.subject(), store(item, label));
                 }
                 Parcel.Arrival arrival = arrivals.get(item.subject());
                 if (!settled && arrival == null) {
@@ -164,7 +168,7 @@ public final class Import {
                     events.add(LedgerEvent.ofCopy(
                                     EventType.STORED,
                                     item.key(),
-                                    item.copy(),
+                                    copyOf(item, arrival),
                                     arrival.uri(),
                                     time,
                                     time,
@@ -180,13 +184,37 @@ public final class Import {
         requests.commit(events);
     }
 
+    /** The receipt may name the key under which the blob had come by another way. */
+    private static Copy copyOf(Parcel.Item item, Parcel.Arrival arrival) {
+        return new Copy(item.blob(), item.tier(), item.copy("").orderId(), arrival.objectKey());
+    }
+
+    /**
+     * A disk that was exported before an upgrade or a restore has other keys than the site has used since, so the tier may
+     * have the blob under one of those.
+     */
+    private String keyIn(BlobStore tier, Parcel.Item item, Parcel.Label label) throws IOException {
+        List<StoreUser> known = users.get(item.tier());
+        if (known == null) {
+            known = StoreLabel.read(tier).users();
+            users.put(item.tier(), known);
+        }
+        for (StoreUser user : known) {
+            String key = item.copy(user.id()).objectKey();
+            if (user.site().equals(label.site()) && tier.size(key).isPresent()) {
+                return key;
+            }
+        }
+        return item.copy(label.catalog()).objectKey();
+    }
+
     /** An object that is there already is never written over. */
-    private Parcel.Arrival store(Parcel.Item item) throws IOException {
+    private Parcel.Arrival store(Parcel.Item item, Parcel.Label label) throws IOException {
         if (workflow.tier(item.tier()).isEmpty()) {
             throw new IOException("this workflow has no tier " + item.tier());
         }
         BlobStore tier = tiers.apply(item.tier());
-        String key = item.copy().objectKey();
+        String key = keyIn(tier, item, label);
         if (tier.size(key).isEmpty()) {
             Path file = parcel.fileOf(item);
             if (!Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {

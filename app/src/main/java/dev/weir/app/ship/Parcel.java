@@ -2,8 +2,10 @@ package dev.weir.app.ship;
 
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
@@ -28,13 +30,14 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One export's folder on a disk. A disk outlives the release that wrote it, so this layout never changes. Its names suit
  * any file system, and none comes from the manifest, which may have been through many hands.
  */
 record Parcel(Path folder) {
-    static final int FORMAT = 1;
+    static final int FORMAT = 2;
 
     private static final String PREFIX = "weir-disk-";
 
@@ -47,11 +50,16 @@ record Parcel(Path folder) {
                     DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
             .without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
-    /** It is written last, so a folder without it holds an export that was broken off. */
+    /**
+     * It is written last, so a folder without it holds an export that was broken off.
+     *
+     * @param catalog the id of the catalog that exported it, which is part of its copies' keys; empty in format 1
+     */
     record Label(
             int format,
             String diskId,
             String site,
+            String catalog,
             Instant exportedAt,
             long blobs,
             long sizeBytes,
@@ -82,18 +90,19 @@ record Parcel(Path folder) {
 
         /** As that of its {@link Arrival}. */
         String subject() {
-            return copy().objectKey() + " " + sha256;
+            return copy("").objectKey() + " " + sha256;
         }
 
-        Copy copy() {
-            return CopyNames.next(key(), age, blob, tier, "", earlierCopies);
+        /** As that catalog names it. */
+        Copy copy(String catalogId) {
+            return CopyNames.marked(CopyNames.next(key(), age, blob, tier, "", earlierCopies), catalogId, sha256);
         }
     }
 
     /** A line of the receipt: the import into that {@code catalog} has stored and verified this copy. */
     record Arrival(UUID catalog, String objectKey, String sha256, String uri, Instant storedAt) {
         String subject() {
-            return objectKey + " " + sha256;
+            return CopyNames.unmarked(objectKey) + " " + sha256;
         }
     }
 
@@ -148,12 +157,12 @@ record Parcel(Path folder) {
             throw new IOException(
                     "its export was broken off, so the site will export its blobs again. It can be deleted");
         }
-        List<Label> labels = new ArrayList<>();
-        if (!readEach(label(), Label.class, labels::add) || labels.size() != 1) {
+        Label label = parseLabel();
+        if (label == null) {
             throw new IOException(
                     "its label is damaged. At the site: weir ship export DIR --again ID, with the ID in this folder's name");
         }
-        Label label = labels.get(0);
+
         if (label.format() > FORMAT) {
             throw new IOException("a newer version of Weir wrote it");
         }
@@ -162,6 +171,24 @@ record Parcel(Path folder) {
                     "its manifest is damaged. At the site: weir ship export DIR --again " + label.diskId());
         }
         return label;
+    }
+
+    /** Null where it is damaged. */
+    private @Nullable Label parseLabel() throws IOException {
+        List<JsonNode> values = new ArrayList<>();
+        if (!readEach(label(), JsonNode.class, values::add)
+                || values.size() != 1
+                || !(values.get(0) instanceof ObjectNode fields)) {
+            return null;
+        }
+        if (fields.path("format").asInt() == 1) {
+            fields.put("catalog", "");
+        }
+        try {
+            return COMPLETE.treeToValue(fields, Label.class);
+        } catch (JacksonException damaged) {
+            return null;
+        }
     }
 
     /** By {@link Arrival#subject}. */

@@ -31,9 +31,16 @@ public final class Shipments {
         return sql.list(Disk.class, "FROM shipments ORDER BY exported_at DESC");
     }
 
-    static LedgerEvent shipped(Parcel.Item item, String diskId, Requests requests) {
+    static LedgerEvent shipped(Parcel.Item item, Parcel.Label label, Requests requests) {
+        String diskId = label.diskId();
         return LedgerEvent.ofCopy(
-                        EventType.SHIPPED, item.key(), item.copy(), diskId, null, requests.now(), "on disk " + diskId)
+                        EventType.SHIPPED,
+                        item.key(),
+                        item.copy(label.catalog()),
+                        diskId,
+                        null,
+                        requests.now(),
+                        "on disk " + diskId)
                 .by(requests.actor());
     }
 
@@ -63,9 +70,10 @@ public final class Shipments {
                            FROM steps WHERE event = 'stored' GROUP BY ALL) USING (collection, version, granule_id, revision, blob, tier)
                 ANTI JOIN copies USING (collection, version, granule_id, revision, blob, tier)
                 ANTI JOIN (FROM steps WHERE event = 'spool_freed') AS freed USING (collection, version, granule_id, revision, blob)
-                ANTI JOIN (FROM (SELECT collection, version, granule_id, revision, blob, tier, object_key FROM steps
+                ANTI JOIN (FROM (SELECT collection, version, granule_id, revision, blob, tier, order_id FROM steps
                                   WHERE event = 'shipped' GROUP BY ALL HAVING NOT list_contains(%s, arg_max(uri, event_time)))
-                           ANTI JOIN (FROM steps WHERE event = 'stored') AS arrived USING (object_key, tier)) AS on_its_way
+                           ANTI JOIN (FROM steps WHERE event = 'stored') AS arrived
+                               USING (collection, version, granule_id, revision, blob, tier, order_id)) AS on_its_way
                   USING (collection, version, granule_id, revision, blob, tier)
                 WHERE list_contains(%s, tier) AND NOT (blob = %s AND %b)
                 """.formatted(

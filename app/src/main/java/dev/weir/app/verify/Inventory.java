@@ -7,6 +7,7 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Multimaps;
 import com.google.common.io.Resources;
 import dev.weir.app.sql.CatalogSql;
+import dev.weir.model.lifecycle.CopyNames;
 import dev.weir.model.naming.Names;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -88,7 +89,7 @@ final class Inventory {
                     + Names.segment(next.blob()));
         }
         KeySet all = keys.build();
-        return key -> all.contains(INCIDENTAL.matcher(key).replaceAll(""));
+        return key -> all.contains(INCIDENTAL.matcher(CopyNames.unmarked(key)).replaceAll(""));
     }
 
     private static String blobOf(Expected object) {

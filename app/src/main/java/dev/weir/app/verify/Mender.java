@@ -89,6 +89,7 @@ final class Mender {
         if (to.store().roomBytes() < target.sizeBytes()) {
             throw new IOException(to.name() + " has no room for " + Sizes.format(target.sizeBytes()));
         }
+        to.guard().requireSoleHolder(target.key());
         Pace pace = paces.computeIfAbsent(Math.min(from.bytesPerSecond(), to.bytesPerSecond()), Pace::new);
         try {
             to.store()

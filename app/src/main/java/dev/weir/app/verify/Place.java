@@ -1,5 +1,7 @@
 package dev.weir.app.verify;
 
+import dev.weir.connectors.label.StoreGuard;
+import dev.weir.connectors.label.StoreVerdict;
 import dev.weir.connectors.store.FolderStore;
 import dev.weir.model.store.BlobStore;
 import java.io.IOException;
@@ -8,15 +10,26 @@ import java.io.IOException;
  * A tier or the spool.
  *
  * @param bytesPerSecond of its link, infinite for no limit
- * @param unused a folder that no job has claimed yet
+ * @param store what lies there, whether or not the guard takes it for the right store
  */
-record Place(String name, boolean isSpool, BlobStore store, double bytesPerSecond, boolean unused) {
+record Place(String name, boolean isSpool, BlobStore store, double bytesPerSecond, StoreGuard guard) {
     static final String SPOOL = "spool";
 
     /** What the URIs of its objects begin with. */
     String uri() {
-        String uri = store.uriOf("-");
-        return uri.substring(0, uri.length() - 1);
+        return guard.location().uri();
+    }
+
+    /** Whether it is a folder that no job has made yet. Throws if the catalog knows of one, and its disk is not mounted. */
+    boolean unused() throws IOException {
+        if (guard.location().exists()) {
+            return false;
+        }
+        StoreVerdict verdict = guard.inspect();
+        if (verdict.refused()) {
+            throw new IOException(verdict.refusal());
+        }
+        return true;
     }
 
     /** Throws unless the store can be read now. */

@@ -4,21 +4,16 @@ import com.google.common.collect.Lists;
 import com.google.common.io.Closer;
 import dev.weir.app.CommandFailure;
 import dev.weir.app.home.Deployment;
-import dev.weir.catalog.CatalogStoreRegistry;
-import dev.weir.connectors.s3.S3Store;
-import dev.weir.connectors.store.FolderStore;
+import dev.weir.connectors.label.StoreGuard;
 import dev.weir.job.RemakingSpool;
+import dev.weir.job.WorkflowStores;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.workflow.LinkSpec;
-import dev.weir.model.workflow.S3Spec;
 import dev.weir.model.workflow.TierSpec;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.vision.video.FfmpegVideos;
 import java.io.Closeable;
 import java.io.IOException;
-import java.net.URI;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,6 +26,7 @@ record Places(String site, List<Place> all) implements Closeable {
 
     static Places of(Deployment deployment) {
         Workflow workflow = deployment.workflow();
+        WorkflowStores stores = new WorkflowStores(workflow, deployment.catalogSettings(), Instant.EPOCH);
         List<Place> all = new ArrayList<>();
         for (TierSpec tier : workflow.tiers()) {
             double rate = workflow.links().stream()
@@ -40,12 +36,12 @@ record Places(String site, List<Place> all) implements Closeable {
                     .mapToDouble(Long::doubleValue)
                     .findFirst()
                     .orElse(Double.POSITIVE_INFINITY);
-            BlobStore store = open(tier.uri(), tier.s3(), tier.storageClass(), workflow.site());
-            all.add(new Place(tier.name(), false, store, rate, unused(tier.uri(), deployment)));
+            StoreGuard guard = stores.guard(tier.name());
+            all.add(new Place(tier.name(), false, guard.location().store(), rate, guard));
         }
-        URI spool = workflow.spool().uri();
-        BlobStore store = new RemakingSpool(open(spool, workflow.s3(), null, workflow.site()), new FfmpegVideos());
-        all.add(new Place(Place.SPOOL, true, store, Double.POSITIVE_INFINITY, unused(spool, deployment)));
+        StoreGuard guard = stores.guard(Place.SPOOL);
+        BlobStore store = new RemakingSpool(guard.location().store(), new FfmpegVideos());
+        all.add(new Place(Place.SPOOL, true, store, Double.POSITIVE_INFINITY, guard));
         return new Places(workflow.site(), all);
     }
 
@@ -70,19 +66,5 @@ record Places(String site, List<Place> all) implements Closeable {
         try (Closer closer = Closer.create()) {
             all.forEach(place -> closer.register(place.store()));
         }
-    }
-
-    private static BlobStore open(URI uri, S3Spec s3, @Nullable String storageClass, String site) {
-        return S3Spec.isS3(uri)
-                ? S3Store.tier(uri, s3, storageClass)
-                : new FolderStore(Path.of(uri), site, Instant.EPOCH);
-    }
-
-    private static boolean unused(URI uri, Deployment deployment) {
-        if (S3Spec.isS3(uri) || Files.exists(Path.of(uri).resolve(FolderStore.MARKER))) {
-            return false;
-        }
-        URI registered = URI.create(Path.of(uri).toUri().toString().replaceFirst("/$", ""));
-        return !new CatalogStoreRegistry(deployment.catalogSettings()).knows(registered);
     }
 }

@@ -53,6 +53,10 @@ record StoreReport(
                 + ((corrupt + unknown) * 10 <= all
                         ? "If its objects are gone for good, as after replacing a disk, run " + command
                         : "If both are right, move its corrupt and unknown objects out of it, and run " + command);
+        return stopped(why);
+    }
+
+    StoreReport stopped(String why) {
         return new StoreReport(name, uri, copies, missing, corrupt, unknown, null, why);
     }
 }

@@ -9,6 +9,8 @@ import com.google.common.io.Closer;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.operation.Requests;
 import dev.weir.app.sql.CatalogSql;
+import dev.weir.connectors.label.StoreVerdict;
+import dev.weir.model.store.Failures;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Clock;
@@ -65,7 +67,13 @@ public final class Verification {
             for (Place place : places.named(request.tier())) {
                 Findings findings = closer.register(new Findings());
                 StoreReport store = survey(place, findings);
-                stores.put(place, request.repair() ? store.braked(request.replaced()) : store);
+                if (request.replaced() && acceptAsReplacement(place, store)) {
+                    // Its copies may have other uris now, which makes their rows different ones.
+                    inventory.refresh();
+                    findings = closer.register(new Findings());
+                    store = survey(place, findings);
+                }
+                stores.put(place, request.repair() ? fitForRepair(place, store, request.replaced()) : store);
                 if (store.cannotBeChecked() == null) {
                     found.put(place, findings);
                 }
@@ -86,6 +94,32 @@ public final class Verification {
                 }
             }
             return report;
+        }
+    }
+
+    /** Returns whether the catalog had known another store as this tier, and now knows this one. */
+    private static boolean acceptAsReplacement(Place place, StoreReport surveyed) throws IOException {
+        if (surveyed.cannotBeChecked() != null
+                || surveyed.braked(true).repairStopped() != null
+                || place.guard().inspect().kind() != StoreVerdict.Kind.WRONG_PLACE) {
+            return false;
+        }
+        place.guard().acceptReplacement();
+        return true;
+    }
+
+    /** A repair changes nothing in a store that is not the catalog's own. */
+    private static StoreReport fitForRepair(Place place, StoreReport surveyed, boolean replaced) {
+        StoreReport store = surveyed.braked(replaced);
+        if (store.cannotBeChecked() != null || store.repairStopped() != null) {
+            return store;
+        }
+        try {
+            StoreVerdict verdict = place.guard().inspect();
+
+            return verdict.refused() ? store.stopped(verdict.refusal()) : store;
+        } catch (IOException failure) {
+            return store.stopped(Failures.describe(failure));
         }
     }
 

@@ -8,29 +8,9 @@ import dev.weir.app.home.Deployment;
 import dev.weir.app.home.Home;
 import dev.weir.job.workflow.WorkflowText;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
 class CatalogPlaceTest extends WithSite {
-    @Test
-    void aHomeThatHasRunStartsNoSecondCatalog() throws IOException {
-        Path first = Path.of(site.workflow("catalog: {uri: 'jdbc:sqlite:first.db'}", ""));
-        WorkflowText text = new WorkflowText(first, Files.readString(first));
-        Home home = new Home(site.home);
-        Files.createDirectories(home.marker());
-        Deployment.of(home, text).remember(text);
-        assertThat(site.weir("check", first.toString()).exit()).isZero();
-        String second = site.workflow("catalog: {uri: 'jdbc:sqlite:second.db'}", "");
-
-        Site.Result run = site.weir("run", second, "--once");
-
-        assertThat(run.exit()).isEqualTo(2);
-        assertThat(run.err()).contains("used the catalog " + site.root.resolve("first.db"), "second.db");
-        assertThat(site.weir("check", second).out()).containsPattern("catalog +ok .*first.db");
-        assertThat(site.weir("status", "--config", second).err()).contains("first.db");
-        assertThat(site.root.resolve("second.db")).doesNotExist();
-    }
 
     @Test
     void catalogsOnOneServerAreToldApartAndShowNoSecret() {

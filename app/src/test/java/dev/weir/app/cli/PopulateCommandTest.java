@@ -22,6 +22,7 @@ import dev.weir.app.WithSite;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.operation.Requests;
 import dev.weir.catalog.WeirCatalog;
+import dev.weir.connectors.store.FolderStore;
 import dev.weir.model.granule.BlobKind;
 import dev.weir.model.ledger.Copy;
 import dev.weir.model.ledger.EventType;
@@ -122,8 +123,8 @@ class PopulateCommandTest extends WithSite {
                 CompletableFuture.supplyAsync(() -> site.weir("populate", "a", "b", "--to", folder.toString()));
         await().atMost(Duration.ofMinutes(1)).until(() -> Files.exists(folder) || waiting.isDone());
         String id = site.column("SELECT lease_id FROM leases").get(0);
-        Path hot = Files.createDirectories(
-                Path.of(deployment.workflow().firstTier().uri()));
+        Path hot = Path.of(deployment.workflow().firstTier().uri());
+        FolderStore.create(hot);
         Files.write(hot.resolve("a"), Samples.content("a", "data.nc"));
         // Without the home's lock, which the waiting command tries from this same process.
         try (WeirCatalog catalog = deployment.openCatalog()) {

@@ -4,18 +4,23 @@ import static dev.weir.testing.Samples.NOON;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import dev.weir.app.FilledCatalog;
 import dev.weir.app.Site;
 import dev.weir.app.WithSite;
 import dev.weir.app.home.Deployment;
+import dev.weir.app.output.Json;
 import dev.weir.job.WorkflowStores;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.Granule;
 import dev.weir.model.granule.RoutedGranule;
+import dev.weir.model.ledger.Copy;
+import dev.weir.model.lifecycle.CopyNames;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.SpoolLayout;
+import dev.weir.model.store.Wire;
 import dev.weir.testing.Folders;
 import dev.weir.testing.Samples;
 import java.io.IOException;
@@ -85,6 +90,42 @@ class ShipCommandTest extends WithSite {
         });
         assertThat(site.column("SELECT arrived = blobs FROM shipments")).containsExactly("true", "true");
         assertThat(Folders.filesIn(site.home.resolve("tiers"))).isEmpty();
+    }
+
+    @Test
+    void aDiskOfFormatOneImportsUnderItsOwnKeysUnlessItsBlobsHaveComeByNetwork() throws IOException {
+        Path folder = Path.of(site.weir("ship", "export", disk.toString(), "--json")
+                .json()
+                .get("folder")
+                .asText());
+        ObjectNode label =
+                (ObjectNode) Json.MAPPER.readTree(folder.resolve("label.json").toFile());
+        label.put("format", 1).remove("catalog");
+        Json.MAPPER.writeValue(folder.resolve("label.json").toFile(), label);
+        Path hot = archive.home.resolve("tiers/hot");
+        Deployment online = FilledCatalog.fill(
+                site,
+                Path.of(site.workflow("site: north\ntiers: [{name: hot, uri: '" + hot + "'}, {name: cold}]", "")),
+                List.of());
+        Granule man = Samples.granule("man", NOON.plusSeconds(20), 1, "hot").granule();
+        Blob blob = man.blobs().get(0);
+        String sent;
+        try (BlobStore tier = new WorkflowStores(online.workflow(), online.catalogSettings(), NOON).tier("hot")) {
+            Copy planned = CopyNames.next(man.key(), NOON.plusSeconds(20), blob.name(), "hot", "", 0);
+            sent = CopyNames.marked(planned, tier.copyKeys().catalogId(), blob.sha256())
+                    .objectKey();
+            tier.putCopy(sent, blob, out -> out.write(Samples.content("man", blob.name())), Wire.UNLIMITED);
+        }
+
+        assertThat(archive.weir("ship", "import", disk.toString()).exit()).isZero();
+        assertThat(site.weir("ship", "import", disk.toString()).exit()).isZero();
+
+        assertThat(site.column("SELECT object_key FROM copies"))
+                .hasSize(6)
+                .filteredOn(key -> !CopyNames.isFormatOne(key))
+                .containsExactly(sent);
+        assertThat(hot.resolve(CopyNames.unmarked(sent))).doesNotExist();
+        assertThat(site.column("SELECT arrived = blobs FROM shipments")).containsExactly("true");
     }
 
     @Test

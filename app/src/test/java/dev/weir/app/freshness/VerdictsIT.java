@@ -221,6 +221,6 @@ class VerdictsIT {
     }
 
     private static Liveness job(Liveness.State state, Outage outage) {
-        return new Liveness(state, null, null, outage, Instant.EPOCH);
+        return new Liveness(state, null, null, outage, Instant.EPOCH, List::of);
     }
 }

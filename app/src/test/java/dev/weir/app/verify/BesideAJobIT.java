@@ -119,7 +119,9 @@ class BesideAJobIT extends WithSite {
         });
         Places places = new Places(
                 "local",
-                List.of(new Place("hot", false, hot, 1e6, false), new Place("cold", false, cold, SLOW, false)));
+                List.of(
+                        new Place("hot", false, hot, 1e6, shelf.guard("hot")),
+                        new Place("cold", false, cold, SLOW, shelf.guard("cold"))));
         StringWriter out = new StringWriter();
         try (WeirCatalog catalog = shelf.commit().openCatalog();
                 CatalogSql sql = CatalogSql.open(catalog)) {

@@ -8,6 +8,7 @@ import dev.weir.app.FilledCatalog;
 import dev.weir.app.Site;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.output.Json;
+import dev.weir.connectors.label.StoreGuard;
 import dev.weir.job.WorkflowStores;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.granule.Blob;
@@ -24,7 +25,6 @@ import dev.weir.model.naming.Names;
 import dev.weir.model.notice.Admitted;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.SpoolLayout;
-import dev.weir.model.store.Stores;
 import dev.weir.testing.Samples;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -42,6 +42,7 @@ final class Shelf implements AutoCloseable {
     private final Site site;
     private final String head;
     private final List<CatalogRow> rows = new ArrayList<>();
+    private final WorkflowStores opened;
     private final Map<String, BlobStore> stores = new HashMap<>();
 
     /** With folders for stores. */
@@ -53,7 +54,7 @@ final class Shelf implements AutoCloseable {
         this.site = site;
         this.head = tiers + "\nspool: {uri: ./spool}";
         Deployment deployment = commit();
-        Stores opened = new WorkflowStores(deployment.workflow(), deployment.catalogSettings(), Instant.EPOCH);
+        opened = new WorkflowStores(deployment.workflow(), deployment.catalogSettings(), Instant.EPOCH);
         stores.putAll(Map.of("hot", opened.tier("hot"), "cold", opened.tier("cold"), "spool", opened.spool()));
     }
 
@@ -69,6 +70,10 @@ final class Shelf implements AutoCloseable {
         return store.equals("spool")
                 ? SpoolLayout.blob(id + ".x", "data")
                 : "gate/1/2026/05/01/12/" + id + ".r1.copy-0a1b2c-1.data";
+    }
+
+    StoreGuard guard(String name) {
+        return opened.guard(name);
     }
 
     BlobStore store(String name) {
@@ -119,7 +124,7 @@ final class Shelf implements AutoCloseable {
 
     void put(String store, String id, byte[] content) throws IOException {
         Blob blob = new Blob("data", BlobKind.PRIMARY, content.length, Names.sha256(content));
-        store(store).putCopy(objectKey(store, id), blob, out -> out.write(content), Pace.UNLIMITED);
+        store(store).repairCopy(objectKey(store, id), blob, out -> out.write(content), Pace.UNLIMITED);
     }
 
     /** Keeps its size. */

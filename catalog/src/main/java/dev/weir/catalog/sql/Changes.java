@@ -14,6 +14,12 @@ record Changes(Database database, Snapshots snapshots, Snapshots.Lead lead) {
     String granules() throws IOException, SQLException {
         String keys = "SELECT %1$s FROM (%2$s) UNION SELECT %1$s FROM (%3$s) WHERE granule_id IS NOT NULL"
                 .formatted(Sql.KEY, added(WeirTable.GRANULES), added(WeirTable.LEDGER));
+        try (Connection own = database.connect()) {
+            if (!Sql.texts(own, "SELECT 1 FROM (" + added(WeirTable.LEDGER) + ") WHERE event = 'tier_moved' LIMIT 1")
+                    .isEmpty()) {
+                return "SELECT DISTINCT " + Sql.KEY + " FROM weir.granules";
+            }
+        }
         if (lead.leasesSince() == null) {
             return keys;
         }

@@ -30,6 +30,9 @@ public final class Narrowing {
                 : " SEMI JOIN narrowed USING (granule_id)";
         keep(connection, "granules", whole ? "*" : without("inputs", "input_files", "files", "spool_key"), rows);
         keep(connection, "ledger", whole ? "*" : without("notice", "event_id", "uri", "object_key"), rows);
+        if (whole) {
+            keepMoves(connection);
+        }
         if (whole
                 && !Sql.texts(connection, "SELECT 1 FROM temp.ledger WHERE operation_id IS NOT NULL LIMIT 1")
                         .isEmpty()) {
@@ -45,6 +48,7 @@ public final class Narrowing {
         String rows = " SEMI JOIN " + keys + " USING (" + Sql.KEY + ")";
         keep(connection, "granules", without("inputs", "input_files"), rows);
         keep(connection, "ledger", without("notice", "event_id"), rows);
+        keepMoves(connection);
         define(
                 connection,
                 View.reachedBy(Published.BY_GRANULE.stream()
@@ -56,6 +60,11 @@ public final class Narrowing {
         for (View view : views) {
             Sql.execute(connection, "CREATE TEMP VIEW IF NOT EXISTS " + view.viewName() + " AS " + view.query());
         }
+    }
+
+    /** A tier's move is about no one granule, and changes the uri of each copy in it. */
+    private static void keepMoves(Connection connection) throws SQLException {
+        Sql.execute(connection, "INSERT INTO temp.ledger FROM weir.ledger WHERE event = 'tier_moved'");
     }
 
     /** They keep their types, and are not read. */

@@ -8,13 +8,19 @@ WITH made AS (
     WHERE event IN ('stored', 'copy_lost', 'copy_deleted')
     GROUP BY ALL
     HAVING bool_and(event = 'stored')
+), moves AS (
+    SELECT site, rule AS tier, arg_max(uri, event_time) AS moved_to, max(event_time) AS moved_at
+    FROM ledger
+    WHERE event = 'tier_moved'
+    GROUP BY ALL
 ), lent AS (
     SELECT collection, version, granule_id, revision, tier, max(expires_at) AS last_end
     FROM requests
     GROUP BY ALL
 )
 SELECT b.collection, b.version, b.granule_id, b.revision, b.site, b.blob,
-       if(report.sha256 IS NULL, b.kind, 'derived') AS kind, made.tier, report.uri AS uri,
+       if(report.sha256 IS NULL, b.kind, 'derived') AS kind, made.tier,
+       if(moved_at >= made.stored_at, moved_to || report.object_key, report.uri) AS uri,
        coalesce(report.size_bytes, b.size_bytes) AS size_bytes, coalesce(report.sha256, b.sha256) AS sha256,
        made.stored_at,
        -- A lease that had ended when the granule's home changed never kept this copy.
@@ -25,3 +31,4 @@ FROM made
 JOIN blobs AS b USING (collection, version, granule_id, revision, blob)
 LEFT JOIN placements USING (collection, version, granule_id, revision)
 LEFT JOIN lent USING (collection, version, granule_id, revision, tier)
+LEFT JOIN moves ON moves.site = b.site AND moves.tier = made.tier

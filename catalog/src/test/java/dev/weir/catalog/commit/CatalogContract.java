@@ -5,16 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.catalog.CatalogFixture;
-import dev.weir.catalog.CatalogStoreRegistry;
+import dev.weir.catalog.CatalogStoreMemory;
 import dev.weir.catalog.readback.ReadBackFeed;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.store.StoreMemory;
 import dev.weir.testing.LocalServices;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
-import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -31,7 +31,9 @@ abstract class CatalogContract extends CatalogFixture {
         ReadBackFeed feed = feed("p", null);
         writer.commit(List.of(withDetection("a"), CatalogRow.of(event("a")), CatalogRow.of(reject("a"))));
         assertThat(granuleIds(poll(feed))).containsExactly("a");
-        new CatalogStoreRegistry(settings).remember(URI.create("file:///hot"));
+        StoreMemory memory = new CatalogStoreMemory(settings);
+        StoreMemory.Known hot = new StoreMemory.Known("id", "file:///hot/");
+        memory.remember("hot", hot);
         writer.commit(List.of(withDetection("b"), CatalogRow.of(event("b"))));
         assertThat(granuleIds(poll(feed))).containsExactly("b");
 
@@ -42,8 +44,7 @@ abstract class CatalogContract extends CatalogFixture {
         assertThat(catalog.load(WeirTable.GRANULES).snapshots()).hasSize(1);
         assertThat(granuleIds(poll(feed("p", null)))).containsExactlyInAnyOrder("a", "b");
         assertThat(column(WeirTable.DETECTIONS, "granule_id")).containsExactlyInAnyOrder("a", "b");
-        assertThat(new CatalogStoreRegistry(settings).knows(URI.create("file:///hot")))
-                .isTrue();
+        assertThat(memory.recall("hot").orElseThrow().known()).isEqualTo(hot);
         BaseTable table = (BaseTable) catalog.load(WeirTable.GRANULES);
         try (InputStream in = table.io()
                 .newInputFile(table.operations().current().metadataFileLocation())

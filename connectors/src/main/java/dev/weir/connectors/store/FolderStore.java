@@ -7,7 +7,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.weir.model.granule.Blob;
 import dev.weir.model.naming.Names;
 import dev.weir.model.store.BlobStore;
-import dev.weir.model.store.StoreRegistry;
 import dev.weir.model.store.Wire;
 import java.io.BufferedOutputStream;
 import java.io.File;
@@ -15,7 +14,6 @@ import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.URI;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
@@ -31,9 +29,8 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.util.OptionalLong;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * A store in a folder. Its {@code .weir} folder shows that the disk is mounted, and holds the writes under way, so
@@ -41,38 +38,33 @@ import org.slf4j.LoggerFactory;
  */
 public final class FolderStore implements BlobStore {
     public static final String MARKER = ".weir";
+    public static final String PARTIALS = "partial-";
 
-    private static final Logger LOG = LoggerFactory.getLogger(FolderStore.class);
     private static final long MAX_RESERVE = 512L << 20;
     private static final long SYNC_EVERY = 4L << 20;
 
-    private static final StoreRegistry MAKES_NOTHING = new StoreRegistry() {
-        @Override
-        public boolean knows(URI store) {
-            return true;
-        }
-
-        @Override
-        public void remember(URI store) {}
-    };
-
     private final Path root;
     private final Path partials;
-    private final StoreRegistry registry;
-    private final Instant jobStart;
-    private volatile boolean claimed;
 
-    /** A store that never makes its own folder. */
+    private final Instant jobStart;
+    private final AtomicBoolean written = new AtomicBoolean();
+
+    /** Writes that {@code site} left unfinished before {@code jobStart} are discarded at the first write. */
     public FolderStore(Path root, String site, Instant jobStart) {
-        this(root, site, MAKES_NOTHING, jobStart);
+        this.root = root;
+        this.partials = root.resolve(MARKER).resolve(partialsOf(site));
+        this.jobStart = jobStart;
     }
 
-    /** Writes that {@code site} left unfinished before {@code jobStart} are discarded on first use. */
-    public FolderStore(Path root, String site, StoreRegistry registry, Instant jobStart) {
-        this.root = root;
-        this.partials = root.resolve(MARKER).resolve("partial-" + Names.segment(site));
-        this.registry = registry;
-        this.jobStart = jobStart;
+    /** Makes the folder a store. Until then it counts as not mounted. */
+    public static void create(Path root) throws IOException {
+        Files.createDirectories(root.resolve(MARKER));
+        sync(root);
+    }
+
+    /** The name of the folder, in the marker, that holds a site's writes under way. */
+    public static String partialsOf(String site) {
+        return PARTIALS + Names.segment(site);
     }
 
     @Override
@@ -212,6 +204,9 @@ public final class FolderStore implements BlobStore {
 
     private Path writePartial(Content content, boolean synced) throws IOException {
         requireMounted();
+        if (!written.getAndSet(true)) {
+            discardOldPartials();
+        }
         if (!Files.isDirectory(partials)) {
             createFolder(partials);
         }
@@ -248,49 +243,15 @@ public final class FolderStore implements BlobStore {
     }
 
     private void requireMounted() throws IOException {
-        if (!claimed) {
-            claim();
-        }
-        if (!mounted()) {
-            throw notMounted();
+        if (!Files.isDirectory(root.resolve(MARKER))) {
+            throw notMounted(root);
         }
     }
 
-    private synchronized void claim() throws IOException {
-        if (claimed) {
-            return;
-        }
-        URI uri = URI.create(root.toUri().toString().replaceFirst("/$", ""));
-        if (mounted()) {
-            rememberIfPossible(uri);
-        } else if (!registry.knows(uri)) {
-            Files.createDirectories(root.resolve(MARKER));
-            sync(root);
-            registry.remember(uri);
-        } else if (!mounted()) {
-            // The second look, since another task may have made it and told the registry meanwhile.
-            throw notMounted();
-        }
-        discardOldPartials();
-        claimed = true;
-    }
-
-    /** A store that is plainly there must work while the catalog is down. The next to open it tries again. */
-    private void rememberIfPossible(URI uri) {
-        try {
-            registry.remember(uri);
-        } catch (RuntimeException catalogDown) {
-            LOG.debug("Cannot register {}", uri, catalogDown);
-        }
-    }
-
-    private boolean mounted() {
-        return Files.isDirectory(root.resolve(MARKER));
-    }
-
-    private IOException notMounted() {
+    public static IOException notMounted(Path root) {
         return new IOException(root + " was in use and has lost its " + MARKER + " folder. Is its disk mounted? If"
-                + " it is a new, empty disk, create the folder " + MARKER + " in it.");
+                + " it is a new, empty disk, create the folder " + MARKER
+                + " in it, and for a tier run weir verify --repair --tier NAME --replaced");
     }
 
     private void discardOldPartials() throws IOException {

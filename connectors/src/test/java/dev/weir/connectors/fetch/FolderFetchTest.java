@@ -15,12 +15,10 @@ import dev.weir.model.notice.Admitted;
 import dev.weir.model.notice.RemoteFile;
 import dev.weir.model.reject.RejectCode;
 import dev.weir.model.store.SpoolLayout;
-import dev.weir.model.store.StoreRegistry;
 import dev.weir.model.workflow.Invalidation;
 import dev.weir.testing.Prerequisites;
 import dev.weir.testing.Scenes;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -94,19 +92,8 @@ class FolderFetchTest extends FetchRig {
 
     @Test
     void theLongestNamesFitARealFolder() throws IOException {
-        FolderStore folder = new FolderStore(
-                dir.resolve("spool"),
-                "local",
-                new StoreRegistry() {
-                    @Override
-                    public boolean knows(URI store) {
-                        return false;
-                    }
-
-                    @Override
-                    public void remember(URI store) {}
-                },
-                NOON);
+        FolderStore.create(dir.resolve("spool"));
+        FolderStore folder = new FolderStore(dir.resolve("spool"), "local", NOON);
         for (String name : List.of("n".repeat(120), "../é".repeat(300))) {
             Admitted admitted = admitted(name, new RemoteFile(name, List.of(data), null, null, null));
             assertThat(fetcherOn(folder).fetch(admitted, bytes -> {})).isInstanceOf(GranuleFetcher.Fetched.class);

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.weir.connectors.store.FolderStore;
-import dev.weir.connectors.store.MemoryRegistry;
 import dev.weir.model.camera.Frame;
 import dev.weir.model.feed.Reading;
 import dev.weir.model.naming.Names;
@@ -163,8 +162,8 @@ class FolderFeedFilesTest extends WatchedFolder {
 
     @Test
     void doesNotReadAHomeOrTierInsideTheFolder() throws IOException {
-        new FolderStore(root().resolve("hot"), "local", new MemoryRegistry(), NOON)
-                .put("a/thumbnail.jpg", to -> to.write(WHOLE));
+        FolderStore.create(root().resolve("hot"));
+        new FolderStore(root().resolve("hot"), "local", NOON).put("a/thumbnail.jpg", to -> to.write(WHOLE));
         Files.createDirectories(root().resolve("home").resolve(FolderStore.MARKER));
         write("home/tiers/thumbnail.jpg", WHOLE);
         write("north/a.jpg", WHOLE);

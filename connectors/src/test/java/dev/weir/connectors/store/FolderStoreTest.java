@@ -20,14 +20,14 @@ class FolderStoreTest extends BlobStoreContract {
     @TempDir
     Path dir;
 
-    private final MemoryRegistry registry = new MemoryRegistry();
     private Path root;
     private FolderStore store;
 
     @BeforeEach
-    void open() {
+    void open() throws IOException {
         root = dir.resolve("tier é #1");
-        store = new FolderStore(root, "local", registry, NOON);
+        FolderStore.create(root);
+        store = new FolderStore(root, "local", NOON);
     }
 
     @Override
@@ -48,7 +48,7 @@ class FolderStoreTest extends BlobStoreContract {
         put("a/x", "x");
         takeAway();
         if (restart) {
-            open();
+            store = new FolderStore(root, "local", NOON);
         }
         assertThatThrownBy(() -> put("a/y", "y")).hasMessageContaining("Is its disk mounted?");
         assertThat(root).isEmptyDirectory();

@@ -68,7 +68,8 @@ final class S3Child {
         }
         CountingWire wire = new CountingWire();
         long start = System.nanoTime();
-        try (BlobStore spool = new FolderStore(folder, "local", new MemoryRegistry(), Instant.EPOCH);
+        FolderStore.create(folder);
+        try (BlobStore spool = new FolderStore(folder, "local", Instant.EPOCH);
                 InputStream in = spool.open("large")) {
             tier.putCopy("large", ZEROS, in::transferTo, wire);
         }

@@ -90,6 +90,8 @@ public enum EventType {
     REPAIRED,
     /** The blob was written to the disk whose id is the uri, to become this copy. */
     SHIPPED,
+    /** The site's copies in the tier that the rule names now lie below this uri, under the same keys. */
+    TIER_MOVED,
     /** The rule is the alarm's kind, and the uri its subject. All rows of one alarm have its start. */
     ALARM_RAISED,
     ALARM_CLEARED,

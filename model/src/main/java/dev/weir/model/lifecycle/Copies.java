@@ -9,7 +9,6 @@ import dev.weir.model.ledger.LedgerEvent;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +38,7 @@ public record Copies(
 
     Copies with(LedgerEvent event, Copy copy) {
         return switch (event.type()) {
-            case STORED -> stored(new Stored(copy, event.eventTime(), Objects.hashCode(event.uri()), event.reduced()));
+            case STORED -> stored(new Stored(copy, event.eventTime(), event.reduced()));
             case COPY_LOST, COPY_DELETED ->
                 new Copies(made, Sorted.with(gone, copy.id()), proposed, condemned, freed, failure);
             case REMOVAL_PROPOSED ->

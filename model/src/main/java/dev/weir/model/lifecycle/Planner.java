@@ -39,12 +39,12 @@ final class Planner {
         }
         for (GranuleState state : history.revisions()) {
             if (history.isDoomed(state) && state.spooled().isEmpty()) {
-                // A tombstone has no facts, and these deletes need none.
+
                 state.copies()
                         .existing()
                         .forEach(stored -> planner.delete(
                                 state.key(),
-                                new Blob(stored.copy().blob(), BlobKind.PRIMARY, 0, ""),
+                                originalOf(state, stored),
                                 stored,
                                 null,
                                 unfinished(revisions, state, stored)));
@@ -97,6 +97,16 @@ final class Planner {
                 .filter(revision.state.copies()::isCondemned)
                 .filter(stored -> placed.missing().stream().noneMatch(need -> stored.equals(need.source())))
                 .forEach(stored -> delete(facts.key(), placed.blob(), stored, home, null));
+    }
+
+    /** A tombstone has no facts. A delete needs them only to name an unfinished copy, of which a tombstone has none. */
+    private static Blob originalOf(GranuleState state, Stored stored) {
+        String name = stored.copy().blob();
+        return Stream.ofNullable(state.facts())
+                .flatMap(facts -> facts.blobs().stream())
+                .filter(blob -> blob.name().equals(name))
+                .findFirst()
+                .orElse(new Blob(name, BlobKind.PRIMARY, 0, ""));
     }
 
     /** The copy that was being made of this one when its granule was doomed, or else for the last request that was given up. */

@@ -9,13 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A copy, when it arrived, and what it holds if that is not the original.
  *
- * @param uriHash of where it was written
  */
-public record Stored(
-        Copy copy, Instant time, int uriHash, @Nullable Reduced reduced) {
-    public boolean wasWrittenAt(String uri) {
-        return uri.hashCode() == uriHash;
-    }
+public record Stored(Copy copy, Instant time, @Nullable Reduced reduced) {
 
     /** Empty for the original. */
     public String rendition() {

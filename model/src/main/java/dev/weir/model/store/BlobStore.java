@@ -80,6 +80,11 @@ public interface BlobStore extends Closeable {
         }
     }
 
+    /** Of the catalog for which the store was opened. */
+    default CopyKeys copyKeys() {
+        return CopyKeys.WITHOUT_CATALOG;
+    }
+
     /** Whether {@link #putCopy} returns only once the store has checked each byte that it got. */
     default boolean verifiesWrites() {
         return false;

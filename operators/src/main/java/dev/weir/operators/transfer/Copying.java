@@ -7,11 +7,14 @@ import com.google.common.io.ByteSource;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.weir.model.granule.Blob;
+import dev.weir.model.ledger.Copy;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.Reduced;
+import dev.weir.model.lifecycle.CopyNames;
 import dev.weir.model.lifecycle.Order;
 import dev.weir.model.lifecycle.Stored;
 import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.CopyKeys;
 import dev.weir.model.store.Wire;
 import dev.weir.model.units.Sizes;
 import dev.weir.model.vision.Transform;
@@ -26,7 +29,6 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Makes and verifies the copy of one order: from the spool if the blob is there, else from another tier. */
 final class Copying {
@@ -66,8 +68,8 @@ final class Copying {
                 || (!order.spoolObject().isEmpty()
                         && ends.spool().size(order.spoolObject()).isPresent())) {
             try {
-                write(order.blob(), out -> read(ends.spool(), order.spoolObject(), order.blob(), out));
-                return Transfer.Done.of(EventType.STORED, "priority " + order.priority());
+                Copy made = write(order.blob(), out -> read(ends.spool(), order.spoolObject(), order.blob(), out));
+                return new Transfer.Done(EventType.STORED, "priority " + order.priority(), made, null);
             } catch (IOException | RuntimeException failure) {
                 if (source == null || !isDamage(failure)) {
                     throw failure;
@@ -76,13 +78,13 @@ final class Copying {
         }
         String key = source.copy().objectKey();
         if (ends.basis().size(key).isEmpty()) {
-            return Transfer.BasisLost.of(source, ends.basis(), "the copy was missing when it was to be read");
+            return new Transfer.BasisLost("the copy was missing when it was to be read");
         }
         if (!ends.basis().prepareToRead(key)) {
             return new Transfer.Restoring();
         }
         try {
-            return new Transfer.Done(EventType.STORED, "from " + source.copy().tier(), copy(source));
+            return copy(source);
         } catch (IOException | RuntimeException failure) {
             if (isDamage(failure)) {
                 return new Transfer.BasisLost("the copy was damaged when it was read");
@@ -96,13 +98,12 @@ final class Copying {
         return Throwables.getCausalChain(failure).stream().anyMatch(Damaged.class::isInstance);
     }
 
-    /** Returns what the new copy holds, unless that is the original. */
-    private @Nullable Reduced copy(Stored source) throws IOException {
+    private Transfer.Done copy(Stored source) throws IOException {
+        String reason = "from " + source.copy().tier();
         Blob content = source.contentOf(order.blob());
         BlobStore.Content bytes = out -> read(ends.basis(), source.copy().objectKey(), content, out);
         if (source.rendition().equals(order.rendition())) {
-            write(content, bytes);
-            return source.reduced();
+            return new Transfer.Done(EventType.STORED, reason, write(content, bytes), source.reduced());
         }
         Path folder = Files.createTempDirectory("weir-transform");
         try (Transform transform = vision.transform()) {
@@ -125,23 +126,41 @@ final class Copying {
                     content.kind(),
                     result.size(),
                     result.hash(Hashing.sha256()).toString());
-            write(reduced, result::copyTo);
-            return new Reduced(order.rendition(), reduced.sizeBytes(), reduced.sha256());
+            return new Transfer.Done(
+                    EventType.STORED,
+                    reason,
+                    write(reduced, result::copyTo),
+                    new Reduced(order.rendition(), reduced.sizeBytes(), reduced.sha256()));
         } finally {
             MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
         }
     }
 
-    private void write(Blob blob, BlobStore.Content content) throws IOException {
-        String key = order.copy().objectKey();
+    private Copy write(Blob blob, BlobStore.Content content) throws IOException {
+        BlobStore tier = ends.tier();
+        CopyKeys keys = CopyKeys.WITHOUT_CATALOG;
+        String planned = order.copy().objectKey();
+        if (keys.mayHaveWritten(planned, order.age())
+                && tier.size(planned).isPresent()
+                && tier.holds(planned, blob, wire)) {
+            return order.copy();
+        }
+        // A reduced version is named by its original too, so that its key is known before it is made.
+        Copy copy =
+                CopyNames.marked(order.copy(), keys.catalogId(), order.blob().sha256());
         try {
-            ends.tier().putCopy(key, blob, content, wire);
-        } catch (FileAlreadyExistsException earlierTry) {
-            ends.tier().repairCopy(key, blob, content, wire);
+            tier.putCopy(copy.objectKey(), blob, content, wire);
+        } catch (FileAlreadyExistsException taken) {
+            // A transform need not give the same bytes twice, so what lies there may be whole.
+            copy = CopyNames.marked(order.copy(), keys.catalogId(), blob.sha256());
+            // This key names the content, so other bytes under it are an earlier try that was damaged.
+            tier.repairCopy(copy.objectKey(), blob, content, wire);
         }
-        if (!ends.tier().verifiesWrites() && !ends.tier().holds(key, blob, wire)) {
-            throw new IOException("the copy at " + ends.tier().uriOf(key) + " does not match its checksum");
+        if (!tier.verifiesWrites() && !tier.holds(copy.objectKey(), blob, wire)) {
+            tier.delete(copy.objectKey());
+            throw new IOException("the copy at " + tier.uriOf(copy.objectKey()) + " does not match its checksum");
         }
+        return copy;
     }
 
     private void read(BlobStore store, String key, Blob expected, OutputStream out) throws IOException {

@@ -1,11 +1,10 @@
 package dev.weir.operators.transfer;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.model.granule.Blob;
 import dev.weir.model.ledger.Copy;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.Reduced;
+import dev.weir.model.lifecycle.CopyNames;
 import dev.weir.model.lifecycle.Order;
 import dev.weir.model.lifecycle.Stored;
 import dev.weir.model.store.BlobStore;
@@ -28,26 +27,23 @@ final class Transfer implements Wire {
     /** How a try ended. */
     sealed interface Outcome {}
 
-    /** The order is done with, as the event tells. */
-    record Done(EventType event, String reason, @Nullable Reduced reduced) implements Outcome {
+    /**
+     * The order is done with, as the event tells.
+     *
+     * @param made the copy that it stored, under the key that it got
+     */
+    record Done(
+            EventType event,
+            String reason,
+            @Nullable Copy made,
+            @Nullable Reduced reduced) implements Outcome {
         static Done of(EventType event, String reason) {
-            return new Done(event, reason, null);
+            return new Done(event, reason, null, null);
         }
     }
 
     /** The copy that the order rests on is missing or damaged. */
-    record BasisLost(String reason) implements Outcome {
-        /** A tier that has been pointed elsewhere has not lost what it had. */
-        static Outcome of(Stored basis, BlobStore store, String reason) {
-            String uri = store.uriOf(basis.copy().objectKey());
-            return basis.wasWrittenAt(uri)
-                    ? new BasisLost(reason)
-                    : new Failed(
-                            "no whole copy is at " + uri + "; the tier "
-                                    + basis.copy().tier() + " had another uri when it was stored",
-                            false);
-        }
-    }
+    record BasisLost(String reason) implements Outcome {}
 
     /** The copy to read is being restored from an archive class. */
     record Restoring() implements Outcome {}
@@ -158,15 +154,16 @@ final class Transfer implements Wire {
                 ? Optional.empty()
                 : faultOf(ends.basis(), survivor.copy(), survivor.contentOf(order.blob()));
         if (fault.isPresent()) {
-            return BasisLost.of(
-                    requireNonNull(survivor),
-                    ends.basis(),
-                    "the copy was " + fault.get() + " when the one in "
-                            + order.copy().tier() + " was to be deleted");
+            return new BasisLost("the copy was " + fault.get() + " when the one in "
+                    + order.copy().tier() + " was to be deleted");
         }
         if (order.unfinished() != null) {
             // First, since nothing would remember it once this copy has gone.
-            ends.basis().delete(order.unfinished().objectKey());
+            String catalogId = "";
+            ends.basis()
+                    .delete(CopyNames.marked(
+                                    order.unfinished(), catalogId, order.blob().sha256())
+                            .objectKey());
         }
         ends.tier().delete(order.copy().objectKey());
         return Done.of(

@@ -4,7 +4,6 @@ import static dev.weir.testing.Samples.NOON;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
-import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.ledger.Terms;
@@ -136,24 +135,6 @@ class PopulateTest extends WithTiers {
         assertThat(archive.events(EventType.REQUEST_FAILED))
                 .map(LedgerEvent::reason)
                 .containsExactly("it is larger than the capacity of the tier hot");
-    }
-
-    @Test
-    void aTierThatWasPointedElsewhereWritesNoCopyOff() throws Exception {
-        start(PLAIN, "cold", "a");
-        archive.others.replaceAll(row -> row.event().type() != EventType.STORED
-                ? row
-                : ReadBack.of(Samples.event(
-                        EventType.STORED, row.event().granule(), row.event().copy(), NOON)));
-        archive.stores.cold.objects.clear();
-        archive.restart(null);
-
-        populate("mine", "a", DAY);
-        archive.settle();
-
-        assertThat(archive.events(EventType.COPY_LOST)).isEmpty();
-        assertThat(archive.events(EventType.TRANSFER_FAILED).get(0).reason())
-                .endsWith("the tier cold had another uri when it was stored");
     }
 
     @Test

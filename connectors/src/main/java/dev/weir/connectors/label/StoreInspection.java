@@ -1,0 +1,152 @@
+package dev.weir.connectors.label;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.connectors.store.FolderStore;
+import dev.weir.model.store.StoreMemory;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Holds a store's label against what a catalog knows. It changes neither. */
+final class StoreInspection {
+    private static final String GET_BACK =
+            " If that catalog is lost, get it back with weir catalog restore or weir catalog"
+                    + " rebuild --config FILE. Otherwise check this workflow's catalog and --home, or ";
+
+    private final StoreLocation location;
+    private final StoreMemory memory;
+    private final StoreMemory.@Nullable Recall catalog;
+    private final StoreMemory.@Nullable Known known;
+
+    private StoreInspection(StoreLocation location, StoreMemory memory) throws IOException {
+        this.location = location;
+        this.memory = memory;
+        this.catalog = memory.recall(location.name()).orElse(null);
+        this.known = catalog == null ? null : catalog.known();
+    }
+
+    /**
+     * Throws if the store or the catalog is out of reach.
+     *
+     * @param replaced an operator says that the tier is now this place, wherever its copies were
+     */
+    static StoreVerdict of(StoreLocation location, StoreMemory memory, boolean replaced) throws IOException {
+        StoreInspection inspection = new StoreInspection(location, memory);
+        return location.exists() ? inspection.existing(replaced) : inspection.absent();
+    }
+
+    /** Why a catalog that has been admitted may no longer use the store. */
+    static Optional<String> supersession(StoreLocation location, StoreLabel label, StoreMemory.Recall catalog) {
+        return label.successorOf(catalog.identity())
+                .map(successor -> location.title() + " now belongs to " + successor.shown()
+                        + ", which was restored or rebuilt and has run since. Use that catalog. To go on with this one"
+                        + " instead, stop the other and run weir catalog rebuild --config FILE here.");
+    }
+
+    private StoreVerdict absent() throws IOException {
+        if (wasUsedHere()) {
+            if (location.exists()) {
+                // Another task has made it since the first look.
+                return existing(false);
+            }
+            throw FolderStore.notMounted(requireNonNull(location.folder()));
+        }
+        CopySample sample = sample();
+        return sample.copies() > 0
+                ? wrongPlace(StoreLabel.NONE, sample, sample.anyPlace().orElseThrow())
+                : verdict(StoreVerdict.Kind.UNUSED, "", StoreLabel.NONE);
+    }
+
+    private StoreVerdict existing(boolean replaced) throws IOException {
+        StoreLabel label = StoreLabel.read(location.store());
+        boolean formatOne = false;
+        boolean moved = hasStoreId() && !location.isSpool() && !wasUsedHere();
+        if (known == null || !known.storeId().equals(label.storeId())) {
+            CopySample sample = sample();
+            Optional<String> elsewhere = hasStoreId() ? sample.anyPlace() : sample.placeMissingFrom(location.store());
+            if (elsewhere.isPresent() && !replaced) {
+                return wrongPlace(label, sample, elsewhere.get());
+            }
+            moved = sample.hasPlaceOtherThan(location.uri());
+            formatOne = sample.hasFormatOne()
+                    && (elsewhere.isEmpty()
+                            || sample.placeMissingFrom(location.store()).isEmpty());
+        }
+        Optional<String> objection = otherOwner(label, formatOne);
+        return objection.isPresent()
+                ? verdict(StoreVerdict.Kind.TAKEN, objection.get(), label)
+                : new StoreVerdict(StoreVerdict.Kind.USABLE, "", label, catalog, formatOne, moved);
+    }
+
+    /** A catalog whose copies of format 1 lie there is let in beside any other, so that the store shows both. */
+    private Optional<String> otherOwner(StoreLabel label, boolean formatOne) throws IOException {
+        String family = catalog == null ? "" : catalog.identity().family();
+        List<StoreUser> rivals = label.users().stream()
+                .filter(user -> location.isSpool() || user.site().equals(location.site()))
+                .toList();
+        if (formatOne || rivals.stream().anyMatch(user -> user.family().equals(family))) {
+            return supersession(location, label, requireNonNull(catalog));
+        }
+        String otherwise =
+                location.isSpool() ? "give it a spool of its own." : "give it a different site: to share the tier.";
+        if (!rivals.isEmpty()) {
+            StoreUser rival = rivals.get(0);
+            return Optional.of(location.title() + " is used by another catalog, " + rival.catalog() + ", as the site "
+                    + rival.site() + "." + GET_BACK + otherwise + " To give that catalog up for good, delete "
+                    + location.shown() + "/" + StoreLabel.USERS + rival.id() + ".*");
+        }
+        if ((catalog == null || catalog.empty()) && !wasUsedHere() && UnlabelledUse.shows(location, label)) {
+            return Optional.of(location.title() + " holds the blobs of another catalog, and this catalog is empty."
+                    + GET_BACK + otherwise);
+        }
+        return catalog == null ? Optional.empty() : supersession(location, label, catalog);
+    }
+
+    private StoreVerdict wrongPlace(StoreLabel label, CopySample sample, String writtenAt) {
+        String copies = sample.copies() + (sample.copies() == 1 ? " copy" : " copies");
+        String was = known != null && hasStoreId() ? known.uri() : writtenAt;
+        if (location.ships()) {
+            return verdict(
+                    StoreVerdict.Kind.WRONG_PLACE,
+                    location.title() + " does not hold the copies that went by disk to " + was
+                            + ", so they cannot be read or deleted from this machine. Mount that place as the tier's uri.",
+                    label);
+        }
+        Path folder = location.folder();
+        return verdict(
+                StoreVerdict.Kind.WRONG_PLACE,
+                location.title() + " is not the store that holds its " + copies + ", which was at " + was
+                        + ". Correct the tier's uri or mount its disk; if you moved the store, move its .weir folder too."
+                        + " If this place is to take over from that store, "
+                        + (location.exists()
+                                ? ""
+                                : "create the folder " + requireNonNull(folder).resolve(FolderStore.MARKER) + " and ")
+                        + "run weir verify --repair --tier " + location.name() + " --replaced",
+                label);
+    }
+
+    /** Empty where the ledger need not be read: no copy is written before the catalog knows its store's id, except by disk. */
+    private CopySample sample() throws IOException {
+        boolean stillUnused = known != null && !hasStoreId() && known.uri().equals(location.uri()) && !location.ships();
+        return catalog == null || location.isSpool() || stillUnused
+                ? new CopySample()
+                : CopySample.of(memory, location.name());
+    }
+
+    private boolean hasStoreId() {
+        return known != null && !known.storeId().isEmpty();
+    }
+
+    private boolean wasUsedHere() {
+        return (known != null && hasStoreId())
+                ? known.uri().equals(location.uri())
+                : catalog != null && catalog.formatOneFolders().contains(location.uri());
+    }
+
+    private StoreVerdict verdict(StoreVerdict.Kind kind, String refusal, StoreLabel label) {
+        return new StoreVerdict(kind, refusal, label, catalog, false, false);
+    }
+}
