@@ -90,7 +90,7 @@ final class NoticeGraph {
                 .toList();
         return sources.add(
                 NoticeEvent.class,
-                position -> NoticeFeeds.open(source, parts.once(), position, parts.clock()),
+                position -> NoticeFeeds.open(source, parts.stores()::spool, parts.once(), position, parts.clock()),
                 (source.source() instanceof CmrSpec ? "CMR poller (" : "Notices (") + names + ")",
                 "notices-" + source.id(),
                 reportsFor);

@@ -4,6 +4,7 @@ import dev.weir.connectors.notice.NoticeReader;
 import dev.weir.connectors.notice.NoticeTally;
 import dev.weir.model.feed.Feed;
 import dev.weir.model.notice.NoticeEvent;
+import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.Failures;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.FolderSpec;
@@ -19,9 +20,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Watches a folder for granule messages, as JSON or JSON Lines. It never changes the folder. */
+/** Watches a folder for granule messages, as JSON or JSON Lines. It only reads the folder. */
 public final class FolderNoticeFeed implements Feed<NoticeEvent> {
     private static final int MAX_FILES_PER_POLL = 500;
     private static final int MAX_BYTES_PER_POLL = 4 << 20;
@@ -35,14 +37,25 @@ public final class FolderNoticeFeed implements Feed<NoticeEvent> {
     private final MessageQueue queue = new MessageQueue();
     private final MessageDiscovery discovery;
     private final MessageIntake intake;
+    private final @Nullable BlobStore spool;
     private byte @Nullable [] position;
     private boolean reachable;
     private String scanTrouble = "";
 
-    /** With {@code once}, it takes only the files that are there at the start. */
+    /**
+     * With {@code once}, it takes only the files that are there at the start.
+     *
+     * @param spool which it takes ownership of, for its notes of {@link FreedFiles}; null where Weir deletes no input
+     */
     public FolderNoticeFeed(
-            FolderSpec folder, List<CollectionSpec> sharing, boolean once, byte @Nullable [] position, Clock clock) {
+            FolderSpec folder,
+            List<CollectionSpec> sharing,
+            @Nullable BlobStore spool,
+            boolean once,
+            byte @Nullable [] position,
+            Clock clock) {
         this.root = Path.of(folder.folder());
+        this.spool = spool;
         this.once = once;
         this.clock = clock;
         this.position = position;
@@ -52,7 +65,8 @@ public final class FolderNoticeFeed implements Feed<NoticeEvent> {
         NoticeReader notices = new NoticeReader(sharing);
         discovery = new MessageDiscovery(
                 FolderScanner.ofMessages(root, cameras), cameras, once, notices, memory, queue, clock);
-        intake = new MessageIntake(notices, memory, queue, discovery, folder.settle(), once);
+        Predicate<FileVersion> freed = spool == null ? file -> false : new FreedFiles(spool)::contains;
+        intake = new MessageIntake(notices, memory, queue, discovery, folder.settle(), once, freed);
     }
 
     /** How many files a first scan would look at. */
@@ -92,7 +106,9 @@ public final class FolderNoticeFeed implements Feed<NoticeEvent> {
 
     @Override
     public void close() throws IOException {
-        discovery.close();
+        try (spool) {
+            discovery.close();
+        }
     }
 
     /** Returns whether that ended a pass. */

@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Takes message files off the queue: each is read, refused, known as a sidecar, or left for a later try. */
 final class MessageIntake {
@@ -29,6 +30,7 @@ final class MessageIntake {
     private final MessageDiscovery discovery;
     private final Duration settle;
     private final boolean once;
+    private final Predicate<FileVersion> freed;
     private final Map<Path, String> faults = new LinkedHashMap<>();
 
     MessageIntake(
@@ -37,7 +39,9 @@ final class MessageIntake {
             MessageQueue queue,
             MessageDiscovery discovery,
             Duration settle,
-            boolean once) {
+            boolean once,
+            Predicate<FileVersion> freed) {
+        this.freed = freed;
         this.reader = new MessageFileReader(notices, memory.bookmarks);
         this.memory = memory;
         this.queue = queue;
@@ -61,7 +65,9 @@ final class MessageIntake {
             discovery.deny(file.version);
             queue.remove(file);
         } catch (NoSuchFileException missing) {
-            if (discovery.hasGone(file)) {
+            if (freed.test(file.version)) {
+                queue.remove(file);
+            } else if (discovery.hasGone(file)) {
                 vanished(file, now, out);
             } else {
                 queue.rest(file, now.plus(RETRY));

@@ -6,6 +6,7 @@ import dev.weir.connectors.kafka.KafkaNoticeFeed;
 import dev.weir.connectors.kafka.TopicCheck;
 import dev.weir.model.feed.Feed;
 import dev.weir.model.notice.NoticeEvent;
+import dev.weir.model.store.BlobStore;
 import dev.weir.model.workflow.CmrSpec;
 import dev.weir.model.workflow.FolderSpec;
 import dev.weir.model.workflow.KafkaSpec;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Locale;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The feeds of notices. Each delivers at least once, and reports a passing fault as trouble rather than throw. */
@@ -26,8 +28,18 @@ public final class NoticeFeeds {
      * @param once whether to take only the input that is there at the start
      */
     public static Feed<NoticeEvent> open(NoticeSource source, boolean once, byte @Nullable [] position, Clock clock) {
+        return open(source, () -> null, once, position, clock);
+    }
+
+    /** The same for the job, in which a folder's feed reads from the spool which files Weir itself has deleted. */
+    public static Feed<NoticeEvent> open(
+            NoticeSource source,
+            Supplier<@Nullable BlobStore> spool,
+            boolean once,
+            byte @Nullable [] position,
+            Clock clock) {
         if (source.source() instanceof FolderSpec folder) {
-            return new FolderNoticeFeed(folder, source.collections(), once, position, clock);
+            return new FolderNoticeFeed(folder, source.collections(), spool.get(), once, position, clock);
         }
         if (source.source() instanceof KafkaSpec kafka) {
             return new KafkaNoticeFeed(kafka, source.collections(), once, position, clock);
