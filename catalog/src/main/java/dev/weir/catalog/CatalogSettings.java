@@ -18,6 +18,7 @@ import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.aws.AwsClientProperties;
 import org.apache.iceberg.aws.s3.S3FileIO;
 import org.apache.iceberg.aws.s3.S3FileIOProperties;
+import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
 /** The Iceberg properties of a catalog, with Weir's defaults filled in. They may hold secrets. */
@@ -91,6 +92,11 @@ public record CatalogSettings(Map<String, String> properties) implements Seriali
             properties.computeIfAbsent(S3FileIOProperties.ACCESS_KEY_ID, key -> s3.accessKeyId());
             properties.computeIfAbsent(S3FileIOProperties.SECRET_ACCESS_KEY, key -> s3.secretAccessKey());
         }
+    }
+
+    /** The warehouse's files, without the catalog. The caller closes it. */
+    public FileIO openFiles() {
+        return CatalogUtil.loadFileIO(properties.get(CatalogProperties.FILE_IO_IMPL), properties, null);
     }
 
     public @Nullable String warehouse() {

@@ -39,20 +39,20 @@ import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.exceptions.NoSuchTableException;
-import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.SupportsPrefixOperations;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.apache.iceberg.jdbc.UncheckedSQLException;
 import org.apache.iceberg.util.LocationUtil;
+import org.jspecify.annotations.Nullable;
 
 /** An open Iceberg catalog with Weir's tables in it. */
 public final class WeirCatalog implements Closeable {
-    private static final String CREATED_AT = "weir.created-at";
+    static final String CREATED_AT = "weir.created-at";
     private static final Pattern USER_IN_URI = Pattern.compile("(?!jdbc:sqlite:)[\\w:]+://[^?]*@");
     private static final int SET_UP_STEPS = 3;
-    private static final Map<String, String> TABLE_PROPERTIES = Map.of(
+    static final Map<String, String> TABLE_PROPERTIES = Map.of(
             TableProperties.FORMAT_VERSION,
             "2",
             TableFormat.PROPERTY,
@@ -136,21 +136,27 @@ public final class WeirCatalog implements Closeable {
     /** Creates the namespace and the tables that are missing, and leaves the others as they are. */
     public void createMissingTables() {
         checkWarehouse();
+        createNamespace();
+        for (WeirTable table : WeirTable.values()) {
+            ensure(() -> exists(table), () -> create(table.identifier(), table.schema(), byDay(table), null));
+        }
+    }
+
+    void createNamespace() {
         if (catalog instanceof SupportsNamespaces namespaces) {
             ensure(
                     () -> namespaces.namespaceExists(WeirTable.NAMESPACE),
                     () -> namespaces.createNamespace(WeirTable.NAMESPACE));
         }
-        for (WeirTable table : WeirTable.values()) {
-            PartitionSpec byDay =
-                    PartitionSpec.builderFor(table.schema()).day("written_at").build();
-            ensure(() -> exists(table), () -> create(table.identifier(), table.schema(), byDay));
-        }
+    }
+
+    static PartitionSpec byDay(WeirTable table) {
+        return PartitionSpec.builderFor(table.schema()).day("written_at").build();
     }
 
     /** Loads a table, which it first makes if there is none, or migrates if it is of an older format. */
     public Table findOrCreate(TableIdentifier name, Schema schema, PartitionSpec spec) {
-        ensure(() -> find(name).isPresent(), () -> create(name, schema, spec));
+        ensure(() -> find(name).isPresent(), () -> create(name, schema, spec, besideTheOthers(name)));
         Table table = find(name).orElseThrow();
         TableFormat.migrate(table, schema);
         return table;
@@ -170,10 +176,30 @@ public final class WeirCatalog implements Closeable {
         }
     }
 
-    private void create(TableIdentifier name, Schema schema, PartitionSpec spec) {
+    private void create(TableIdentifier name, Schema schema, PartitionSpec spec, @Nullable String location) {
         Map<String, String> properties = new HashMap<>(TABLE_PROPERTIES);
         properties.put(CREATED_AT, Instant.now().toString());
-        catalog.createTable(name, schema, spec, properties);
+        catalog.createTable(name, schema, spec, location, properties);
+    }
+
+    /** The tables of a catalog that was got back may have a folder of their own in the warehouse. */
+    private @Nullable String besideTheOthers(TableIdentifier name) {
+        return chosenWarehouse() == null
+                ? null
+                : load(WeirTable.GRANULES).location().replaceFirst("[^/]+$", name.name());
+    }
+
+    /** Null where the catalog chooses its tables' places itself, as a REST catalog does. */
+    public @Nullable String chosenWarehouse() {
+        return catalog instanceof JdbcCatalog ? settings.warehouse() : null;
+    }
+
+    public CatalogSettings settings() {
+        return settings;
+    }
+
+    Catalog iceberg() {
+        return catalog;
     }
 
     public Optional<Table> find(TableIdentifier name) {
@@ -226,14 +252,14 @@ public final class WeirCatalog implements Closeable {
             throw new UnrecoverableException(
                     "The catalog's tables lie in " + actual + ", not in its warehouse "
                             + settings.warehouse()
-                            + ". If this home is a copy, use the original. Otherwise give that place as the catalog's warehouse.");
+                            + ". If this home is a copy, use the original, or run weir catalog rebuild to make the copy take its place. Otherwise give that place as the catalog's warehouse.");
         });
     }
 
     /** Where the tables lie, if that is not the warehouse of the settings. Where a REST catalog keeps them is its own affair. */
     public Optional<String> otherWarehouse() {
-        String warehouse = settings.warehouse();
-        if (!(catalog instanceof JdbcCatalog) || warehouse == null || !exists(WeirTable.GRANULES)) {
+        String warehouse = chosenWarehouse();
+        if (warehouse == null || !exists(WeirTable.GRANULES)) {
             return Optional.empty();
         }
         String actual = load(WeirTable.GRANULES).location().replaceFirst("(/[^/]+){2}$", "");
@@ -255,7 +281,7 @@ public final class WeirCatalog implements Closeable {
         return LocationUtil.stripTrailingSlash(location).replaceFirst("^s3[an]:", "s3:");
     }
 
-    private void checkWarehouse() {
+    public void checkWarehouse() {
         if (catalog instanceof JdbcCatalog) {
             checkWarehouse(settings);
         }
@@ -265,8 +291,7 @@ public final class WeirCatalog implements Closeable {
     public static void checkWarehouse(CatalogSettings settings) {
         String warehouse = settings.warehouse();
         if (warehouse != null) {
-            Map<String, String> properties = settings.properties();
-            try (FileIO io = CatalogUtil.loadFileIO(properties.get(CatalogProperties.FILE_IO_IMPL), properties, null)) {
+            try (FileIO io = settings.openFiles()) {
                 if (io instanceof SupportsPrefixOperations remote) {
                     var unused = remote.listPrefix(warehouse).iterator().hasNext();
                 }
@@ -305,9 +330,13 @@ public final class WeirCatalog implements Closeable {
     private static <T> T withMetadata(Supplier<T> lookUp, Function<String, RuntimeException> failure) {
         try {
             return lookUp.get();
-        } catch (NotFoundException e) {
-            throw failure.apply("The catalog's tables are not where it recorded them (" + e.getMessage()
-                    + "). If this home was moved or renamed, move it back; if they lie on another disk, mount it.");
+        } catch (RuntimeException e) {
+            if (!CatalogDamage.isCauseOf(e)) {
+                throw e;
+            }
+            RuntimeException named = failure.apply(CatalogDamage.describe(e));
+            named.initCause(e);
+            throw named;
         }
     }
 

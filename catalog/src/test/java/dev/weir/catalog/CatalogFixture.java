@@ -68,7 +68,11 @@ public abstract class CatalogFixture {
     }
 
     protected void open(Path home) {
-        settings = settingsIn(home);
+        open(settingsIn(home));
+    }
+
+    protected void open(CatalogSettings other) {
+        settings = other;
         catalog = closer.register(WeirCatalog.open(settings));
     }
 

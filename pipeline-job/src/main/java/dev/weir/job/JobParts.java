@@ -9,6 +9,7 @@ import dev.weir.connectors.source.SourceProbe;
 import dev.weir.connectors.webhook.HttpWebhook;
 import dev.weir.model.camera.CameraEvent;
 import dev.weir.model.catalog.CatalogWriter;
+import dev.weir.model.catalog.Describer;
 import dev.weir.model.catalog.Mirror;
 import dev.weir.model.catalog.PurgeRules;
 import dev.weir.model.catalog.ReadBack;
@@ -74,6 +75,14 @@ public record JobParts(
                 once,
                 position,
                 clock);
+    }
+
+    Describer.Opener describers() {
+        return Descriptions.opener(workflow, catalog, clock);
+    }
+
+    public Descriptions descriptions() {
+        return new Descriptions(workflow, catalog, stores, clock);
     }
 
     public Mirror openMirror() {

@@ -42,7 +42,12 @@ final class LifecycleGraph {
                 .transform(
                         "Transfers",
                         TypeInformation.of(CatalogRow.class),
-                        new Transfers(parts.workflow(), parts.stores(), parts.vision(), parts::openMirror))
+                        new Transfers(
+                                parts.workflow(),
+                                parts.stores(),
+                                parts.vision(),
+                                parts::openMirror,
+                                parts.describers()))
                 .uid("transfers")
                 .setParallelism(1);
         DataStream<CatalogRow> evicted = lifecycle

@@ -1,7 +1,9 @@
 package dev.weir.job;
 
 import com.google.common.collect.Comparators;
+import dev.weir.catalog.CatalogDamage;
 import dev.weir.catalog.WeirCatalog;
+import dev.weir.catalog.backup.StoreReconciliation;
 import dev.weir.catalog.commit.IcebergWriter;
 import dev.weir.catalog.commit.WriterFence;
 import dev.weir.catalog.mirror.Enrolment;
@@ -15,7 +17,6 @@ import dev.weir.model.feed.Feed;
 import dev.weir.model.feed.Reading;
 import dev.weir.model.lifecycle.Tracker;
 import dev.weir.model.store.BlobStore;
-import dev.weir.model.store.Failures;
 import dev.weir.operators.Background;
 import java.io.IOException;
 import java.time.Duration;
@@ -66,7 +67,8 @@ final class Takeover implements Feed<ReadBack> {
                 throw e;
             }
             LOG.warn("Cannot take the catalog over", e);
-            outage = note.failed(outage, Failures.describe(e), parts.clock().instant());
+            outage =
+                    note.failed(outage, CatalogDamage.describe(e), parts.clock().instant());
             trouble = "nothing can be committed: " + outage.cause();
         }
         out.report(Reading.COMMIT_FAILURES, outage == null ? 0L : outage.failures());
@@ -88,6 +90,9 @@ final class Takeover implements Feed<ReadBack> {
         try {
             Enrolment.reserve(parts.workflow().site(), catalog);
             String token = WriterFence.takeOver(catalog);
+            parts.descriptions().catchUp(catalog);
+            StoreReconciliation.runIfDue(
+                    catalog, spool, parts.workflow().site(), parts.clock().instant());
             Feed<ReadBack> feed =
                     new ReadBackFeed(catalog, token, new Tracker(parts.workflow()).policyId(), position, parts.clock());
             PackingRecovery.run(spool, catalog::catalogedSpoolKeys);

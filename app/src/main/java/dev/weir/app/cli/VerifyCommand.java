@@ -7,9 +7,11 @@ import dev.weir.app.sql.CatalogSql;
 import dev.weir.app.verify.Report;
 import dev.weir.app.verify.Verification;
 import dev.weir.catalog.WeirCatalog;
+import dev.weir.job.Descriptions;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -39,6 +41,15 @@ final class VerifyCommand extends CatalogCommand {
     void run(Deployment deployment, WeirCatalog catalog, CatalogSql sql) throws IOException, SQLException {
         if (replaced && (!repair || tier == null)) {
             throw CommandFailure.usage("--replaced needs --repair, and --tier with the store that was replaced.");
+        }
+        Set<String> ahead = repair
+                ? Descriptions.of(deployment.workflow(), deployment.catalogSettings(), clock)
+                        .ahead(catalog)
+                : Set.of();
+        if (!ahead.isEmpty()) {
+            throw CommandFailure.failed(
+                    "The description in " + String.join(" and ", ahead) + " is later than this catalog, so a repair"
+                            + " could write off copies that have only moved. Run weir catalog rebuild, or start the job, first.");
         }
         Duration pause = jobIsStopped(deployment) ? Duration.ZERO : PAUSE;
         Verification.Setting setting = new Verification.Setting(

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.app.CommandFailure;
 import dev.weir.app.output.Text;
+import dev.weir.catalog.CatalogDamage;
 import dev.weir.job.workflow.WorkflowException;
-import dev.weir.model.store.Failures;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;
@@ -42,6 +42,7 @@ import picocli.CommandLine.Command;
             HoldCommand.class,
             UnholdCommand.class,
             VerifyCommand.class,
+            CatalogCopyCommand.class,
             ShipCommand.class,
             SendCommand.class,
             ConsoleCommand.class,
@@ -74,7 +75,7 @@ public final class Weir {
         boolean forUsers = failure instanceof CommandFailure
                 || failure instanceof WorkflowException
                 || failure instanceof SQLException;
-        String message = forUsers ? String.valueOf(failure.getMessage()) : Failures.describe(failure);
+        String message = forUsers ? String.valueOf(failure.getMessage()) : CatalogDamage.describe(failure);
         err.println("weir: " + message.lines().map(Text::printable).collect(Collectors.joining("\n")));
         if (failure instanceof CommandFailure known) {
             return known.exitCode();

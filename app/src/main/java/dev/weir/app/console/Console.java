@@ -40,12 +40,14 @@ public final class Console implements AutoCloseable {
     public record Options(String host, @Nullable Integer port) {}
 
     private final Catalogs catalogs;
+    private final ChangeDescriber describer;
     private final Gate gate;
     private final Javalin server;
     private final URI address;
 
     private Console(Catalogs catalogs, Gate gate, Javalin server, URI address) {
         this.catalogs = catalogs;
+        this.describer = new ChangeDescriber(catalogs);
         this.gate = gate;
         this.server = server;
         this.address = address;
@@ -81,6 +83,7 @@ public final class Console implements AutoCloseable {
     @Override
     public void close() {
         server.stop();
+        describer.close();
         catalogs.close();
     }
 

@@ -41,6 +41,8 @@ import org.slf4j.LoggerFactory;
 /** One run of a workflow in a home, from its checks to its summary. */
 public final class EmbeddedRun {
     private static final Logger LOG = LoggerFactory.getLogger(EmbeddedRun.class);
+    private static final Duration LAST_DESCRIPTIONS = Duration.ofMinutes(10);
+    private static final Duration HURRIED_DESCRIPTIONS = Duration.ofSeconds(10);
 
     /**
      * How to run.
@@ -109,6 +111,10 @@ public final class EmbeddedRun {
             progress.clear();
             flink.stop();
         }
+        // The job's last commits come after its last descriptions.
+        parts.descriptions()
+                .update(options.once() && result.failure() == null ? LAST_DESCRIPTIONS : HURRIED_DESCRIPTIONS)
+                .forEach(note -> err.println("Note: " + Text.printable(note)));
         if (options.once()
                 && result.failure() == null
                 && stop.getCount() > 0

@@ -1,5 +1,6 @@
 package dev.weir.catalog.commit;
 
+import java.util.Optional;
 import org.apache.iceberg.ContentFileParser;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
@@ -10,7 +11,7 @@ import org.apache.iceberg.util.JsonUtil;
  * Commits granules and their detections as one, though Iceberg commits one table at a time. The commit of the granules
  * names the file of detections, so any later run can add that file, with or without Flink state.
  */
-final class LinkedCommit {
+public final class LinkedCommit {
     /** On {@code granules}: the newest file of detections that is owed. On {@code detections}: the newest added. */
     private static final String LINKED_FILE = "weir.linked-file";
 
@@ -22,12 +23,21 @@ final class LinkedCommit {
 
     /** Adds the owed file, unless it has been added. */
     static void finish(Table granules, Table detections) {
-        String owed = granules.properties().get(LINKED_FILE);
-        if (owed != null && !owed.equals(detections.properties().get(LINKED_FILE))) {
-            DataFile file =
-                    JsonUtil.parse(owed, json -> (DataFile) ContentFileParser.fromJson(json, detections.specs()));
-            append(detections, file, owed);
-        }
+        String link = linkOf(granules);
+        owed(granules, detections).ifPresent(file -> append(detections, file, link));
+    }
+
+    /** It changes with each commit of granules that have detections. */
+    public static String linkOf(Table table) {
+        return table.properties().getOrDefault(LINKED_FILE, "");
+    }
+
+    /** The file that the newest commit of granules names, unless it has been added. */
+    public static Optional<DataFile> owed(Table granules, Table detections) {
+        return Optional.of(linkOf(granules))
+                .filter(link -> !link.isEmpty() && !link.equals(linkOf(detections)))
+                .map(link ->
+                        JsonUtil.parse(link, json -> (DataFile) ContentFileParser.fromJson(json, detections.specs())));
     }
 
     private static void append(Table table, DataFile file, String link) {

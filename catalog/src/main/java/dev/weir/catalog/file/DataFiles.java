@@ -21,6 +21,7 @@ import org.apache.iceberg.data.parquet.GenericParquetReaders;
 import org.apache.iceberg.data.parquet.GenericParquetWriter;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.util.DateTimeUtil;
@@ -29,7 +30,10 @@ import org.jspecify.annotations.Nullable;
 /** Reads and writes the tables' Parquet files. */
 public final class DataFiles {
     private static final String ID = "granule_id";
-    private static final long FILTERED_FROM = 1000;
+
+    /** A file of this many rows gets Bloom filters. */
+    public static final int FILTERED_FROM = 1000;
+
     private static final long IDS_IN_A_ROW_GROUP = 50_000;
 
     private DataFiles() {}
@@ -83,7 +87,11 @@ public final class DataFiles {
     }
 
     public static CloseableIterable<Record> read(Table table, DataFile file, Schema schema) {
-        return Parquet.read(table.io().newInputFile(file))
+        return read(table.io().newInputFile(file), schema);
+    }
+
+    public static CloseableIterable<Record> read(InputFile file, Schema schema) {
+        return Parquet.read(file)
                 .project(schema)
                 .createReaderFunc(type -> GenericParquetReaders.buildReader(schema, type))
                 .build();

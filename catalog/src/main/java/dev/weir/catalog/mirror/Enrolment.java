@@ -6,6 +6,7 @@ import dev.weir.catalog.TableFormat;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.commit.WriterFence;
 import dev.weir.catalog.table.WeirTable;
+import dev.weir.model.catalog.CatalogIdentity;
 import dev.weir.model.catalog.UnrecoverableException;
 import java.io.IOException;
 import java.util.List;
@@ -53,6 +54,29 @@ public final class Enrolment {
                 .map(centre::load)
                 .anyMatch(table -> TableFormat.isOlder(table)
                         && table.properties().keySet().stream().anyMatch(key -> key.startsWith(OWN)));
+    }
+
+    /** A site's name is tied to a family of catalogs, of which only the latest generation may mirror. */
+    static void admitCatalog(String site, CatalogIdentity own, Table centralLedger) throws IOException {
+        CatalogIdentity known =
+                Sites.catalogOf(site, centralLedger.properties()).orElse(null);
+        if (own.equals(known)) {
+            return;
+        }
+        if (known != null && !known.family().equals(own.family())) {
+            throw new IOException("it has a site " + site + " with another catalog. Get that one back with weir catalog"
+                    + " rebuild, or give this site a new name");
+        }
+        if (known != null && known.generation() >= own.generation()) {
+            throw new IOException(
+                    "a catalog that was restored or rebuilt has taken this one's place as the site " + site);
+        }
+        Optional<String> otherName = Sites.nameOf(own.family(), centralLedger.properties());
+        if (known == null && otherName.isPresent()) {
+            throw new IOException("it knows this catalog as the site " + otherName.get()
+                    + ", and would get its rows twice. Keep that name");
+        }
+        Sites.recordCatalog(site, own, centralLedger);
     }
 
     /** For each commit of a site too, since the centre may start after the site's check. */

@@ -73,6 +73,7 @@ public final class IcebergMirror implements Mirror {
         private final Map<WeirTable, Long> sentThrough = new EnumMap<>(WeirTable.class);
 
         private long requestsSeen = Appends.NONE;
+        private boolean admitted;
         private Instant heardAt = Instant.MIN;
 
         Session() throws IOException {
@@ -98,6 +99,10 @@ public final class IcebergMirror implements Mirror {
         /** Requests come first, so that a hold is not kept waiting by days of rows. */
         void exchange(Wire wire) throws IOException {
             clockCheck.run(site, central(WeirTable.LEDGER), clock);
+            if (!admitted) {
+                Enrolment.admitCatalog(site, local.identity(), central(WeirTable.LEDGER));
+                admitted = true;
+            }
             requests.refresh();
             if (Appends.headOf(requests) != requestsSeen) {
                 requestsSeen = Appends.headOf(requests);
@@ -133,7 +138,7 @@ public final class IcebergMirror implements Mirror {
         }
 
         private TableSender senderOf(WeirTable which) throws IOException {
-            return new TableSender(site, local(which), central(which), clock);
+            return new TableSender(site, which, local(which), central(which), clock);
         }
 
         private Table local(WeirTable which) {

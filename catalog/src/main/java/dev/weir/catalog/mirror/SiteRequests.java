@@ -8,12 +8,15 @@ import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.commit.IcebergWriter;
 import dev.weir.catalog.commit.SnapshotExpiry;
 import dev.weir.catalog.file.DataFiles;
+import dev.weir.catalog.table.GranuleRows;
 import dev.weir.catalog.table.LedgerRows;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.ledger.LedgerEvent;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFiles;
@@ -30,7 +33,10 @@ import org.apache.iceberg.io.CloseableIterable;
  * ledger, and deletes them once it has them. A crash in between repeats them, which changes nothing.
  */
 public final class SiteRequests {
-    private static final TableIdentifier NAME = TableIdentifier.of(WeirTable.NAMESPACE, "site_requests");
+    /** A request that was made this long before its site was last heard from has surely reached it. */
+    private static final Duration SURELY_TAKEN_UP = Duration.ofHours(1);
+
+    public static final TableIdentifier NAME = TableIdentifier.of(WeirTable.NAMESPACE, "site_requests");
 
     private SiteRequests() {}
 
@@ -51,13 +57,43 @@ public final class SiteRequests {
                     Iterables.transform(bySite.get(site), event -> LedgerRows.write(ledger.schema(), event, site, now));
             recorded.appendFile(DataFiles.write(ledger, DataFiles.partitionOf(ledger, now), rows));
             if (!site.equals(own)) {
-                PartitionData partition = new PartitionData(requests.spec().partitionType());
-                partition.set(0, site);
-                waiting.appendFile(DataFiles.write(requests, partition, rows));
+                waiting.appendFile(write(requests, site, rows));
             }
         }
         waiting.commit();
         recorded.commit();
+    }
+
+    /** Of a centre that was got back: sends each site the users' rows that it may not have taken up yet. */
+    public static void sendAgain(WeirCatalog centre) throws IOException {
+        Map<String, Instant> heard = centre.sites();
+        if (heard.isEmpty()) {
+            return;
+        }
+        Table ledger = centre.load(WeirTable.LEDGER);
+        Multimap<String, Record> bySite = com.google.common.collect.ArrayListMultimap.create();
+        try (CloseableIterable<Record> rows = DataFiles.read(ledger, DataFiles.of(ledger, ledger.currentSnapshot()))) {
+            for (Record row : rows) {
+                String site = (String) row.getField("site");
+                if (heard.containsKey(site)
+                        && !LedgerEvent.JOB.equals(row.getField("actor"))
+                        && GranuleRows.writtenAt(row).isAfter(heard.get(site).minus(SURELY_TAKEN_UP))) {
+                    bySite.put(site, row);
+                }
+            }
+        }
+        Table requests = in(centre);
+        AppendFiles waiting = requests.newAppend();
+        for (String site : bySite.keySet()) {
+            waiting.appendFile(write(requests, site, bySite.get(site)));
+        }
+        waiting.commit();
+    }
+
+    private static DataFile write(Table requests, String site, Iterable<Record> rows) throws IOException {
+        PartitionData partition = new PartitionData(requests.spec().partitionType());
+        partition.set(0, site);
+        return DataFiles.write(requests, partition, rows);
     }
 
     /** How many rows wait for each site. */

@@ -6,12 +6,16 @@ import com.google.common.collect.Iterables;
 import dev.weir.catalog.commit.MirrorMarks;
 import dev.weir.catalog.commit.WriterFence;
 import dev.weir.catalog.file.DataFiles;
+import dev.weir.catalog.table.KnownRows;
+import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.store.Wire;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
@@ -30,6 +34,7 @@ final class TableSender {
     private static final int COMMIT_BYTES = 32 << 10;
 
     private final String site;
+    private final WeirTable which;
     private final Table local;
     private final Table central;
     private final Clock clock;
@@ -37,20 +42,28 @@ final class TableSender {
     private final List<DataFile> unsent;
 
     /** Settles what is to be sent. */
-    TableSender(String site, Table local, Table central, Clock clock) throws IOException {
+    TableSender(String site, WeirTable which, Table local, Table central, Clock clock) throws IOException {
         this.site = site;
+        this.which = which;
         this.local = local;
         this.central = central;
         this.clock = clock;
         central.refresh();
         position = Sites.positionOf(site, central.properties());
         local.refresh();
-        requireSameHistory();
+        if (sent() != Sites.UNKNOWN && !sharesHistory()) {
+            // First, since the marks that are set next would hide the difference.
+            commit(List.of(), Sites.UNKNOWN, Wire.UNLIMITED);
+        }
         unsent = MirrorMarks.setAfter(sent(), local);
     }
 
     /** Files of one sequence number go together, since the position cannot tell them apart. */
     void send(Wire wire) throws IOException {
+        if (sent() == Sites.UNKNOWN) {
+            sendWhatIsMissing(wire);
+            return;
+        }
         List<DataFile> batch = new ArrayList<>();
         long bytes = 0;
         for (int i = 0; i < unsent.size(); i++) {
@@ -76,30 +89,28 @@ final class TableSender {
         return position.map(Sites.Position::sequenceNumber).orElse(0L);
     }
 
-    private void requireSameHistory() throws IOException {
-        Optional<String> earlierName =
-                position.isPresent() ? Optional.empty() : Sites.nameOf(local.uuid(), central.properties());
-        if (earlierName.isPresent()) {
-            throw new IOException("it knows this catalog as the site " + earlierName.get()
-                    + ", and would get its rows twice. Keep that name");
-        }
-        if (position.isPresent() && !position.get().table().equals(local.uuid())) {
-            throw new IOException("it has a site " + site + " with another catalog. Give this site a new name");
-        }
-        // The mark is set before anything is sent, and only after this check.
-        if (sent() > MirrorMarks.of(local.properties()).sending()) {
-            throw new IOException(
-                    "it has rows of " + site
-                            + " that this catalog lacks, as after a restore from a backup. Mirror to a new catalog, or start a new home under a new name");
-        }
-        if (sent() > 0 && sent() < MirrorMarks.of(local.properties()).sent()) {
-            throw new IOException("it has lost rows that " + site
-                    + " had sent, as after a restore from a backup. Mirror to a new catalog");
-        }
+    /** False after either catalog was restored, rebuilt or put back from a copy. The mark is set before anything is sent. */
+    private boolean sharesHistory() {
+        MirrorMarks marks = MirrorMarks.of(local.properties());
+        return position.isEmpty()
+                || (position.get().table().equals(local.uuid())
+                        && sent() <= marks.sending()
+                        && (sent() == 0 || sent() >= marks.sent()));
+    }
+
+    /** Compares all rows with the centre's, and sends the missing ones in one commit, since no position lies in between. */
+    private void sendWhatIsMissing(Wire wire) throws IOException {
+        KnownRows known = KnownRows.in(which, central, row -> site.equals(row.getField("site")));
+        long through = unsent.isEmpty() ? 0 : unsent.get(unsent.size() - 1).dataSequenceNumber();
+        commit(unsent, row -> !known.has(row), through, wire);
+    }
+
+    private void commit(List<DataFile> files, long through, Wire wire) throws IOException {
+        commit(files, row -> true, through, wire);
     }
 
     /** Small files are joined, since most of each is its footer. */
-    private void commit(List<DataFile> files, long through, Wire wire) throws IOException {
+    private void commit(List<DataFile> files, Predicate<Record> wanted, long through, Wire wire) throws IOException {
         Optional<Sites.Position> expected = position;
         // An earlier run's commit may still be under way.
         Transaction commit = WriterFence.guard(central, (base, next) -> {
@@ -117,8 +128,12 @@ final class TableSender {
                     .collect(Collectors.groupingBy(file -> file.partition().get(0, Integer.class)))
                     .values()) {
                 try (CloseableIterable<Record> rows = DataFiles.read(local, day)) {
-                    written.add(DataFiles.write(
-                            central, day.get(0).partition(), Iterables.transform(rows, this::ofThisSite)));
+                    Iterator<Record> toSend = Iterables.transform(
+                                    Iterables.filter(rows, wanted::test), this::ofThisSite)
+                            .iterator();
+                    if (toSend.hasNext()) {
+                        written.add(DataFiles.write(central, day.get(0).partition(), () -> toSend));
+                    }
                 }
             }
             written.forEach(append::appendFile);

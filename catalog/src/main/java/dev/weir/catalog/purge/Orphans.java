@@ -2,16 +2,12 @@ package dev.weir.catalog.purge;
 
 import static com.google.common.base.Preconditions.checkState;
 
-import com.fasterxml.jackson.core.JacksonException;
-import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
 import dev.weir.catalog.commit.SnapshotExpiry;
-import dev.weir.catalog.file.DurableFileIO;
-import java.io.File;
+import dev.weir.catalog.file.WarehouseFiles;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -25,12 +21,9 @@ import org.apache.iceberg.ReachableFileUtil;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FileInfo;
-import org.apache.iceberg.io.SupportsPrefixOperations;
 import org.apache.iceberg.util.PropertyUtil;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -90,7 +83,7 @@ public final class Orphans {
                 .collect(Collectors.toSet());
         Set<String> names = versions.stream().map(Orphans::nameOf).collect(Collectors.toSet());
         return versions.stream()
-                .filter(location -> read(table, location)
+                .filter(location -> WarehouseFiles.metadataAt(location, table.io())
                         .filter(version -> isOfAnotherTable(version, table) || endsALine(version, names))
                         .isPresent())
                 .findAny();
@@ -106,20 +99,6 @@ public final class Orphans {
                         .takeWhile(earlier -> strays.contains(nameOf(earlier.file())))
                         .count()
                 >= 2;
-    }
-
-    /** Empty for a file that a crash has cut short, or that has just gone. */
-    private static Optional<TableMetadata> read(Table table, String location) {
-        try {
-            return Optional.of(TableMetadataParser.read(table.io(), location));
-        } catch (RuntimeException failure) {
-            if (failure instanceof NotFoundException
-                    || Throwables.getCausalChain(failure).stream().anyMatch(JacksonException.class::isInstance)
-                    || table.io().newInputFile(location).getLength() == 0) {
-                return Optional.empty();
-            }
-            throw failure;
-        }
     }
 
     /** By their names alone, which are unique, since one location can be spelled in several ways. */
@@ -143,21 +122,7 @@ public final class Orphans {
     }
 
     private static List<FileInfo> list(Table table, String folder) {
-        String location = table.location() + "/" + folder + "/";
-        if (table.io() instanceof SupportsPrefixOperations remote) {
-            return Lists.newArrayList(remote.listPrefix(location));
-        }
-        List<FileInfo> files = new ArrayList<>();
-        if (DurableFileIO.isLocal(location)) {
-            for (File file : com.google.common.io.Files.fileTraverser()
-                    .depthFirstPreOrder(DurableFileIO.pathOf(location).toFile())) {
-                if (file.isFile()) {
-                    files.add(
-                            new FileInfo(DurableFileIO.locationOf(file.toPath()), file.length(), file.lastModified()));
-                }
-            }
-        }
-        return files;
+        return WarehouseFiles.below(table.location() + "/" + folder + "/", table.io());
     }
 
     private static String nameOf(String location) {

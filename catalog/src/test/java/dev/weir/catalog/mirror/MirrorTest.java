@@ -111,7 +111,7 @@ class MirrorTest extends CatalogFixture {
         create(dir.resolve("other"));
         commitOne();
 
-        assertThatThrownBy(() -> exchange("north")).hasMessageContaining("Give this site a new name");
+        assertThatThrownBy(() -> exchange("north")).hasMessageContaining("give this site a new name");
 
         exchange("south");
         assertThat(atCentre(WeirTable.GRANULES, "site")).containsExactlyInAnyOrder("north", "south");
@@ -141,8 +141,8 @@ class MirrorTest extends CatalogFixture {
         commitOne();
         try (WeirCatalog centre = WeirCatalog.open(central)) {
             centre.createTables();
-            TableSender sender =
-                    new TableSender("north", catalog.load(WeirTable.LEDGER), centre.load(WeirTable.LEDGER), clock);
+            TableSender sender = new TableSender(
+                    "north", WeirTable.LEDGER, catalog.load(WeirTable.LEDGER), centre.load(WeirTable.LEDGER), clock);
             Enrolment.reserve("north", centre);
 
             assertThatThrownBy(() -> sender.send(Wire.UNLIMITED)).hasMessageContaining("Give this site another name");
@@ -182,23 +182,6 @@ class MirrorTest extends CatalogFixture {
         central = centralWith(Files.createSymbolicLink(dir.resolve("link"), meant) + "/");
         exchange("north");
         assertThat(atCentre(WeirTable.GRANULES, "site")).containsExactly("north");
-    }
-
-    @Test
-    void aSiteThatWasRolledBackStaysRefusedHoweverMuchItCommits() throws IOException {
-        commitOne();
-        exchange("north");
-        Table ledger = catalog.load(WeirTable.LEDGER);
-        String marksOfTheBackup = ledger.properties().get("weir.mirror");
-        commitOne();
-        exchange("north");
-        catalog.load(WeirTable.LEDGER)
-                .updateProperties()
-                .set("weir.mirror", marksOfTheBackup)
-                .commit();
-        commitOne();
-
-        assertThatThrownBy(() -> exchange("north")).hasMessageContaining("as after a restore from a backup");
     }
 
     @Test

@@ -76,4 +76,11 @@ public record Workflow(
     public String toString() {
         return "Workflow[site=" + site + "]";
     }
+
+    /** Those in which the job keeps a copy of the catalog. It may never reach one whose blobs go on disks. */
+    public List<TierSpec> describedTiers() {
+        return tiers.stream()
+                .filter(tier -> tier.described() && !ships(tier.link()))
+                .toList();
+    }
 }

@@ -65,9 +65,9 @@ final class Link {
     private static final Duration MAX_POLL = Duration.ofMinutes(5);
 
     final String name;
+    final Throttle throttle;
 
     private final List<Lane> lanes;
-    private final Throttle throttle;
     private final int slots;
     private final LinkQueue queue;
     private final Room room;

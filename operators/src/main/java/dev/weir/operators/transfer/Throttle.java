@@ -1,6 +1,7 @@
 package dev.weir.operators.transfer;
 
 import java.io.InterruptedIOException;
+import java.time.Duration;
 import java.util.PriorityQueue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -56,13 +57,18 @@ final class Throttle {
                 : (int) Math.max(1, Math.min(MAX_SLICE, bytesPerSecond / SLICES_PER_SECOND));
     }
 
+    /** How long the link takes to carry so many bytes. */
+    Duration timeFor(int bytes) {
+        return Duration.ofNanos(bytesPerSecond == null ? 0 : (long) Math.ceil(bytes * 1e9 / bytesPerSecond));
+    }
+
     /** Returns when the link has had the time to carry {@code bytes} more. */
     void acquire(Ticket ticket, int bytes) throws InterruptedIOException {
         if (bytesPerSecond == null) {
             return;
         }
         try {
-            pay(ticket, (long) Math.ceil(bytes * 1e9 / bytesPerSecond));
+            pay(ticket, timeFor(bytes).toNanos());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException();

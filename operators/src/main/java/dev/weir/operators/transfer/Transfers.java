@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.Iterables;
 import dev.weir.model.alarm.Vitals;
 import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.catalog.Describer;
 import dev.weir.model.catalog.Mirror;
 import dev.weir.model.feed.Reading;
 import dev.weir.model.ledger.Copy;
@@ -31,6 +32,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -62,6 +64,7 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
     private final Stores stores;
     private final Vision vision;
     private final Mirror.Opener mirrors;
+    private final Describer.Opener describers;
     private final SerializableSupplier<ExecutorService> workerFactory;
 
     private transient ListState<OrderChange.Growth> used;
@@ -74,6 +77,7 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
     private transient BlobStore spool;
     private transient @Nullable Mirror mirror;
     private transient Map<String, BlobStore> tiers;
+    private transient List<DescriptionSchedule> descriptions;
     private transient ExecutorService workers;
     private transient boolean caughtUp;
     private transient AtomicLong ordersOpen;
@@ -83,8 +87,9 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
     private transient AtomicReference<String> trouble;
 
     /** {@code mirrors} is used if the workflow has a mirror. */
-    public Transfers(Workflow workflow, Stores stores, Vision vision, Mirror.Opener mirrors) {
-        this(workflow, stores, vision, mirrors, () -> Background.workers("Transfer"));
+    public Transfers(
+            Workflow workflow, Stores stores, Vision vision, Mirror.Opener mirrors, Describer.Opener describers) {
+        this(workflow, stores, vision, mirrors, describers, () -> Background.workers("Transfer"));
     }
 
     public Transfers(
@@ -92,8 +97,10 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
             Stores stores,
             Vision vision,
             Mirror.Opener mirrors,
+            Describer.Opener describers,
             SerializableSupplier<ExecutorService> workerFactory) {
         this.mirrors = mirrors;
+        this.describers = describers;
         this.vision = vision;
         this.workflow = workflow;
         this.stores = stores;
@@ -124,6 +131,7 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
         spool = stores.spool();
         tiers = new HashMap<>();
         links = new HashMap<>();
+        descriptions = new ArrayList<>();
         workers = workerFactory.get();
         workflow.tiers().forEach(tier -> tiers.put(tier.name(), stores.tier(tier.name())));
         gauges = new Gauges(getMetricGroup());
@@ -139,6 +147,13 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
                             room,
                             new TaskHost(),
                             link.name().equals(LinkSpec.UPLINK) ? mirror : null));
+        }
+        for (TierSpec tier : workflow.tiers()) {
+            Link link = requireNonNull(links.get(tier.link()));
+            describers
+                    .open(tier.name(), requireNonNull(tiers.get(tier.name())))
+                    .ifPresent(describer ->
+                            descriptions.add(new DescriptionSchedule(tier.name(), describer, link, new TaskHost())));
         }
         ordersOpen = Readings.number(getMetricGroup(), Reading.ORDERS_OPEN);
         bytesMoved = Readings.number(getMetricGroup(), Reading.BYTES_MOVED);
@@ -181,8 +196,13 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
                 output.collect(
                         Monitor.VITALS,
                         new StreamRecord<>(Vitals.of(new Vitals.Link(
-                                link.name, link.blockage().orElse(""), backlog.spooledBytes(link.name)))));
+                                link.name,
+                                link.blockage()
+                                        .or(() -> descriptionTrouble(link))
+                                        .orElse(""),
+                                backlog.spooledBytes(link.name)))));
             }
+            descriptions.forEach(DescriptionSchedule::startIfDue);
             caughtUp = true;
             ordersOpen.set(open);
             for (Backlog.Waiting each : backlog.all()) {
@@ -190,7 +210,7 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
                 gauges.set(Metric.BACKLOG_BYTES, (double) each.bytes(), each.link(), String.valueOf(each.priority()));
             }
             trouble.set(links.values().stream()
-                    .flatMap(link -> link.trouble().stream())
+                    .flatMap(link -> link.trouble().or(() -> descriptionTrouble(link)).stream())
                     .collect(Collectors.joining("; ")));
         }
         super.processWatermark(mark);
@@ -200,6 +220,9 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
     public void close() throws Exception {
         if (workers != null) {
             workers.shutdownNow();
+            for (DescriptionSchedule description : descriptions) {
+                description.close();
+            }
             for (BlobStore store : Iterables.concat(tiers.values(), List.of(spool))) {
                 store.close();
             }
@@ -213,6 +236,12 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
     /** What kept orders from moving at the last marker; empty if nothing did. */
     String trouble() {
         return requireNonNull(trouble.get());
+    }
+
+    private Optional<String> descriptionTrouble(Link link) {
+        return descriptions.stream()
+                .flatMap(each -> each.troubleOn(link).stream())
+                .findFirst();
     }
 
     private List<Lane> lanesOf(String link) {

@@ -40,6 +40,7 @@ import dev.weir.testing.Samples;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.api.common.functions.util.ListCollector;
@@ -99,7 +100,13 @@ final class Job implements AutoCloseable {
                 CatalogRow.class);
         capacity = keyed(new KeyedProcessOperator<>(new Capacity(workflow, clock)), Occupancy::tier, CatalogRow.class);
         transfers = keyed(
-                new Transfers(workflow, stores, new TextVision(), () -> wire -> {}, () -> workers),
+                new Transfers(
+                        workflow,
+                        stores,
+                        new TextVision(),
+                        () -> wire -> {},
+                        (tier, store) -> Optional.empty(),
+                        () -> workers),
                 OrderChange::link,
                 CatalogRow.class);
         scanTimes = new KeyedTwoInputStreamOperatorTestHarness<>(

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.collect.Iterables;
 import dev.weir.model.alarm.Vitals;
 import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.catalog.Describer;
 import dev.weir.model.catalog.Mirror;
 import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.BlobKind;
@@ -27,6 +28,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.runtime.state.StateBackend;
@@ -51,6 +53,7 @@ final class TransferRig implements AutoCloseable {
 
     private final Workflow workflow;
     private final Mirror mirror;
+    private Describer.Opener describers = (tier, store) -> Optional.empty();
 
     TransferRig(StateBackend backend) throws Exception {
         this(backend, Samples.workflow(Path.of("site"), null, null), wire -> {});
@@ -61,6 +64,12 @@ final class TransferRig implements AutoCloseable {
         this.mirror = mirror;
         this.backend = backend;
         start(null);
+    }
+
+    /** Starts again, with a description in the first tier. */
+    void describeWith(Describer describer) throws Exception {
+        describers = (tier, store) -> Optional.of(describer).filter(any -> tier.equals("hot"));
+        restore(null);
     }
 
     /** Spools a blob, and orders its copy. The name is that of the granule, the spool object and the copy. */
@@ -183,7 +192,7 @@ final class TransferRig implements AutoCloseable {
     }
 
     private void start(OperatorSubtaskState state) throws Exception {
-        Transfers operator = new Transfers(workflow, stores, new TextVision(), () -> mirror, () -> workers);
+        Transfers operator = new Transfers(workflow, stores, new TextVision(), () -> mirror, describers, () -> workers);
         harness = new KeyedOneInputStreamOperatorTestHarness<>(operator, OrderChange::link, Types.STRING);
         harness.setStateBackend(backend);
         if (state != null) {

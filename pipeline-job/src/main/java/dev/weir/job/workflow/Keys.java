@@ -73,6 +73,11 @@ final class Keys {
             Kind.SIZE_LIMIT,
             Kind.UNLIMITED,
             "How much the tier may hold. Near it, granules go early to the next tier; with no such tier, transfers wait.");
+    static final Setting<Boolean> TIER_DESCRIBED = KEYS.setting(
+            "tiers[].describe",
+            Kind.FLAG,
+            "true",
+            "Whether the job keeps a copy of the catalog in the tier, from which a lost catalog can be rebuilt.");
     static final TieringKeys TIERING = TieringKeys.declare(
             KEYS,
             KEYS.group(

@@ -89,7 +89,7 @@ final class Storage {
             String link = tier.get(Keys.TIER_LINK);
             if (S3Spec.isS3(uri)) {
                 tiers.add(new TierSpec(
-                        name, uri, link, own, tier.find(Keys.STORAGE_CLASS).orElse(null), null, Tiering.NONE));
+                        name, uri, link, own, tier.find(Keys.STORAGE_CLASS).orElse(null), null, Tiering.NONE, true));
                 return;
             }
             Stream.of(Keys.STORAGE_CLASS, Keys.TIER_S3.group())
@@ -101,10 +101,11 @@ final class Storage {
 
     private TierSpec withLimits(TierSpec tier, Section section) {
         return tier.with(
-                orNull(section.get(Keys.TIER_CAPACITY)),
-                section.sectionOrNone(Keys.TIERING.group())
-                        .map(policy -> Keys.TIERING.read(policy, tier.name(), tierNames))
-                        .orElse(Tiering.NONE));
+                        orNull(section.get(Keys.TIER_CAPACITY)),
+                        section.sectionOrNone(Keys.TIERING.group())
+                                .map(policy -> Keys.TIERING.read(policy, tier.name(), tierNames))
+                                .orElse(Tiering.NONE))
+                .describing(section.get(Keys.TIER_DESCRIBED));
     }
 
     private URI claim(Section section, Setting<URI> key, String title, Path fallback, S3Spec server) {

@@ -3,6 +3,7 @@ package dev.weir.job.workflow;
 import dev.weir.model.workflow.AlarmSpec;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.Workflow;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -47,5 +48,15 @@ public final class WorkflowLoader {
                 alarms,
                 mirror,
                 retention);
+    }
+
+    /**
+     * A folder or an S3 prefix as a workflow would spell it, from the working folder.
+     *
+     * @throws IllegalArgumentException with the rest of a sentence about it
+     */
+    public static URI place(String text, Map<String, String> environment) {
+        Path here = Path.of("").toAbsolutePath();
+        return new Surroundings(here.resolve("weir.yaml"), here, environment).place(text);
     }
 }

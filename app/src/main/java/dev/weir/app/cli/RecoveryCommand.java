@@ -1,0 +1,127 @@
+package dev.weir.app.cli;
+
+import dev.weir.app.CommandFailure;
+import dev.weir.app.home.Deployment;
+import dev.weir.app.home.HomeLock;
+import dev.weir.app.output.Json;
+import dev.weir.app.output.Text;
+import dev.weir.app.recovery.BackupPlace;
+import dev.weir.app.recovery.HomeRecovery;
+import dev.weir.catalog.backup.CatalogRecovery;
+import dev.weir.job.workflow.WorkflowText;
+import dev.weir.model.workflow.Workflow;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The two ways to get a catalog back, which differ only in whether there is a backup. */
+abstract class RecoveryCommand extends WeirCommand {
+    @Command(
+            name = "restore",
+            description =
+                    "Gets the catalog back from a backup, into any home or catalog, with what the tiers have gained since.")
+    static final class Restore extends RecoveryCommand {
+        @Parameters(paramLabel = "DEST", description = "The folder or s3://BUCKET/PREFIX that backup was given.")
+        private String destination = "";
+
+        @Override
+        BackupPlace backup(Workflow workflow) {
+            return new BackupPlace(destination, workflow);
+        }
+
+        /** The backup does not say where its catalog was, so that a trial cannot replace the real one. */
+        @Override
+        WorkflowText withoutWorkflow() {
+            return new WorkflowText(home().root().resolve("weir.yaml"), "collections: []\n");
+        }
+    }
+
+    @Command(
+            name = "rebuild",
+            description = "Gets a lost or damaged catalog back from the tiers, and from whatever is left of its files.")
+    static final class Rebuild extends RecoveryCommand {
+        @Override
+        @Nullable
+        BackupPlace backup(Workflow workflow) {
+            return null;
+        }
+
+        @Override
+        WorkflowText withoutWorkflow() {
+            throw CommandFailure.usage("Nothing has run in the home " + home().root()
+                    + ". Name the workflow, which says where the tiers are, with --config.");
+        }
+    }
+
+    @Option(names = "--json", description = "Print JSON.")
+    private boolean json;
+
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            description =
+                    "The workflow that names the tiers, and the catalog to fill. Default: the one last run in the home.")
+    private @Nullable Path config;
+
+    @Option(
+            names = "--catalog",
+            paramLabel = "ID",
+            description = "Which catalog to get back, where the workflow's site does not settle that.")
+    private @Nullable String family;
+
+    abstract @Nullable BackupPlace backup(Workflow workflow);
+
+    abstract WorkflowText withoutWorkflow();
+
+    @Override
+    public Integer call() throws IOException {
+        WorkflowText text =
+                config != null ? workflowAt(config) : home().lastWorkflow().orElseGet(this::withoutWorkflow);
+        Deployment deployment = Deployment.of(home(), text);
+        BackupPlace backup = backup(deployment.workflow());
+        CatalogRecovery.Result result;
+        try (HomeLock lock = HomeLock.acquire(home())) {
+            result = new HomeRecovery(deployment, Clock.systemUTC(), this::note).run(backup, family);
+            deployment.remember(text);
+            home().endPulse();
+        }
+        if (json) {
+            Json.print(result, out());
+        } else {
+            print(result);
+        }
+        if (!result.complete()) {
+            throw CommandFailure.failed(
+                    "Every copy of the catalog was damaged, so rows may be missing. weir verify lists the"
+                            + " objects that the catalog does not know.");
+        }
+        return 0;
+    }
+
+    static String rowsIn(Map<String, Long> rows) {
+        return Text.count(rows.getOrDefault("granules", 0L), "granule") + ", "
+                + Text.count(rows.getOrDefault("detections", 0L), "detection") + ", "
+                + Text.count(rows.getOrDefault("ledger", 0L), "ledger row") + " and "
+                + Text.count(rows.getOrDefault("rejects", 0L), "reject");
+    }
+
+    private void print(CatalogRecovery.Result result) {
+        List<String> lines = new ArrayList<>();
+        lines.add("The catalog has " + rowsIn(result.rows()) + ". Its tables lie in " + result.location() + ".");
+        result.rowsFrom().forEach((source, rows) -> lines.add("  " + Text.count(rows, "row") + " from " + source));
+        result.damage().forEach(damage -> lines.add("  " + damage));
+        lines.add(
+                "If the earlier spool still exists elsewhere, move it into place before the next run, which records the blobs that it lacks as lost.");
+        lines.add(
+                "No rule deletes anything until you say so. Look at weir verify and weir rolloff plan, and then run: weir rolloff resume"
+                        + homeOption());
+        lines.forEach(line -> out().println(Text.printable(line)));
+    }
+}

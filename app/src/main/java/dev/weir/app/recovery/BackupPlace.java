@@ -1,0 +1,59 @@
+package dev.weir.app.recovery;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.app.CommandFailure;
+import dev.weir.connectors.s3.S3Store;
+import dev.weir.connectors.store.FolderStore;
+import dev.weir.job.workflow.WorkflowLoader;
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.workflow.S3Spec;
+import dev.weir.model.workflow.Workflow;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+
+/** The folder or S3 prefix that a user has named for backups. S3 is reached as the workflow's {@code s3} says. */
+public final class BackupPlace {
+    /** An unfinished write of this age belongs to no backup that is still under way. */
+    private static final Duration ABANDONED_AFTER = Duration.ofDays(1);
+
+    private final URI uri;
+    private final Workflow workflow;
+
+    public BackupPlace(String written, Workflow workflow) {
+        this.workflow = workflow;
+        try {
+            uri = WorkflowLoader.place(written, System.getenv());
+        } catch (IllegalArgumentException e) {
+            throw CommandFailure.usage("DEST " + e.getMessage() + ".");
+        }
+    }
+
+    /** Makes the folder, but not its parent, which may be a disk that is not mounted. */
+    public BlobStore openToWrite() throws IOException {
+        if (!S3Spec.isS3(uri)) {
+            Path folder = Path.of(uri);
+            if (!Files.isDirectory(folder) && !Files.isDirectory(requireNonNull(folder.getParent()))) {
+                throw CommandFailure.failed(
+                        "The folder " + folder.getParent() + " does not exist. Make it, or mount its disk.");
+            }
+            Files.createDirectories(folder.resolve(FolderStore.MARKER));
+        }
+        return open();
+    }
+
+    public BlobStore open() {
+        return S3Spec.isS3(uri)
+                ? S3Store.tier(uri, workflow.s3(), null)
+                : new FolderStore(Path.of(uri), workflow.site(), Instant.now().minus(ABANDONED_AFTER));
+    }
+
+    @Override
+    public String toString() {
+        return S3Spec.isS3(uri) ? uri.toString() : Path.of(uri).toString();
+    }
+}

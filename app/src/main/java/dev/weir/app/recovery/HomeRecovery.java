@@ -1,0 +1,117 @@
+package dev.weir.app.recovery;
+
+import com.google.common.collect.Multimap;
+import com.google.common.io.Closer;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.weir.app.CommandFailure;
+import dev.weir.app.home.Deployment;
+import dev.weir.catalog.CatalogDamage;
+import dev.weir.catalog.CatalogSettings;
+import dev.weir.catalog.WeirCatalog;
+import dev.weir.catalog.backup.CatalogRecovery;
+import dev.weir.catalog.backup.RecoveryRefusal;
+import dev.weir.catalog.backup.StoredCopy;
+import dev.weir.job.WorkflowStores;
+import dev.weir.model.store.Failures;
+import dev.weir.model.workflow.TierSpec;
+import dev.weir.model.workflow.Workflow;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Finds all that a workflow's stores still hold of its catalog, and has a {@link CatalogRecovery} get it back. The caller holds the home's lock. */
+public final class HomeRecovery {
+    private final Deployment deployment;
+    private final Clock clock;
+    private final Consumer<String> notes;
+
+    /** {@code notes} is told of each store that is out of reach. */
+    public HomeRecovery(Deployment deployment, Clock clock, Consumer<String> notes) {
+        this.deployment = deployment;
+        this.clock = clock;
+        this.notes = notes;
+    }
+
+    /** A rebuild has no {@code backup}. {@code family} is the start of the id of the catalog, if the user has named one. */
+    public CatalogRecovery.Result run(@Nullable BackupPlace backup, @Nullable String family) throws IOException {
+        Workflow workflow = deployment.workflow();
+        try (Closer closer = Closer.create()) {
+            List<StoredCopy> backedUp =
+                    backup == null ? List.of() : StoredCopy.inBackup(closer.register(backup.open()));
+            if (backup != null && backedUp.isEmpty()) {
+                throw CommandFailure.failed(
+                        backup + " holds no backup of a catalog. Name the place that weir catalog"
+                                + " backup was given. With no backup, weir catalog rebuild gets the catalog back from the tiers.");
+            }
+            Multimap<String, StoredCopy> described = com.google.common.collect.LinkedListMultimap.create();
+            for (TierSpec tier : workflow.tiers()) {
+                try {
+                    described.putAll(
+                            tier.name(),
+                            StoredCopy.inTier(
+                                    tier.name(), closer.register(WorkflowStores.unchecked(workflow, tier.name()))));
+                } catch (IOException down) {
+                    notes.accept("The tier " + tier.name()
+                            + " cannot be read, so a run takes in its description later: " + Failures.describe(down));
+                }
+            }
+            CatalogRecovery.Sources sources = new CatalogRecovery.Sources(backedUp, described, centre(closer), family);
+            deployment.catalogPlace().requireFolder();
+            CatalogRecovery.Result result =
+                    new CatalogRecovery(closer.register(openCatalog()), workflow.site(), clock).run(sources, any -> 0);
+            dropCheckpoints();
+            return result;
+        } catch (RecoveryRefusal refusal) {
+            throw CommandFailure.failed(String.valueOf(refusal.getMessage()));
+        }
+    }
+
+    private @Nullable WeirCatalog centre(Closer closer) {
+        if (deployment.workflow().mirror().isEmpty()) {
+            return null;
+        }
+        try {
+            WeirCatalog centre = closer.register(WeirCatalog.open(CatalogSettings.ofMirror(deployment.workflow())));
+            return centre.hasTables() ? centre : null;
+        } catch (RuntimeException down) {
+            notes.accept("The central catalog cannot be read: " + Failures.describe(down));
+            return null;
+        }
+    }
+
+    /** A SQLite file holds only the names of the tables' files, so one that is torn is set aside. */
+    private WeirCatalog openCatalog() throws IOException {
+        CatalogSettings settings = deployment.catalogSettings();
+        try (WeirCatalog catalog = WeirCatalog.open(settings)) {
+            catalog.hasTables();
+        } catch (RuntimeException failure) {
+            Optional<Path> database = settings.database(deployment.home().root());
+            if (CatalogDamage.isInDatabase(failure) && database.isPresent()) {
+                String aside = database.get() + ".damaged-" + clock.instant().getEpochSecond();
+                for (String suffix : List.of("", "-wal", "-shm")) {
+                    if (Files.exists(Path.of(database.get() + suffix))) {
+                        Files.move(Path.of(database.get() + suffix), Path.of(aside + suffix));
+                    }
+                }
+                notes.accept("The damaged database is kept as " + aside + ".");
+            } else if (!CatalogDamage.isCauseOf(failure)) {
+                throw failure;
+            }
+        }
+        return WeirCatalog.open(settings);
+    }
+
+    /** They index tables that are gone. */
+    private void dropCheckpoints() throws IOException {
+        Path checkpoints = deployment.home().checkpoints();
+        if (Files.isDirectory(checkpoints)) {
+            MoreFiles.deleteDirectoryContents(checkpoints, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
+    }
+}

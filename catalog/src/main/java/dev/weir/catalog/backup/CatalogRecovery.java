@@ -1,0 +1,226 @@
+package dev.weir.catalog.backup;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multimap;
+import dev.weir.catalog.CatalogDamage;
+import dev.weir.catalog.IdentityProperties;
+import dev.weir.catalog.TableStaging;
+import dev.weir.catalog.WeirCatalog;
+import dev.weir.catalog.commit.WriterFence;
+import dev.weir.catalog.mirror.SiteRequests;
+import dev.weir.catalog.sql.Published;
+import dev.weir.catalog.sql.Publisher;
+import dev.weir.catalog.table.WeirTable;
+import dev.weir.model.catalog.CatalogIdentity;
+import dev.weir.model.store.Failures;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.io.FileIO;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gets a catalog back, for both {@code restore} and {@code rebuild}. It fills new tables with the rows of every copy that
+ * it can find: a backup, the tiers' descriptions, the catalog's present tables, files in the warehouse, and a site's
+ * centre. The new tables then take the place of the old, as the next generation of their family, with deletions paused.
+ */
+public final class CatalogRecovery {
+    /**
+     * What there is to go by, apart from the catalog and its warehouse.
+     *
+     * @param backup empty for a rebuild
+     * @param tiers the descriptions in the tiers that answer, by the tier's name
+     * @param centre the central catalog of a site, if that answers
+     * @param family the start of the id of the catalog to get back, where the site's name does not settle that
+     */
+    public record Sources(
+            List<StoredCopy> backup,
+            Multimap<String, StoredCopy> tiers,
+            @Nullable WeirCatalog centre,
+            @Nullable String family) {}
+
+    /**
+     * What came of it.
+     *
+     * @param rows by table
+     * @param rowsFrom how many rows each source gave, beyond those of the sources before it
+     * @param damage what was missing or could not be read
+     * @param complete whether some source was whole
+     * @param location the folder of the new tables
+     */
+    public record Result(
+            CatalogIdentity catalog,
+            Map<String, Long> rows,
+            Map<String, Long> rowsFrom,
+            List<String> damage,
+            boolean complete,
+            String location) {}
+
+    private final WeirCatalog catalog;
+    private final String site;
+    private final Clock clock;
+
+    public CatalogRecovery(WeirCatalog catalog, String site, Clock clock) {
+        this.catalog = catalog;
+        this.site = site;
+        this.clock = clock;
+    }
+
+    /**
+     * It ends any job that is writing to the catalog.
+     *
+     * @param lastGeneration for a family, the highest generation that the stores know to have run
+     */
+    public Result run(Sources given, ToIntFunction<String> lastGeneration) throws IOException {
+        catalog.checkWarehouse();
+        try (FileIO files = catalog.settings().openFiles()) {
+            List<RowSource> found = new ArrayList<>(given.backup());
+            found.addAll(given.tiers().values());
+            for (RowSource centre : Iterables.concat(given.tiers().values(), centreOf(given))) {
+                SiteRows.of(site, centre).ifPresent(found::add);
+            }
+            List<RowSource> remains = catalog.chosenWarehouse() == null
+                    ? List.of()
+                    : WarehouseRemains.in(requireNonNull(catalog.chosenWarehouse()), files);
+            Optional<RowSource> present = presentTables();
+            String family = familyOf(given, found, remains, present);
+            if (present.isPresent() && isWritable()) {
+                WriterFence.takeOver(catalog);
+                present = presentTables();
+            }
+            present.ifPresent(found::add);
+            found.addAll(remains);
+            List<RowSource> sources = SourceChoice.of(family, found);
+            int generation = Math.max(
+                    lastGeneration.applyAsInt(family),
+                    sources.stream()
+                            .mapToInt(source -> source.identity().generation())
+                            .max()
+                            .orElseThrow());
+            return fill(sources, given, new CatalogIdentity(family, family, generation));
+        }
+    }
+
+    private String familyOf(
+            Sources given, List<RowSource> found, List<RowSource> remains, Optional<RowSource> present) {
+        String family;
+        if (!given.backup().isEmpty()) {
+            family = given.family() == null && given.backup().size() == 1
+                    ? given.backup().get(0).identity().family()
+                    : SourceChoice.family(given.backup(), site, given.family());
+        } else if (given.family() == null && present.isPresent()) {
+            family = present.get().identity().family();
+        } else if (found.isEmpty() && remains.isEmpty()) {
+            throw new RecoveryRefusal(
+                    "No tier holds a description of a catalog, and the warehouse holds no tables. Check"
+                            + " the tiers' uri in the workflow, and that their disks are mounted.");
+        } else if (given.family() == null
+                && found.isEmpty()
+                && SourceChoice.familiesOf(remains).size() == 1) {
+            family = remains.get(0).identity().family();
+        } else {
+            family = SourceChoice.family(Lists.newArrayList(Iterables.concat(found, remains)), site, given.family());
+        }
+        if (present.isPresent() && !present.get().identity().family().equals(family)) {
+            throw new RecoveryRefusal(
+                    "This catalog holds granules of its own, which have nothing to do with the catalog " + family
+                            + ". Use an empty home or database.");
+        }
+        return family;
+    }
+
+    private Result fill(List<RowSource> sources, Sources given, CatalogIdentity predecessor) throws IOException {
+        TableStaging staging = new TableStaging(catalog);
+        RowImport rows = new RowImport(staging.tables());
+        Map<String, Long> rowsFrom = new LinkedHashMap<>();
+        List<String> damage = new ArrayList<>();
+        List<RowSource> taken = new ArrayList<>();
+        for (RowSource source : sources) {
+            RowImport.Pending pending;
+            try {
+                pending = rows.read(source);
+            } catch (IOException failure) {
+                damage.add("cannot read " + source.name() + ": " + Failures.describe(failure));
+                continue;
+            }
+            pending.commit();
+            rowsFrom.merge(source.name(), pending.rows(), Long::sum);
+            damage.addAll(source.damage());
+            taken.add(source);
+        }
+        if (taken.isEmpty()) {
+            throw new RecoveryRefusal("No copy of the catalog could be read: " + String.join("; ", damage));
+        }
+        Table ledger = requireNonNull(staging.tables().get(WeirTable.LEDGER));
+        rows.pauseDeletions(
+                site,
+                clock.instant(),
+                "the catalog was " + (given.backup().isEmpty() ? "rebuilt" : "restored from a backup"));
+        StoreReconciliation.request(ledger);
+        given.tiers().forEach((tier, copy) -> {
+            if (taken.contains(copy)) {
+                copy.mark().record(tier, ledger);
+            }
+        });
+        staging.dropDerivedTables(
+                Stream.concat(Stream.of(Published.values()).map(Published::identifier), Stream.of(SiteRequests.NAME))
+                        .toList());
+        staging.replaceTables(IdentityProperties.succeeding(predecessor), clock.instant());
+        SiteRequests.sendAgain(catalog);
+        Publisher.publish(catalog);
+        CatalogCut cut = CatalogCut.take(CatalogCut.tablesOf(catalog));
+        Map<String, Long> counts = new LinkedHashMap<>();
+        Stream.of(WeirTable.values()).forEach(which -> counts.put(which.tableName(), cut.rows(which)));
+        return new Result(
+                cut.identity(),
+                counts,
+                rowsFrom,
+                damage,
+                taken.stream().anyMatch(source -> source.damage().isEmpty()),
+                cut.table(WeirTable.LEDGER).location().replaceFirst("/[^/]+$", ""));
+    }
+
+    /** Empty if the catalog has none that can be read, or has never cataloged a granule. */
+    private Optional<RowSource> presentTables() throws IOException {
+        try {
+            if (!catalog.hasTables()) {
+                return Optional.empty();
+            }
+            CatalogCut cut = CatalogCut.take(CatalogCut.tablesOf(catalog));
+            return cut.rows(WeirTable.GRANULES) == 0 && cut.identity().generation() == 1
+                    ? Optional.empty()
+                    : Optional.of(new TableRows("the catalog's present tables", cut, true));
+        } catch (RuntimeException failure) {
+            if (!CatalogDamage.isCauseOf(failure)) {
+                throw failure;
+            }
+            return Optional.empty();
+        }
+    }
+
+    /** A copy of a home points into the original's warehouse, and a damaged table takes no commit. */
+    private boolean isWritable() throws IOException {
+        RowSource present = presentTables().orElseThrow();
+        for (WeirTable which : WeirTable.values()) {
+            present.parts(which);
+        }
+        return present.damage().isEmpty() && catalog.otherWarehouse().isEmpty();
+    }
+
+    private static List<RowSource> centreOf(Sources given) throws IOException {
+        WeirCatalog centre = given.centre();
+        return centre == null
+                ? List.of()
+                : List.of(new TableRows("its catalog", CatalogCut.take(CatalogCut.tablesOf(centre)), true));
+    }
+}

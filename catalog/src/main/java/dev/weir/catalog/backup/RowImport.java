@@ -1,0 +1,224 @@
+package dev.weir.catalog.backup;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
+import com.google.common.collect.PeekingIterator;
+import dev.weir.catalog.file.DataFiles;
+import dev.weir.catalog.mirror.Sites;
+import dev.weir.catalog.purge.PurgeMarks;
+import dev.weir.catalog.table.GranuleRows;
+import dev.weir.catalog.table.KnownRows;
+import dev.weir.catalog.table.LedgerRows;
+import dev.weir.catalog.table.WeirTable;
+import dev.weir.model.ledger.DeletionPause;
+import dev.weir.model.ledger.LedgerEvent;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.UpdateProperties;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.DateTimeUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adds to a catalog's tables the rows of other copies of it that they lack. That is sound because a granule's state is
+ * indifferent to the order of its rows. No job may commit granules meanwhile. Cut short, it can be begun again.
+ */
+final class RowImport {
+    /** Keeps a file within what compaction aims for. */
+    private static final int ROWS_PER_FILE = 250_000;
+
+    private final Map<WeirTable, Table> tables;
+    private final Set<String> partsTaken = new HashSet<>();
+
+    /** A row from before this that the tables lack was purged, and must not return. */
+    private Instant purgedThrough;
+
+    RowImport(Map<WeirTable, Table> tables) throws IOException {
+        this.tables = tables;
+        purgedThrough = PurgeMarks.through(table(WeirTable.LEDGER).properties());
+        for (Table table : tables.values()) {
+            DataFiles.of(table, table.currentSnapshot()).forEach(file -> partsTaken.add(CatalogCut.nameOf(file)));
+        }
+    }
+
+    /** The files that hold a source's new rows, and that belong to no snapshot yet. */
+    final class Pending {
+        private final RowSource source;
+        private final Map<WeirTable, List<DataFile>> files = new EnumMap<>(WeirTable.class);
+        private final Set<String> parts = new HashSet<>();
+
+        private Pending(RowSource source) {
+            this.source = source;
+        }
+
+        long rows() {
+            return files.values().stream()
+                    .flatMap(List::stream)
+                    .mapToLong(DataFile::recordCount)
+                    .sum();
+        }
+
+        /** Granules come first, as from the job. The tables keep their own properties, and what they say of purges must stay true. */
+        void commit() throws IOException {
+            for (WeirTable which : WeirTable.values()) {
+                Table table = table(which);
+                boolean isAllOfIt = table.currentSnapshot() == null && source.isComplete();
+                Transaction commit = table.newTransaction();
+                AppendFiles append = commit.newAppend();
+                requireNonNull(files.get(which)).forEach(append::appendFile);
+                append.commit();
+                UpdateProperties properties = commit.updateProperties();
+                source.properties(which).forEach((key, value) -> {
+                    if (!table.properties().containsKey(key) && (isAllOfIt || !key.startsWith("weir.purge."))) {
+                        properties.set(key, value);
+                    }
+                });
+                if (!requireNonNull(files.get(which)).isEmpty()) {
+                    Sites.forgetPositions(table.properties(), properties);
+                }
+                properties.commit();
+                commit.commitTransaction();
+            }
+            partsTaken.addAll(parts);
+            if (source.isComplete()) {
+                purgedThrough = Comparators.max(purgedThrough, PurgeMarks.through(source.properties(WeirTable.LEDGER)));
+            }
+        }
+    }
+
+    Pending read(RowSource source) throws IOException {
+        Pending pending = new Pending(source);
+        GranuleClashes clashes = new GranuleClashes(table(WeirTable.GRANULES));
+        for (WeirTable which : WeirTable.values()) {
+            List<RowSource.Part> parts = source.parts(which).stream()
+                    .filter(part -> !partsTaken.contains(part.name()))
+                    .toList();
+            pending.files.put(which, parts.isEmpty() ? List.of() : write(which, parts, clashes, pending));
+        }
+        return pending;
+    }
+
+    /** For a catalog that may lack its last holds. */
+    void pauseDeletions(String site, Instant now, String reason) throws IOException {
+        Table ledger = table(WeirTable.LEDGER);
+        LedgerEvent pause = new DeletionPause(
+                        DeletionPause.Cause.RECOVERY, UUID.randomUUID().toString())
+                .begun(now, reason);
+        Record row = LedgerRows.write(ledger.schema(), pause, site, now);
+        ledger.newAppend()
+                .appendFile(DataFiles.write(ledger, DataFiles.partitionOf(ledger, now), List.of(row)))
+                .commit();
+    }
+
+    private List<DataFile> write(WeirTable which, List<RowSource.Part> parts, GranuleClashes clashes, Pending pending)
+            throws IOException {
+        Table table = table(which);
+        Schema schema = table.schema();
+        KnownRows known = KnownRows.in(which, table, row -> true);
+        try (CloseableIterable<Record> all =
+                CloseableIterable.concat(Iterables.transform(parts, part -> open(part, schema, pending)))) {
+            Iterable<Record> recent = Iterables.filter(
+                    Iterables.transform(all, row -> inColumns(schema.asStruct(), row)),
+                    row -> purgedThrough.equals(Instant.EPOCH)
+                            || GranuleRows.writtenAt(row).isAfter(purgedThrough));
+            return writeByDay(
+                    table, Iterables.concat(Iterables.transform(recent, row -> toAdd(which, row, known, clashes))));
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
+    }
+
+    /** A part counts as taken only if it was whole, since another source may have it too. */
+    private static CloseableIterable<Record> open(RowSource.Part part, Schema schema, Pending pending) {
+        try {
+            int damaged = pending.source.damage().size();
+            CloseableIterable<Record> rows = part.reader().rows(schema);
+            if (pending.source.damage().size() == damaged) {
+                pending.parts.add(part.name());
+            }
+            return rows;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** By name, since the source may be of an older format. */
+    private static Record inColumns(Types.StructType columns, Record row) {
+        if (row.struct().fields().size() == columns.fields().size()) {
+            return row;
+        }
+        Record wider = GenericRecord.create(columns);
+        row.struct().fields().forEach(column -> wider.setField(column.name(), row.getField(column.name())));
+        return wider;
+    }
+
+    private static List<Record> toAdd(WeirTable which, Record row, KnownRows known, GranuleClashes clashes) {
+        boolean has = known.has(row);
+        if (has && which == WeirTable.GRANULES) {
+            clashes.check(row);
+        }
+        if (clashes.isAbout(which, row) && !(has && which == WeirTable.LEDGER)) {
+            return clashes.renamed(which, row).stream()
+                    .filter(each -> !known.has(each))
+                    .toList();
+        }
+        return has ? List.of() : List.of(row);
+    }
+
+    /** Each run of rows from one day becomes a file, so only one is open at a time. */
+    private static List<DataFile> writeByDay(Table table, Iterable<Record> all) throws IOException {
+        List<DataFile> files = new ArrayList<>();
+        PeekingIterator<Record> rows = Iterators.peekingIterator(all.iterator());
+        while (rows.hasNext()) {
+            Instant first = GranuleRows.writtenAt(requireNonNull(rows.peek()));
+            Iterator<Record> day = Iterators.limit(ofDay(rows, DateTimeUtil.daysFromInstant(first)), ROWS_PER_FILE);
+            // Whether a file is large enough for Bloom filters must be known before it is begun.
+            List<Record> head = Lists.newArrayList(Iterators.limit(day, DataFiles.FILTERED_FROM));
+            files.add(DataFiles.write(
+                    table,
+                    DataFiles.partitionOf(table, first),
+                    Iterables.concat(head, () -> day),
+                    day.hasNext() ? ROWS_PER_FILE : head.size()));
+        }
+        return files;
+    }
+
+    private static Iterator<Record> ofDay(PeekingIterator<Record> rows, int day) {
+        return new AbstractIterator<>() {
+            @Override
+            protected @Nullable Record computeNext() {
+                return rows.hasNext()
+                                && DateTimeUtil.daysFromInstant(GranuleRows.writtenAt(requireNonNull(rows.peek())))
+                                        == day
+                        ? rows.next()
+                        : endOfData();
+            }
+        };
+    }
+
+    private Table table(WeirTable which) {
+        return requireNonNull(tables.get(which));
+    }
+}

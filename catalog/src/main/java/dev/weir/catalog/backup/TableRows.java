@@ -1,0 +1,96 @@
+package dev.weir.catalog.backup;
+
+import dev.weir.catalog.CatalogDamage;
+import dev.weir.catalog.file.DataFiles;
+import dev.weir.catalog.table.WeirTable;
+import dev.weir.model.catalog.CatalogIdentity;
+import dev.weir.model.store.Failures;
+import java.io.IOException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.io.InputFile;
+
+/** The rows of four Iceberg tables, of which any file may have gone. */
+final class TableRows implements RowSource {
+    private final String name;
+    private final CatalogCut cut;
+    private final boolean ofOneMoment;
+    private final Set<String> damage = new LinkedHashSet<>();
+
+    /** @param ofOneMoment false for tables that a file copy took one after the other */
+    TableRows(String name, CatalogCut cut, boolean ofOneMoment) {
+        this.name = name;
+        this.cut = cut;
+        this.ofOneMoment = ofOneMoment;
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public CatalogIdentity identity() {
+        return cut.identity();
+    }
+
+    @Override
+    public Optional<String> site() {
+        return Optional.empty();
+    }
+
+    @Override
+    public long progress() {
+        return cut.sequenceNumber(WeirTable.LEDGER);
+    }
+
+    @Override
+    public Map<String, String> properties(WeirTable table) {
+        return cut.properties(table);
+    }
+
+    @Override
+    public List<Part> parts(WeirTable which) throws IOException {
+        Table table = cut.table(which);
+        try {
+            return cut.files(which).stream()
+                    .map(file -> new Part(CatalogCut.nameOf(file), columns -> {
+                        if (isThere(table, file)) {
+                            return DataFiles.read(table, file, RowSource.projection(table.schema(), columns));
+                        }
+                        damage.add(file.location() + " is missing or damaged");
+                        return CloseableIterable.<Record>empty();
+                    }))
+                    .toList();
+        } catch (RuntimeException failure) {
+            if (!CatalogDamage.isCauseOf(failure)) {
+                throw failure;
+            }
+            damage.add(Failures.describe(failure));
+            return List.of();
+        }
+    }
+
+    @Override
+    public List<String> damage() {
+        return List.copyOf(damage);
+    }
+
+    @Override
+    public boolean isOfOneMoment() {
+        return ofOneMoment;
+    }
+
+    /** A copy may have been taken while the file was being written. */
+    static boolean isThere(Table table, DataFile file) {
+        InputFile input = table.io().newInputFile(file.location());
+        return input.exists() && input.getLength() == file.fileSizeInBytes();
+    }
+}

@@ -1,0 +1,96 @@
+package dev.weir.catalog.backup;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.weir.catalog.CatalogSettings;
+import dev.weir.catalog.WeirCatalog;
+import dev.weir.catalog.table.WeirTable;
+import dev.weir.model.catalog.CatalogIdentity;
+import dev.weir.model.catalog.Describer;
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.Wire;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.iceberg.Table;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a copy of the catalog in one tier. The catalog stays open between updates, so that an idle one costs little. */
+public final class TierDescriber implements Describer {
+    private static final int WAITS_FOR_DETECTIONS = 20;
+
+    private final CatalogSettings settings;
+    private final String site;
+    private final String tier;
+    private final BlobStore store;
+    private final Clock clock;
+    private @Nullable WeirCatalog catalog;
+    private Map<WeirTable, Table> tables = Map.of();
+    private @Nullable CopyWriter writer;
+
+    public TierDescriber(CatalogSettings settings, String site, String tier, BlobStore store, Clock clock) {
+        this.settings = settings;
+        this.site = site;
+        this.tier = tier;
+        this.store = store;
+        this.clock = clock;
+    }
+
+    @Override
+    public void update(Wire wire) throws IOException {
+        try {
+            if (catalog == null) {
+                catalog = WeirCatalog.open(settings);
+                tables = CatalogCut.tablesOf(catalog);
+            }
+            CopyWriter open = writer == null || !writer.isAtEnd() ? openWriter(catalog) : writer;
+            writer = open;
+            CatalogCut cut = settledCut();
+            // The cut's own instance of the ledger must not move on.
+            Table ledger = catalog.load(WeirTable.LEDGER);
+            open.update(cut, number -> new DescriptionMark(cut.identity().id(), number).record(tier, ledger), wire);
+        } catch (IOException | RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        WeirCatalog open = catalog;
+        catalog = null;
+        writer = null;
+        if (open != null) {
+            open.close();
+        }
+    }
+
+    /** Writes over nothing that the catalog has not taken in. */
+    private CopyWriter openWriter(WeirCatalog open) throws IOException {
+        CatalogIdentity own = open.identity();
+        CopyWriter opened = new CopyWriter(new CopyFolder(store, CopyFolder.IN_TIER, own.family()), site, clock);
+        Optional<CopyEntry> newest = opened.newest();
+        if (newest.isPresent()) {
+            if (newest.get().catalog().generation() > own.generation()) {
+                throw new IOException("a catalog that was restored or rebuilt from this one has taken its place");
+            }
+            Table ledger = open.load(WeirTable.LEDGER);
+            if (!DescriptionMark.of(tier, ledger).covers(newest.get(), opened.lastNumber())) {
+                DescriptionMark.noteBehind(tier, ledger);
+                throw new CatalogBehindException(tier);
+            }
+        }
+        return opened;
+    }
+
+    /** Detections follow their granules within moments, and a cut between the two would cost two bases. */
+    private CatalogCut settledCut() throws IOException {
+        CatalogCut cut = CatalogCut.take(tables);
+        for (int waits = 0; waits < WAITS_FOR_DETECTIONS && !cut.owesNothing(); waits++) {
+            Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));
+            cut = CatalogCut.take(tables);
+        }
+        return cut;
+    }
+}

@@ -1,0 +1,110 @@
+package dev.weir.operators.transfer;
+
+import dev.weir.model.catalog.Describer;
+import dev.weir.model.store.Failures;
+import dev.weir.model.store.Wire;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Has one tier's description brought up to date twice a minute, on a worker thread and over the tier's link. All else in it
+ * runs on the task's thread.
+ */
+final class DescriptionSchedule {
+    static final Duration INTERVAL = Duration.ofSeconds(30);
+
+    private static final Logger LOG = LoggerFactory.getLogger(DescriptionSchedule.class);
+    private static final Ticket FIRST = new Ticket(Integer.MIN_VALUE, 0, 0, "description");
+
+    /** On a limited link it rests this many times as long as it has sent, so that blobs keep three quarters of the link. */
+    private static final int REST = 3;
+
+    private final String tier;
+    private final Describer describer;
+    private final Link link;
+    private final Link.Host host;
+    private boolean running;
+    private @Nullable Long lastStart;
+    private @Nullable String trouble;
+
+    DescriptionSchedule(String tier, Describer describer, Link link, Link.Host host) {
+        this.tier = tier;
+        this.describer = describer;
+        this.link = link;
+        this.host = host;
+    }
+
+    /** Why the last update failed, if it did and the tier lies behind this link. */
+    Optional<String> troubleOn(Link other) {
+        return Optional.ofNullable(trouble).filter(any -> other.name.equals(link.name));
+    }
+
+    void startIfDue() {
+        if (running || (lastStart != null && Math.abs(host.now() - lastStart) < INTERVAL.toMillis())) {
+            return;
+        }
+        running = true;
+        lastStart = host.now();
+        host.inBackground(() -> {
+            Exception failure = update();
+            host.later(link, Duration.ZERO, () -> finished(failure));
+        });
+    }
+
+    void close() throws IOException {
+        describer.close();
+    }
+
+    private @Nullable Exception update() {
+        try {
+            describer.update(new SharedWire(link.throttle));
+            return null;
+        } catch (IOException | RuntimeException failure) {
+            return failure;
+        }
+    }
+
+    private void finished(@Nullable Exception failure) throws Describer.CatalogBehindException {
+        running = false;
+        if (failure instanceof Describer.CatalogBehindException behind) {
+            throw behind;
+        }
+        if (failure != null && trouble == null) {
+            LOG.warn("Cannot write the description of the tier {}", tier, failure);
+        }
+        trouble = failure == null
+                ? null
+                : "the description of the tier " + tier + " cannot be written: " + Failures.describe(failure);
+    }
+
+    private record SharedWire(Throttle throttle) implements Wire {
+        @Override
+        public int sliceBytes() {
+            return throttle.sliceBytes();
+        }
+
+        @Override
+        public void send(int bytes) throws IOException {
+            throttle.acquire(FIRST, bytes);
+            try {
+                Thread.sleep(throttle.timeFor(bytes).multipliedBy(REST).toMillis());
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new InterruptedIOException();
+            }
+        }
+
+        @Override
+        public void sendHeaders(int bytes) throws IOException {
+            send(bytes);
+        }
+
+        @Override
+        public void readBack(int bytes) {}
+    }
+}

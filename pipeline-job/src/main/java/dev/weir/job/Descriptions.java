@@ -1,0 +1,116 @@
+package dev.weir.job;
+
+import com.google.common.collect.Lists;
+import com.google.common.io.Closer;
+import dev.weir.catalog.CatalogSettings;
+import dev.weir.catalog.WeirCatalog;
+import dev.weir.catalog.backup.CatchUp;
+import dev.weir.catalog.backup.TierDescriber;
+import dev.weir.model.catalog.Describer;
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.Failures;
+import dev.weir.model.store.Stores;
+import dev.weir.model.store.Wire;
+import dev.weir.model.workflow.TierSpec;
+import dev.weir.model.workflow.Workflow;
+import dev.weir.operators.Background;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+
+/** The tiers' descriptions of one workflow's catalog, for whatever looks at them or writes them outside the running job. */
+public final class Descriptions {
+    private final Workflow workflow;
+    private final CatalogSettings settings;
+    private final Stores stores;
+    private final Clock clock;
+
+    Descriptions(Workflow workflow, CatalogSettings settings, Stores stores, Clock clock) {
+        this.workflow = workflow;
+        this.settings = settings;
+        this.stores = stores;
+        this.clock = clock;
+    }
+
+    /** For a command, which must leave a running job's unfinished writes alone. */
+    public static Descriptions of(Workflow workflow, CatalogSettings settings, Clock clock) {
+        return new Descriptions(workflow, settings, new WorkflowStores(workflow, settings, Instant.EPOCH), clock);
+    }
+
+    static Describer.Opener opener(Workflow workflow, CatalogSettings settings, Clock clock) {
+        return (tier, store) -> workflow.describedTiers().stream()
+                .filter(described -> described.name().equals(tier))
+                .findFirst()
+                .map(any -> new TierDescriber(settings, workflow.site(), tier, store, clock));
+    }
+
+    /** Takes in the rows that only the tiers have. The caller has shut all earlier runs out. */
+    void catchUp(WeirCatalog catalog) throws IOException {
+        try (Closer closer = Closer.create()) {
+            CatchUp.run(catalog, tiers(closer), workflow.site(), clock);
+        }
+    }
+
+    /** The tiers whose descriptions are ahead of the catalog, which was therefore put back from an earlier copy. */
+    public Set<String> ahead(WeirCatalog catalog) throws IOException {
+        try (Closer closer = Closer.create()) {
+            return CatchUp.tiersAhead(catalog, tiers(closer)).keySet();
+        }
+    }
+
+    /**
+     * Brings all up to date at once, at no link's pace. Returns a sentence for each that is not so when the time is up,
+     * which the next run mends.
+     */
+    public List<String> update(Duration patience) throws InterruptedIOException {
+        List<TierSpec> tiers = workflow.describedTiers();
+        List<Callable<Boolean>> updates = Lists.transform(tiers, tier -> () -> {
+            try (BlobStore store = stores.tier(tier.name());
+                    Describer describer = new TierDescriber(settings, workflow.site(), tier.name(), store, clock)) {
+                describer.update(Wire.UNLIMITED);
+                return true;
+            }
+        });
+        ExecutorService workers = Background.workers("Description");
+        try {
+            List<Future<Boolean>> results = workers.invokeAll(updates, patience.toMillis(), TimeUnit.MILLISECONDS);
+            List<String> failures = new ArrayList<>();
+            for (int i = 0; i < tiers.size(); i++) {
+                try {
+                    results.get(i).get();
+                } catch (ExecutionException | CancellationException failure) {
+                    failures.add("The description in the tier " + tiers.get(i).name() + " is not up to date: "
+                            + (failure instanceof CancellationException
+                                    ? "it took too long"
+                                    : Failures.describe(failure))
+                            + ". The next run writes it.");
+                }
+            }
+            return failures;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException();
+        } finally {
+            workers.shutdownNow();
+        }
+    }
+
+    private Map<String, BlobStore> tiers(Closer closer) {
+        Map<String, BlobStore> tiers = new LinkedHashMap<>();
+        workflow.describedTiers().forEach(tier -> tiers.put(tier.name(), closer.register(stores.tier(tier.name()))));
+        return tiers;
+    }
+}
