@@ -120,6 +120,33 @@ public final class Samples {
                 null);
     }
 
+    /** With this roll-off for each collection. */
+    public static Workflow withRolloff(Workflow site, RolloffSpec rolloff) {
+        List<CollectionSpec> collections = site.collections().stream()
+                .map(each -> new CollectionSpec(
+                        each.name(),
+                        each.version(),
+                        each.source(),
+                        each.intake(),
+                        each.camera(),
+                        each.routes(),
+                        each.granules(),
+                        rolloff,
+                        each.tiering()))
+                .toList();
+        return new Workflow(
+                site.site(),
+                site.catalog(),
+                site.s3(),
+                site.spool(),
+                site.links(),
+                site.tiers(),
+                collections,
+                site.alarms(),
+                site.mirror(),
+                null);
+    }
+
     public static Workflow withAlarms(Workflow site, AlarmSpec alarms) {
         return new Workflow(
                 site.site(),

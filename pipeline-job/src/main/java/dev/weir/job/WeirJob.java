@@ -165,7 +165,7 @@ public final class WeirJob {
     }
 
     private DataStream<CatalogRow> monitor(DataStream<ReadBack> readBack, DataStream<Vitals> vitals) {
-        return readBack.transform("Lag meter", TypeInformation.of(Vitals.class), new LagMeter())
+        return readBack.transform("Lag meter", TypeInformation.of(Vitals.class), new LagMeter(parts.workflow()))
                 .uid("lag-meter")
                 .setParallelism(1)
                 .union(vitals)

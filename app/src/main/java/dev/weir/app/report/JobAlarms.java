@@ -81,6 +81,7 @@ final class JobAlarms {
                         Standing.class,
                         "SELECT kind, collection, version, raised_at, message FROM alarms ANTI JOIN sites USING (site) WHERE cleared_at IS NULL ORDER BY raised_at, kind, subject");
         alarms.addAll(staleness(standing));
+        alarms.addAll(CameraClockAlarms.read(workflow, sql, now));
         if (sql.count("sites") > 0) {
             alarms.addAll(
                     sql.list(
@@ -89,6 +90,7 @@ final class JobAlarms {
         }
         standing.stream()
                 .filter(alarm -> !alarm.kind().equals(AlarmKind.STALE.key()))
+                .filter(alarm -> !alarm.kind().equals(AlarmKind.CAMERA_CLOCK_BACK.key()))
                 .filter(alarm -> !alarm.kind().equals(AlarmKind.DELETIONS_PAUSED.key()))
                 .forEach(alarm -> alarms.add(new Status.Alarm(alarm.kind(), alarm.message(), alarm.raisedAt())));
         return alarms;

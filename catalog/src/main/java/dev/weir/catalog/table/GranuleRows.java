@@ -39,6 +39,7 @@ public final class GranuleRows {
                 .set("produced_at", timeline.producedAt())
                 .set("published_at", timeline.publishedAt())
                 .set("received_at", timeline.receivedAt())
+                .set("saved_at", timeline.savedAt())
                 .set("processed_at", timeline.processedAt())
                 .set("ingested_at", granule.ingestedAt())
                 .set("priority", routed.routing().priority())
@@ -82,7 +83,8 @@ public final class GranuleRows {
                 row.optionalTime("produced_at"),
                 row.optionalTime("published_at"),
                 row.time("received_at"),
-                row.time("processed_at"));
+                row.time("processed_at"),
+                row.optionalTime("saved_at"));
         Granule granule = new Granule(
                 row.granuleKey(),
                 row.text("site"),

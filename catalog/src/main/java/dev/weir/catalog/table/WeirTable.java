@@ -84,7 +84,8 @@ public enum WeirTable {
                             optional(125, "stamp", text()),
                             optional(126, "piece", integer()),
                             optional(127, "chunk_millis", Types.LongType.get()),
-                            optional(128, "last_piece", Types.BooleanType.get()))))),
+                            optional(128, "last_piece", Types.BooleanType.get()))),
+            optional(37, "saved_at", time()))),
 
     DETECTIONS(new Schema(
             required(1, "collection", text()),

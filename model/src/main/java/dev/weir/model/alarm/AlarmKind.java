@@ -8,6 +8,7 @@ public enum AlarmKind {
     DELETIONS_PAUSED,
     POLLER_DEAD,
     CAMERA_SILENT,
+    CAMERA_CLOCK_BACK,
     LINK_STUCK,
     SPOOL_FILLING,
     INPUT_LOST;

@@ -41,6 +41,7 @@ public final class Conditions {
     private final Map<CollectionId, Vitals.Source> sources = new HashMap<>();
     private final Map<String, Vitals.Link> links = new HashMap<>();
     private final Map<CollectionId, LedgerEvent> losses = new HashMap<>();
+    private final Map<AlarmKey, CameraStep> cameraSteps = new HashMap<>();
     private @Nullable Long spoolRoom;
     private long spoolHoldsAtMost = Long.MAX_VALUE;
     private boolean fetchesPaused;
@@ -85,6 +86,8 @@ public final class Conditions {
             links.put(vitals.link().name(), vitals.link());
         } else if (vitals.fetchesPaused() != null) {
             fetchesPaused = vitals.fetchesPaused();
+        } else if (vitals.cameraStep() != null) {
+            cameraSteps.put(vitals.cameraStep().key(), vitals.cameraStep());
         } else if (vitals.event() != null) {
             losses.put(requireNonNull(vitals.event().granule()).collectionId(), vitals.event());
         }
@@ -148,6 +151,7 @@ public final class Conditions {
         if (stuckAfter != null) {
             workflow.links().forEach(link -> findings.add(link(link.name(), stuckAfter)));
         }
+        cameraSteps.values().forEach(step -> findings.add(step.finding(now)));
         findings.add(spool());
         return findings;
     }

@@ -6,13 +6,14 @@ import dev.weir.model.workflow.CollectionId;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** One report to the alarms: of a collection's lag, of a source, of a link, of whether fetches wait for the spool, or a row of the ledger about an alarm or a loss. */
+/** One report to the alarms: of a collection's lag, of a source, of a link, of whether fetches wait for the spool, of a camera whose time stepped back, or a row of the ledger about an alarm or a loss. */
 public record Vitals(
         @Nullable Lag lag,
         @Nullable Source source,
         @Nullable Link link,
         @Nullable Boolean fetchesPaused,
-        @Nullable LedgerEvent event) {
+        @Nullable LedgerEvent event,
+        @Nullable CameraStep cameraStep) {
     /**
      * A source, as one of its collections sees it.
      *
@@ -30,22 +31,26 @@ public record Vitals(
     public record Link(String name, String blockage, long spooledBytes) {}
 
     public static Vitals of(Lag lag) {
-        return new Vitals(lag, null, null, null, null);
+        return new Vitals(lag, null, null, null, null, null);
     }
 
     public static Vitals of(Source source) {
-        return new Vitals(null, source, null, null, null);
+        return new Vitals(null, source, null, null, null, null);
     }
 
     public static Vitals of(Link link) {
-        return new Vitals(null, null, link, null, null);
+        return new Vitals(null, null, link, null, null, null);
     }
 
     public static Vitals of(LedgerEvent event) {
-        return new Vitals(null, null, null, null, event);
+        return new Vitals(null, null, null, null, event, null);
+    }
+
+    public static Vitals of(CameraStep step) {
+        return new Vitals(null, null, null, null, null, step);
     }
 
     public static Vitals ofFetches(boolean paused) {
-        return new Vitals(null, null, null, paused, null);
+        return new Vitals(null, null, null, paused, null, null);
     }
 }

@@ -2,6 +2,7 @@ package dev.weir.model.granule;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * What a camera chunk shows.
@@ -32,5 +33,13 @@ public record Footage(
     public Footage(
             String camera, int frameCount, Map<String, Integer> counts, double humanPercent, boolean clockSuspect) {
         this(camera, frameCount, frameCount, counts, humanPercent, clockSuspect, 0, List.of());
+    }
+
+    Footage flagged(GranuleFlag flag) {
+        List<GranuleFlag> more = Stream.concat(flags.stream(), Stream.of(flag))
+                .distinct()
+                .sorted()
+                .toList();
+        return new Footage(camera, frameCount, framesInferred, counts, humanPercent, clockSuspect, framesReused, more);
     }
 }

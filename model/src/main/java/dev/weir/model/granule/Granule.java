@@ -1,5 +1,6 @@
 package dev.weir.model.granule;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
@@ -32,6 +33,11 @@ public record Granule(
                         .mapToLong(file -> requireNonNullElse(file.sizeBytes(), 0L))
                         .sum()
                 : blobs.stream().mapToLong(Blob::sizeBytes).sum();
+    }
+
+    /** Only footage has flags. */
+    public Granule flagged(GranuleFlag flag) {
+        return new Granule(key, site, timeline, requireNonNull(footage).flagged(flag), origin, blobs, inputs, spoolKey);
     }
 
     public Instant ingestedAt() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.Granule;
+import dev.weir.model.granule.GranuleFlag;
 import dev.weir.model.granule.GranuleKey;
 import dev.weir.model.granule.RoutedGranule;
 import dev.weir.model.granule.Timeline;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The part of a {@code granules} row that the lifecycle keeps.
  *
- * @param age its place among granules of its priority: when it begins, else when it arrived
+ * @param age its place among granules of its priority: when it begins, or when it arrived if it has no begin or was due on arrival
  * @param blobs empty if it is referenced
  * @param replacesFrom the oldest revision whose copies go once this one is stored, if any do
  */
@@ -36,7 +37,8 @@ public record GranuleFacts(
             @Nullable Instant end,
             @Nullable Instant produced,
             Instant ingested,
-            Instant cataloged) {}
+            Instant cataloged,
+            @Nullable Instant saved) {}
 
     /** With other values for the dates that the machine's clock gave. */
     GranuleFacts redated(UnaryOperator<Instant> correct) {
@@ -45,7 +47,8 @@ public record GranuleFacts(
                 dates.end(),
                 dates.produced(),
                 correct.apply(dates.ingested()),
-                correct.apply(dates.cataloged()));
+                correct.apply(dates.cataloged()),
+                dates.saved() == null ? null : correct.apply(dates.saved()));
         return new GranuleFacts(key, age, priority, tier, spoolKey, blobs, footage, corrected, replacesFrom);
     }
 
@@ -53,16 +56,19 @@ public record GranuleFacts(
         Granule granule = row.granule();
         Timeline timeline = granule.timeline();
         Dates dates = granule.footage() != null && granule.footage().clockSuspect()
-                ? new Dates(null, null, null, granule.ingestedAt(), timeline.processedAt())
+                ? new Dates(null, null, null, granule.ingestedAt(), timeline.processedAt(), null)
                 : new Dates(
                         timeline.beginTime(),
                         timeline.endTime(),
                         timeline.producedAt(),
                         granule.ingestedAt(),
-                        timeline.processedAt());
+                        timeline.processedAt(),
+                        timeline.savedAt());
+        boolean dueOnArrival =
+                granule.footage() != null && granule.footage().flags().contains(GranuleFlag.DUE_ON_ARRIVAL);
         return new GranuleFacts(
                 granule.key(),
-                requireNonNullElse(timeline.beginTime(), timeline.receivedAt()),
+                requireNonNullElse(dueOnArrival ? null : timeline.beginTime(), timeline.receivedAt()),
                 row.routing().priority(),
                 row.routing().tier(),
                 granule.spoolKey(),

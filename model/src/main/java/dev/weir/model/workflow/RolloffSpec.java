@@ -1,13 +1,17 @@
 package dev.weir.model.workflow;
 
+import dev.weir.model.granule.Arrival;
 import dev.weir.model.rolloff.Due;
+import dev.weir.model.units.Durations;
 import java.io.Serializable;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,19 +40,52 @@ public record RolloffSpec(
     }
 
     /** The first rule of age that a granule with these times has met by {@code now}. */
-    public Optional<Due> dueByAge(@Nullable Instant producedAt, Instant ingestedAt, Instant now) {
-        return ageLimits(producedAt, ingestedAt).stream()
+    public Optional<Due> dueByAge(
+            @Nullable Instant producedAt, @Nullable Instant savedAt, Instant ingestedAt, Instant now) {
+        return ageLimits(producedAt, savedAt, ingestedAt).stream()
                 .filter(due -> !due.since().isAfter(now))
                 .findFirst();
     }
 
-    /** When each rule of age is met, in the rules' order. A rule whose date the granule lacks is never met. */
+    /** The same for a satellite granule. */
+    public Optional<Due> dueByAge(@Nullable Instant producedAt, Instant ingestedAt, Instant now) {
+        return dueByAge(producedAt, null, ingestedAt, now);
+    }
+
+    /** The same for a satellite granule. */
     public List<Due> ageLimits(@Nullable Instant producedAt, Instant ingestedAt) {
+        return ageLimits(producedAt, null, ingestedAt);
+    }
+
+    /** The age of the shortest {@code science_date} rule, if there is one. */
+    public Optional<Duration> shortestScienceAge() {
+        return rules.stream()
+                .flatMap(rule -> rule instanceof Invalidation.ScienceDate science
+                        ? Stream.of(science.maximumAge())
+                        : Stream.empty())
+                .min(Comparator.naturalOrder());
+    }
+
+    /**
+     * When each rule of age is met, in the rules' order. A rule whose date the granule lacks is never met. Footage that
+     * was {@linkplain Arrival#wasDue due on arrival} ages from its arrival.
+     */
+    public List<Due> ageLimits(@Nullable Instant producedAt, @Nullable Instant savedAt, Instant ingestedAt) {
         List<Due> limits = new ArrayList<>();
         for (int index = 0; index < rules.size(); index++) {
             Invalidation rule = rules.get(index);
             if (rule instanceof Invalidation.ScienceDate science && producedAt != null) {
-                limits.add(Due.byAge(index, rule, producedAt, science.maximumAge()));
+                Duration age = science.maximumAge();
+                limits.add(
+                        savedAt != null && new Arrival(producedAt, savedAt, ingestedAt).wasDue(age)
+                                ? new Due(
+                                        index,
+                                        rule.type(),
+                                        rule.type() + ": " + Durations.format(age)
+                                                + " since its arrival, when it was already due",
+                                        ingestedAt.plus(age),
+                                        false)
+                                : Due.byAge(index, rule, producedAt, age));
             } else if (rule instanceof Invalidation.IngestDate ingest) {
                 limits.add(Due.byAge(index, rule, ingestedAt, ingest.maximumAge()));
             }

@@ -111,7 +111,7 @@ class PlannerTest {
                 "key",
                 List.of(new Blob("../d", BlobKind.PRIMARY, 1, "")),
                 true,
-                new GranuleFacts.Dates(null, null, null, NOON, NOON),
+                new GranuleFacts.Dates(null, null, null, NOON, NOON, null),
                 null);
 
         assertThat(planner.orders(GranuleHistory.EMPTY.with(facts), NOON)

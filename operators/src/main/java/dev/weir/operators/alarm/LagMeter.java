@@ -11,6 +11,7 @@ import dev.weir.model.granule.Granule;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.time.RuleTiming;
 import dev.weir.model.workflow.CollectionId;
+import dev.weir.model.workflow.Workflow;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -32,13 +33,21 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 public final class LagMeter extends AbstractStreamOperator<Vitals> implements OneInputStreamOperator<ReadBack, Vitals> {
     private static final long serialVersionUID = 1L;
 
+    private final Workflow workflow;
+
+    private transient CameraTimesState cameraTimes;
     private transient ListState<Lag> saved;
     private transient Map<CollectionId, LagFold> folds;
     private transient Set<LagFold> changed;
     private transient long firstMarker;
 
+    public LagMeter(Workflow workflow) {
+        this.workflow = workflow;
+    }
+
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
+        cameraTimes = new CameraTimesState(workflow, context);
         saved = context.getOperatorStateStore().getListState(new ListStateDescriptor<>("lags", Lag.class));
         folds = new HashMap<>();
         saved.get().forEach(lag -> folds.put(lag.collection(), new LagFold(lag)));
@@ -56,6 +65,7 @@ public final class LagMeter extends AbstractStreamOperator<Vitals> implements On
             LagFold fold = folds.computeIfAbsent(
                     granule.key().collectionId(), id -> LagFold.startingWith(granule, committedAt));
             fold.read(granule, committedAt, committedAt.toEpochMilli() >= firstMarker);
+            cameraTimes.read(granule);
             changed.add(fold);
         } else if (event != null && event.granule() != null) {
             LagFold fold = folds.get(event.granule().collectionId());
@@ -75,11 +85,13 @@ public final class LagMeter extends AbstractStreamOperator<Vitals> implements On
         firstMarker = Math.min(firstMarker, mark.getTimestamp());
         changed.forEach(fold -> output.collect(new StreamRecord<>(Vitals.of(fold.lag()))));
         changed.clear();
+        cameraTimes.report(step -> output.collect(new StreamRecord<>(Vitals.of(step))));
         super.processWatermark(mark);
     }
 
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
+        cameraTimes.save();
         saved.update(folds.values().stream().map(LagFold::lag).toList());
     }
 }

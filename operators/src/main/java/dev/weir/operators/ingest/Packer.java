@@ -150,7 +150,18 @@ public final class Packer extends RichMapFunction<HumanDetector.Assessed, Packer
         Instant end =
                 chunk.frames().get(chunk.frames().size() - 1).capture().time().plusMillis(viewing.lastMillis());
         Instant received = Collections.max(Lists.transform(chunk.frames(), Frame::receivedAt));
-        return new Timeline(begin, end, end, null, received, clock.instant());
+        Instant saved = Collections.max(Lists.transform(chunk.frames(), Packer::savedAt));
+        return new Timeline(begin, end, end, null, received, clock.instant(), saved);
+    }
+
+    /** A Kafka record's timestamp is not used, since its producer may have set it by the camera's clock. */
+    private static Instant savedAt(Frame frame) {
+        if (frame.part() != null) {
+            return frame.part().modifiedAt();
+        }
+        return frame.stamp() == null
+                ? frame.receivedAt()
+                : Instant.EPOCH.plusNanos(frame.stamp().modifiedNanos());
     }
 
     private Blob write(String spoolKey, String name, BlobKind kind, BlobStore.Content content) throws IOException {

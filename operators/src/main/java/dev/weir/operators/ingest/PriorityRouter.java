@@ -3,9 +3,11 @@ package dev.weir.operators.ingest;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.granule.Arrival;
 import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.BlobKind;
 import dev.weir.model.granule.Granule;
+import dev.weir.model.granule.GranuleFlag;
 import dev.weir.model.granule.RoutedGranule;
 import dev.weir.model.granule.Routing;
 import dev.weir.model.routing.Router;
@@ -14,15 +16,18 @@ import dev.weir.model.store.Recipe;
 import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.store.Stores;
 import dev.weir.model.workflow.CollectionId;
+import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.RolloffSpec;
 import dev.weir.model.workflow.Workflow;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichMapFunction;
 
-/** Gives each granule its priority and its first tier, and a recipe if it may have to wait in its input folder. */
+/** Gives each granule its priority and its first tier, a flag if it is due on arrival, and a recipe if it may have to wait in its input folder. */
 public final class PriorityRouter extends RichMapFunction<Packer.Packed, CatalogRow> {
     private static final long serialVersionUID = 1L;
 
@@ -47,7 +52,7 @@ public final class PriorityRouter extends RichMapFunction<Packer.Packed, Catalog
 
     @Override
     public CatalogRow map(Packer.Packed packed) throws IOException {
-        Granule granule = packed.granule();
+        Granule granule = flaggedIfDue(packed.granule());
         Routing routing =
                 requireNonNull(routers.get(granule.key().collectionId())).route(granule);
         Blob primary = granule.blobs().stream()
@@ -61,6 +66,18 @@ public final class PriorityRouter extends RichMapFunction<Packer.Packed, Catalog
                     out -> recipes.write(recipe.get(), out));
         }
         return CatalogRow.of(new RoutedGranule(granule, routing), packed.detections());
+    }
+
+    private Granule flaggedIfDue(Granule granule) {
+        Optional<Duration> maximumAge = workflow.collection(granule.key().collectionId())
+                .map(CollectionSpec::rolloff)
+                .flatMap(RolloffSpec::shortestScienceAge);
+        return maximumAge.isPresent()
+                        && Arrival.of(granule)
+                                .filter(arrival -> arrival.wasDue(maximumAge.get()))
+                                .isPresent()
+                ? granule.flagged(GranuleFlag.DUE_ON_ARRIVAL)
+                : granule;
     }
 
     @Override

@@ -19,12 +19,14 @@ import dev.weir.model.ledger.Copy;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.workflow.AlarmSpec;
+import dev.weir.model.workflow.Invalidation;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.operators.GaugedHarness;
 import dev.weir.operators.MemoryStores;
 import dev.weir.operators.Metric;
 import dev.weir.testing.ManualClock;
 import dev.weir.testing.Samples;
+import dev.weir.testing.Scenes;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -47,6 +49,7 @@ final class WatchedJob implements AutoCloseable {
     final List<Map<String, Object>> heard = new ArrayList<>();
     final List<LedgerEvent> ledger = new ArrayList<>();
     AlarmSpec.Limits limits = DEFAULTS;
+    List<Invalidation> rules = List.of();
     boolean once;
     boolean webhookDown;
     boolean sourceAnswers = true;
@@ -68,11 +71,13 @@ final class WatchedJob implements AutoCloseable {
     /** With no checkpoint, it reads the whole catalog again. */
     void start(Checkpoint from) throws Exception {
         close();
-        Workflow site = Samples.workflow(Path.of("site"), 1000L, null);
+        Workflow site = Samples.withRolloff(
+                Samples.workflow(Path.of("site"), 1000L, null),
+                Scenes.rolloff(Duration.ZERO, rules.toArray(Invalidation[]::new)));
         AlarmSpec alarms = new AlarmSpec(
                 URI.create("https://hooks.invalid/secret"), Duration.ofMinutes(30), 80, Map.of(Samples.GATE, limits));
         Workflow workflow = Samples.withAlarms(site, alarms);
-        meter = new OneInputStreamOperatorTestHarness<>(new LagMeter());
+        meter = new OneInputStreamOperatorTestHarness<>(new LagMeter(workflow));
         ((SerializerConfigImpl) meter.getExecutionConfig().getSerializerConfig()).setGenericTypes(false);
         if (from != null) {
             meter.initializeState(from.meter());
@@ -105,7 +110,8 @@ final class WatchedJob implements AutoCloseable {
                         begin.plusSeconds(9),
                         null,
                         now.minusSeconds(7),
-                        now.minusSeconds(4)),
+                        now.minusSeconds(4),
+                        now.minusSeconds(8)),
                 new Footage(camera, 1, Map.of(), 0, false),
                 null,
                 sample.blobs(),
