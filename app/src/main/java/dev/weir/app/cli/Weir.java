@@ -36,6 +36,7 @@ import picocli.CommandLine.Command;
             LeaseCommand.class,
             MoveCommand.class,
             DeleteCommand.class,
+            InputsCommand.class,
             RejectsCommand.class,
             RolloffCommand.class,
             OperationsCommand.class,

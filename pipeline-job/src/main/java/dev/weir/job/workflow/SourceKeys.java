@@ -3,6 +3,7 @@ package dev.weir.job.workflow;
 import dev.weir.job.workflow.Key.Group;
 import dev.weir.job.workflow.Key.Setting;
 import dev.weir.job.workflow.Key.Shape;
+import dev.weir.model.workflow.FolderSpec;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,10 +17,13 @@ final class SourceKeys {
 
     static final Group SOURCE = KEYS.requiredGroup(
             "collections[].source", Shape.SECTION, "Where the input comes from: a folder, kafka or cmr.");
-    static final Setting<Path> FOLDER = KEYS.optional(
-            "collections[].source.folder",
-            Kind.FOLDER,
-            "The folder to watch, with its subfolders. Weir never changes it.");
+    static final Setting<Path> FOLDER =
+            KEYS.optional("collections[].source.folder", Kind.FOLDER, "The folder to watch, with its subfolders.");
+    static final Setting<FolderSpec.AfterStored> AFTER_STORED = KEYS.setting(
+            "collections[].source.after_stored",
+            Kind.oneOf(FolderSpec.AfterStored.class),
+            "keep",
+            "With delete, the job deletes each file of the folder once weir inputs calls it safe.");
     static final Setting<Duration> SETTLE = KEYS.setting(
             "collections[].source.settle",
             Kind.DURATION,

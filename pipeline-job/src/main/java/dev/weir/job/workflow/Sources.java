@@ -36,20 +36,21 @@ final class Sources {
     static Optional<SourceSpec> read(Section collection, Storage storage) {
         Section source = collection.section(SourceKeys.SOURCE);
         if (source.has(SourceKeys.KAFKA)) {
-            refuse(source, "kafka", SourceKeys.FOLDER, SourceKeys.SETTLE, SourceKeys.CMR);
+            refuse(source, "kafka", SourceKeys.FOLDER, SourceKeys.SETTLE, SourceKeys.AFTER_STORED, SourceKeys.CMR);
             return kafka(source.section(SourceKeys.KAFKA));
         }
         if (source.has(SourceKeys.CMR)) {
-            refuse(source, "cmr", SourceKeys.FOLDER, SourceKeys.SETTLE);
+            refuse(source, "cmr", SourceKeys.FOLDER, SourceKeys.SETTLE, SourceKeys.AFTER_STORED);
             return cmr(source.section(SourceKeys.CMR));
         }
         if (source.lacks(SourceKeys.FOLDER)) {
             collection.report(SourceKeys.SOURCE, "needs folder, kafka or cmr");
         }
         Duration settle = source.get(SourceKeys.SETTLE);
+        FolderSpec.AfterStored afterStored = source.get(SourceKeys.AFTER_STORED);
         Optional<URI> folder = source.find(SourceKeys.FOLDER).map(Surroundings::uriOf);
         folder.ifPresent(uri -> storage.checkSource(source, SourceKeys.FOLDER, uri));
-        return folder.map(uri -> new FolderSpec(uri, settle));
+        return folder.map(uri -> new FolderSpec(uri, settle, afterStored));
     }
 
     /** Whether two lists of brokers have one in common, and so lead to the same cluster. */

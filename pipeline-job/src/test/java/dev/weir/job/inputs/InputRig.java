@@ -35,7 +35,6 @@ import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.notice.Notice;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.SpoolLayout;
-import dev.weir.model.vision.Videos;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.FolderSpec;
 import dev.weir.model.workflow.Workflow;
@@ -224,9 +223,9 @@ abstract class InputRig {
     }
 
     /** Commits the rows, and deletes what is safe. */
-    void clean(Videos videos) throws IOException {
+    void clean(Clock time) throws IOException {
         commit();
-        new InputCleaner(workflow, settings, stores(), videos, clock).clean();
+        new InputCleaner(workflow, settings, stores(), new TextVideos(), time).clean();
     }
 
     WorkflowStores stores() {
