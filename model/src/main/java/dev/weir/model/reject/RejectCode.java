@@ -14,6 +14,8 @@ public enum RejectCode {
     NOT_A_VIDEO,
     TRUNCATED_VIDEO,
     CORRUPT_VIDEO,
+    /** A video that the first release cataloged in pieces, which do not hold all of it. */
+    INCOMPLETE_PIECES,
     /** A user's detector failed on the frame. */
     DETECTOR_FAILED,
     MALFORMED_EVENT,

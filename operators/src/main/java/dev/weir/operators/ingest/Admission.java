@@ -9,7 +9,9 @@ import dev.weir.model.camera.CameraEvent;
 import dev.weir.model.camera.Frame;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.feed.Reading;
+import dev.weir.model.reject.BadInputException;
 import dev.weir.model.reject.Reject;
+import dev.weir.model.reject.RejectCode;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.store.Stores;
@@ -44,6 +46,9 @@ public final class Admission extends KeyedCoProcessFunction<String, CameraEvent,
             new OutputTag<>("refused", TypeInformation.of(CatalogRow.class));
 
     private static final long serialVersionUID = 1L;
+
+    private static final String KNOWN_IN_PIECES = "The video is cataloged in pieces that lack a part of it, or that do"
+            + " not all decode. To store it whole as well: weir rejects redrive";
 
     private final Stores stores;
 
@@ -148,18 +153,28 @@ public final class Admission extends KeyedCoProcessFunction<String, CameraEvent,
         if (event.loss() != null) {
             context.output(REJECTS, CatalogRow.of(event.loss()));
         } else if (reject != null) {
-            if (reject.attempt() > settledAttempt(reject.inputId())
-                    && rejectsUnderWay.add(keyOf(event) + reject.inputId() + reject.attempt())) {
-                context.output(REJECTS, CatalogRow.of(reject));
-            }
+            refuse(reject, keyOf(event), context);
+        } else if (frame != null && isKnownInPieces(frame)) {
+            refuse(
+                    frame.rejected(new BadInputException(RejectCode.INCOMPLETE_PIECES, KNOWN_IN_PIECES)),
+                    keyOf(event),
+                    context);
+            spool.delete(SpoolLayout.staged(frame));
         } else if (frame == null || admit(frame, keyOf(event) + frame.id())) {
             out.collect(event);
         }
     }
 
+    private void refuse(Reject reject, String camera, Context context) throws Exception {
+        if (reject.attempt() > settledAttempt(reject.inputId())
+                && rejectsUnderWay.add(camera + reject.inputId() + reject.attempt())) {
+            context.output(REJECTS, CatalogRow.of(reject));
+        }
+    }
+
     private boolean admit(Frame frame, String key) throws Exception {
         Frame twin = underWay.get(key);
-        if (twin == null && frame.attempt() > settledAttempt(frame.id()) && !isKnownInPieces(frame)) {
+        if (twin == null && frame.attempt() > settledAttempt(frame.id())) {
             underWay.put(key, frame);
             admitted.addAndGet(frame.count());
             return true;
@@ -174,16 +189,18 @@ public final class Admission extends KeyedCoProcessFunction<String, CameraEvent,
         return false;
     }
 
-    /** Whether the first release cataloged this video in pieces, where this one would store it whole. */
+    /** Whether the first release cataloged this video in pieces, where this one would store it whole. A redrive does so. */
     private boolean isKnownInPieces(Frame frame) throws Exception {
-        List<String> pieces = frame.clip() == null ? List.of() : frame.clip().pieceIds();
+        List<String> pieces = frame.clip() == null || frame.attempt() > 1
+                ? List.of()
+                : frame.clip().pieceIds();
         String camera = key(frame.collection(), frame.capture().camera());
         for (String piece : pieces) {
             if (frame.attempt() > settledAttempt(piece) && !underWay.containsKey(camera + piece)) {
                 return false;
             }
         }
-        return !pieces.isEmpty();
+        return !pieces.isEmpty() && !underWay.containsKey(camera + frame.id());
     }
 
     private int settledAttempt(String inputId) throws Exception {

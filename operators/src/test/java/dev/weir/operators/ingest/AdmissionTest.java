@@ -5,7 +5,9 @@ import static dev.weir.testing.Samples.NOON;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.model.camera.CameraEvent;
+import dev.weir.model.camera.Capture;
 import dev.weir.model.camera.Chunk;
+import dev.weir.model.camera.Clip;
 import dev.weir.model.camera.Frame;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.catalog.ReadBack;
@@ -207,6 +209,30 @@ class AdmissionTest {
         deliver("b", 1);
 
         assertThat(admitted()).containsExactly(gone);
+    }
+
+    @Test
+    void aVideoThatIsCatalogedInPiecesIsStoredWholeOnlyByARedrive() throws Exception {
+        marker();
+        Frame piece = deliver("piece", 1);
+        catalog(piece);
+
+        deliverWhole("known", 1, List.of(piece.id()));
+        Frame halfKnown = deliverWhole("half known", 1, List.of(piece.id(), "not cataloged"));
+        Frame redriven = deliverWhole("known", 2, List.of(piece.id()));
+
+        assertThat(admitted()).containsExactly(piece, halfKnown, redriven);
+        assertThat(harness.getSideOutput(Admission.REJECTS))
+                .extracting(row -> row.getValue().reject().code())
+                .containsExactly(RejectCode.INCOMPLETE_PIECES);
+    }
+
+    private Frame deliverWhole(String id, int attempt, List<String> pieceIds) throws Exception {
+        Capture capture = stores.stage("north", 0, "still.jpg", "still", 1).capture();
+        Clip clip = new Clip(1, 1, Clip.WHOLE, 1, pieceIds);
+        Frame frame = new Frame(GATE, id, attempt, capture, "/a.ts", "a.ts", 1, "sum", NOON, clip, null);
+        harness.processElement1(CameraEvent.of(frame), 0);
+        return frame;
     }
 
     private void start(OperatorSubtaskState state) throws Exception {
