@@ -25,7 +25,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "rolloff", description = "Shows what a collection's rules would delete, or asks for one execution.")
+@Command(name = "rolloff", description = "Shows what a collection's rules would delete or reduce, or asks for one execution.")
 final class RolloffCommand extends CatalogCommand {
     enum Action {
         PLAN,
@@ -67,7 +67,7 @@ final class RolloffCommand extends CatalogCommand {
         } else {
             PlanText.print(run, out());
         }
-        if (Judge.ruleTypes(run.workflow(), run.collection()).isEmpty()) {
+        if (!Judge.hasRules(run.workflow(), run.collection())) {
             note(Judge.noRule(run.collection()));
         } else if (!run.collection().rolloff().enabled()) {
             note("rolloff.state is DISABLED, so only weir rolloff run carries this out.");
@@ -91,7 +91,7 @@ final class RolloffCommand extends CatalogCommand {
         }
         if (!collection.rolloff().operatorWait().isZero()) {
             note("It waits " + Durations.format(collection.rolloff().operatorWait())
-                    + " before it deletes. To go on sooner: weir operations approve " + requested.operationId()
+                    + " before it deletes or reduces. To go on sooner: weir operations approve " + requested.operationId()
                     + homeOption());
         }
     }

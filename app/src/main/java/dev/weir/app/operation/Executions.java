@@ -42,7 +42,7 @@ public final class Executions {
     }
 
     public Requested run(CollectionSpec collection) throws IOException {
-        if (Judge.ruleTypes(workflow, collection).isEmpty()) {
+        if (!Judge.hasRules(workflow, collection)) {
             throw CommandFailure.failed(Judge.noRule(collection));
         }
         String id = UUID.randomUUID().toString();
@@ -117,14 +117,14 @@ public final class Executions {
         if (!operation.rollsOff()) {
             throw CommandFailure.failed(refusal
                     + (treated.equals("approved")
-                            ? "only a roll-off or a deletion can."
-                            : "only a roll-off, a deletion, a populate or a move can."));
+                            ? "only a roll-off, a transform or a deletion can."
+                            : "only a roll-off, a transform, a deletion, a populate or a move can."));
         }
         if (!operation.open()) {
             throw CommandFailure.failed(refusal + "it has ended, as " + operation.status() + ".");
         }
         if (!operation.status().equals("waiting")) {
-            throw CommandFailure.failed(refusal + "it is running, and its deletion is ordered already.");
+            throw CommandFailure.failed(refusal + (operation.transforms() ? "it is running. weir hold still keeps each original that has not been replaced yet." : "it is running, and its deletion is ordered already."));
         }
         return operation;
     }

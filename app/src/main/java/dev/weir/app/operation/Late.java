@@ -14,7 +14,7 @@ public record Late(String collection, String version, String granuleId, String o
 
     /**
      * The job sees every request that is committed before its order to delete, so a look after the commit tells which
-     * of the selected granules are safe. Returns how many are not.
+     * of the selected granules are safe. Returns how many are not. A transform's original has a second chance, when its removal is proposed.
      */
     static long find(CatalogSql sql) throws IOException, SQLException {
         sql.refresh();
@@ -24,7 +24,8 @@ public record Late(String collection, String version, String granuleId, String o
                 FROM %s AS ours JOIN operation_granules AS member USING (collection, version, granule_id)
                 WHERE member.revision >= ours.revision AND (outcome = 'deleted' OR (outcome = 'undecided'
                   AND (operation_id, collection, version) IN
-                        (SELECT (operation_id, collection, version) FROM ledger WHERE event = 'deletion_ordered')))
+                        (SELECT (operation_id, collection, version) FROM ledger WHERE event = 'deletion_ordered')
+                  AND operation_id NOT IN (SELECT operation_id FROM ledger WHERE event = 'transform_planned')))
                 GROUP BY ALL
                 """.formatted(Selection.TABLE));
         return sql.count(TABLE);

@@ -9,8 +9,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A row of the view of operations. It has no collection if it spans several. Only a roll-off or a deletion has the counts before
- * {@code reason}, and only a populate or a move what follows it.
+ * A row of the view of operations. It has no collection if it spans several. Only a roll-off, a transform or a deletion has the counts before
+ * {@code reason}, only a transform has {@code reduced}, and only a populate or a move what follows that.
  */
 public record Operation(
         String operationId,
@@ -27,6 +27,7 @@ public record Operation(
         @Nullable Long deleted,
         @Nullable Long spared,
         @Nullable String reason,
+        @Nullable Long reduced,
         @Nullable String tier,
         @Nullable Long requested,
         @Nullable Long fulfilled,
@@ -45,8 +46,14 @@ public record Operation(
         return collection == null ? "" : collection + (version == null ? "" : "/" + version);
     }
 
+    /** Whether it goes through the wait and the brake. */
     boolean rollsOff() {
-        return kind.equals("rolloff") || deletes();
+        return kind.equals("rolloff") || transforms() || deletes();
+    }
+
+    /** Whether it puts reduced versions in its granules' place. */
+    public boolean transforms() {
+        return kind.equals("transform");
     }
 
     /** Whether a user has named the granules that roll off. */
@@ -62,9 +69,9 @@ public record Operation(
         return kind.equals("move");
     }
 
-    /** Of a roll-off by this workflow's rules, unless it was approved meanwhile. */
+    /** Of a roll-off or a transform by this workflow's rules, unless it was approved meanwhile. */
     public Optional<Instant> waitsUntil(Workflow workflow) {
-        return kind.equals("rolloff") && status.equals("waiting") && !needsApproval && waitingSince != null
+        return rollsOff() && !deletes() && status.equals("waiting") && !needsApproval && waitingSince != null
                 ? workflow.collection(collectionId())
                         .map(spec -> waitingSince.plus(spec.rolloff().operatorWait()))
                 : Optional.empty();

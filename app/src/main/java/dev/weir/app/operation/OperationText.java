@@ -61,9 +61,10 @@ public final class OperationText {
         if (operation.rollsOff()) {
             out.printf(
                     Locale.ROOT,
-                    "Granules: %,d identified, %,d deleted, %,d spared%n",
-                    members,
-                    operation.deleted(),
+                    "Granules: %,d identified, %,d %s, %,d spared%n",
+ members,
+ operation.transforms() ? operation.reduced() : operation.deleted(),
+ operation.transforms() ? "reduced" : "deleted",
                     operation.spared());
         }
         if (report.partlyPurged()) {

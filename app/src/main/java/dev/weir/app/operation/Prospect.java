@@ -31,11 +31,11 @@ record Prospect(@Nullable Instant waitUntil, @Nullable String next) {
             return untimed("the job reads its inputs again.");
         }
         if (operation.status().equals("running")) {
-            return untimed("its deletion is ordered, and the job carries it out.");
+            return untimed("its " + workOf(operation) + " is ordered, and the job carries it out.");
         }
         CollectionSpec collection =
                 workflow.collection(operation.collectionId()).orElse(null);
-        if (collection == null || Judge.ruleTypes(workflow, collection).isEmpty()) {
+        if (collection == null || !Judge.hasRules(workflow, collection)) {
             return untimed("it deletes nothing, since the workflow has no rule for its collection now.");
         }
         RolloffSpec spec = collection.rolloff();
@@ -49,9 +49,9 @@ record Prospect(@Nullable Instant waitUntil, @Nullable String next) {
             return forApproval(operation);
         }
         if (steps.contains("approved") || steps.contains("wait_waived")) {
-            return untimed("it waits no longer, and the job orders its deletion.");
+            return untimed("it waits no longer, and the job orders its " + workOf(operation) + ".");
         }
-        return waitsUntil(operation.waitingSince().plus(spec.operatorWait()));
+        return waitsUntil(operation, operation.waitingSince().plus(spec.operatorWait()));
     }
 
     static Prospect ofDeletion(Operation operation, List<Part> waiting, Workflow workflow) {
@@ -68,7 +68,7 @@ record Prospect(@Nullable Instant waitUntil, @Nullable String next) {
                 .filter(part -> !part.hurried())
                 .map(part -> requireNonNull(part.waitingSince()).plus(Deletions.waitOf(workflow, part.collectionId())))
                 .max(Comparator.naturalOrder())
-                .map(Prospect::waitsUntil)
+                .map(until -> waitsUntil(operation, until))
                 .orElse(untimed("the job deletes its granules, each once it has reached a tier."));
     }
 
@@ -77,9 +77,13 @@ record Prospect(@Nullable Instant waitUntil, @Nullable String next) {
                 + ". To give it: weir operations approve " + operation.operationId());
     }
 
-    private static Prospect waitsUntil(Instant until) {
+    private static String workOf(Operation operation) {
+        return operation.transforms() ? "transform" : "deletion";
+    }
+
+    private static Prospect waitsUntil(Operation operation, Instant until) {
         return new Prospect(
-                until, "its wait ends at " + Text.time(until) + ". Then it deletes, unless it is cancelled.");
+                until, "its wait ends at " + Text.time(until) + ". Then it " + (operation.transforms() ? "replaces its granules with reduced versions" : "deletes") + ", unless it is cancelled.");
     }
 
     private static Prospect untimed(String next) {

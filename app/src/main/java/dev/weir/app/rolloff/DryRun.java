@@ -13,7 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What a roll-off at some time would delete of today's catalog. It changes nothing. */
+/** What a roll-off at some time would delete or reduce of today's catalog. It changes nothing. */
 public record DryRun(Workflow workflow, CatalogSql sql, CollectionSpec collection, Instant at) {
     private record Change(long second, long joined, long gone) {}
 
@@ -27,9 +27,10 @@ public record DryRun(Workflow workflow, CatalogSql sql, CollectionSpec collectio
         private long spooled;
         private long undated;
         private long notDue;
+        private final TransformTotals transforms = new TransformTotals();
     }
 
-    /** Takes each granule that would go. */
+    /** Takes each granule that would go, and each that would be reduced; {@link Due#reduction} tells which. */
     @FunctionalInterface
     public interface Listener {
         void goes(String granuleId, Due due) throws IOException;
@@ -46,13 +47,19 @@ public record DryRun(Workflow workflow, CatalogSql sql, CollectionSpec collectio
                 totals.identified,
                 totals.doubtful,
                 headcount()
-                        .brake(totals.deletions, collection.rolloff().maxShrinkPercent(), at)
-                        .orElse(null));
+                        .brake(totals.deletions, null, collection.rolloff().maxShrinkPercent(), at)
+                        .orElse(null), totals.transforms.finish(this));
     }
 
     private static void count(Verdict verdict, Totals totals, Listener listener) {
         Verdict.Facts granule = verdict.granule();
         Due due = verdict.due();
+        if (due != null && due.reduction() != null) {
+            if (totals.transforms.add(granule)) {
+                tell(listener, granule, due);
+            }
+            due = null;
+        }
         if (due == null && granule.undated()) {
             totals.undated++;
         } else if (due == null) {
@@ -68,11 +75,15 @@ public record DryRun(Workflow workflow, CatalogSql sql, CollectionSpec collectio
             totals.byRule.merge(due.rule(), 1L, Long::sum);
             totals.identified += granule.execution() == null ? 0 : 1;
             totals.doubtful += due.doubtful() ? 1 : 0;
-            try {
-                listener.goes(granule.granuleId(), due);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+            tell(listener, granule, due);
+        }
+    }
+
+    private static void tell(Listener listener, Verdict.Facts granule, Due due) {
+        try {
+            listener.goes(granule.granuleId(), due);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.weir.app.rolloff;
 
+import com.google.common.base.Strings;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterators;
@@ -33,10 +34,11 @@ public final class Judge {
     /** The revisions that a tier's policy applies to: out of the spool, wholly at home, and not pinned there. */
     private static final String SETTLED = """
             SELECT collection, version, granule_id, revision, any_value(home) AS settled_in,
-                   greatest(max(arrived_at), max(placed_at)) AS settled_at
+                   greatest(max(arrived_at), max(placed_at)) AS settled_at, arg_max_null(rendition, arrived_at) AS rendition
             FROM (SELECT *, coalesce(home_tier, routed_tier) AS home
                   FROM blobs LEFT JOIN placements USING (collection, version, granule_id, revision))
-            LEFT JOIN (SELECT collection, version, granule_id, revision, blob, tier AS home, max(stored_at) AS arrived_at
+            LEFT JOIN (SELECT collection, version, granule_id, revision, blob, tier AS home, max(stored_at) AS arrived_at,
+                              arg_max_null(transform, stored_at) AS rendition
                        FROM copies WHERE kind = 'primary' OR transform IS NOT NULL GROUP BY ALL)
               USING (collection, version, granule_id, revision, blob, home)
             LEFT JOIN (SELECT DISTINCT collection, version, granule_id, revision, blob, true AS freed FROM ledger
@@ -89,6 +91,16 @@ public final class Judge {
         return types;
     }
 
+    /** Whether a tier's policy reduces its footage. */
+    public static boolean reduces(Workflow workflow, CollectionSpec collection) {
+        return collection.takesFrames() && workflow.tiers().stream().anyMatch(tier -> workflow.tiering(collection.id(), tier.name()).transform() != null);
+    }
+
+    /** Whether an execution could find anything to delete or to reduce. */
+    public static boolean hasRules(Workflow workflow, CollectionSpec collection) {
+        return !ruleTypes(workflow, collection).isEmpty() || reduces(workflow, collection);
+    }
+
     public static String noRule(CollectionSpec collection) {
         return collection.id()
                 + " has no granule_invalidations, and no tier deletes its granules, so nothing of it rolls off.";
@@ -106,6 +118,15 @@ public final class Judge {
                             Due.TIERING + ": " + Durations.format(policy.after()) + " in " + tier,
                             requireNonNull(granule.settledAt()).plus(policy.after()),
                             false));
+        });
+    }
+
+    /** When the policy of the tier that it has settled in reduces it, if that does. */
+    public Optional<Due> transformLimit(CollectionSpec collection, Verdict.Facts granule) {
+        return Optional.ofNullable(granule.settledIn()).flatMap(tier -> {
+            Tiering policy = workflow.tiering(collection.id(), tier);
+            Instant settledAt = requireNonNull(granule.settledAt());
+            return Due.byTransform(policy, granule.footage(), tier, Strings.nullToEmpty(granule.rendition()), settledAt.plus(policy.after()), settledAt);
         });
     }
 
@@ -177,7 +198,7 @@ public final class Judge {
             Optional<Due> byAge = collection
                     .rolloff()
                     .dueByAge(granule.producedAt(), granule.ingestedAt(), at)
-                    .or(() -> tieringLimit(collection, granule)
+                    .or(() -> tieringLimit(collection, granule).or(() -> transformLimit(collection, granule))
                             .filter(limit -> !limit.since().isAfter(at)));
             Due due = Stream.concat(byAge.stream(), scene.due(granule.key()).stream())
                     .min(Due.FIRST)
@@ -192,7 +213,7 @@ public final class Judge {
                        if(%s, NULL, dense_rank() OVER (ORDER BY begin_time, end_time)) AS scene,
                        if(%s, NULL, produced_at) AS produced_at, ingested_at, processed_at, camera IS NOT NULL AS footage,
                        state IN ('stored', 'referenced') AS stored, held, leased IS TRUE AS leased,
-                       in_spool IS TRUE AS in_spool, %s AS undated, execution, settled_in, settled_at
+                       in_spool IS TRUE AS in_spool, %s AS undated, execution, settled_in, settled_at, rendition
                 FROM live_granules
                 LEFT JOIN (SELECT DISTINCT collection, version, granule_id, true AS leased FROM requests
                            WHERE kind = 'populate' AND stands AND coalesce(epoch_ms(expires_at) > %d, true))

@@ -10,13 +10,23 @@ import org.jspecify.annotations.Nullable;
  * @param identified how many of those an execution has taken already
  * @param doubtful how many of those rest on a match that an operator must approve
  * @param brake why the brake would ask for approval, if it would
+ * @param transforms what would be reduced. Those granules stay, and so count as kept too.
  */
 public record Plan(
         Map<String, Long> byRule,
         Kept kept,
         long identified,
         long doubtful,
-        @Nullable String brake) {
+        @Nullable String brake, Transforms transforms) {
+    /**
+     * The granules that are due for a transform.
+     *
+     * @param count those whose place a reduced version would take
+     * @param identified how many of those an execution has taken already
+     * @param brake why the brake would ask for approval, if it would
+     */
+    public record Transforms(long count, long held, long leased, long identified, @Nullable String brake) {}
+
     /**
      * The granules that would stay, each under one cause.
      *
@@ -32,6 +42,6 @@ public record Plan(
     }
 
     public boolean needsApproval() {
-        return brake != null || doubtful > 0;
+        return brake != null || doubtful > 0 || transforms.brake() != null;
     }
 }

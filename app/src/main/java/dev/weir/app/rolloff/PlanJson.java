@@ -17,7 +17,8 @@ public final class PlanJson {
             json.disable(JsonGenerator.Feature.AUTO_CLOSE_JSON_CONTENT).useDefaultPrettyPrinter();
             json.writeStartObject();
             json.writeArrayFieldStart("granules");
-            Plan plan = run.plan((granuleId, due) -> json.writeString(granuleId));
+            Plan plan = run.plan((granuleId, due) -> {
+ if (due.reduction() == null) { json.writeString(granuleId); } });
             json.writeEndArray();
             json.writeBooleanField("forceRemoveFromCmr", true);
             json.writeNumberField("granules_to_be_deleted_count", plan.deletions());
@@ -31,6 +32,17 @@ public final class PlanJson {
             json.writeBooleanField("needs_approval", plan.needsApproval());
             json.writeStringField("brake", plan.brake());
             json.writeNumberField("doubtful", plan.doubtful());
+            json.writeObjectField("transforms", plan.transforms());
+            json.writeArrayFieldStart("granules_to_be_reduced");
+            if (plan.transforms().count() > 0) {
+                // A second pass, so that neither list is held in memory.
+                var unused = run.plan((granuleId, due) -> {
+                    if (due.reduction() != null) {
+                        json.writeString(granuleId);
+                    }
+                });
+            }
+            json.writeEndArray();
             json.writeEndObject();
         }
         out.println();

@@ -17,9 +17,11 @@ public final class PlanText {
 
     public static void print(DryRun run, PrintWriter out) throws IOException, SQLException {
         List<List<String>> first = new ArrayList<>();
+        List<List<String>> firstReduced = new ArrayList<>();
         Plan plan = run.plan((granuleId, due) -> {
-            if (first.size() < GRANULES_SHOWN) {
-                first.add(List.of(granuleId, Text.time(due.since()), due.reason()));
+            List<List<String>> shown = due.reduction() == null ? first : firstReduced;
+            if (shown.size() < GRANULES_SHOWN) {
+                shown.add(List.of(granuleId, Text.time(due.since()), due.reason()));
             }
         });
         Plan.Kept kept = plan.kept();
@@ -45,12 +47,34 @@ public final class PlanText {
             out.println(Text.count(plan.doubtful(), "granule")
                     + " would wait for approval, since fewer of the invalidating collection have their times.");
         }
+        list(first, plan.deletions(), out);
+        if (Judge.reduces(run.workflow(), run.collection())) {
+            out.println();
+            print(plan.transforms(), out);
+            list(firstReduced, plan.transforms().count(), out);
+        }
+    }
+
+    private static void print(Plan.Transforms transforms, PrintWriter out) {
+        out.println(Text.count(transforms.count(), "granule") + " would be reduced by a transform, and what they replace deleted.");
+        if (transforms.held() + transforms.leased() > 0) {
+            out.printf(Locale.ROOT, "Of those that are due for one, %,d are held and %,d leased, and stay as they are.%n", transforms.held(), transforms.leased());
+        }
+        if (transforms.identified() > 0) {
+            out.printf(Locale.ROOT, "An execution has identified %,d of them already.%n", transforms.identified());
+        }
+        if (transforms.brake() != null) {
+            out.println("The brake would ask for approval: " + Text.printable(transforms.brake()) + ".");
+        }
+    }
+
+    private static void list(List<List<String>> first, long all, PrintWriter out) throws IOException {
         if (!first.isEmpty()) {
             out.println();
             TablePrinter.print(out, List.of("granule", "due since", "reason"), first, row -> row);
         }
-        if (plan.deletions() > first.size()) {
-            out.printf(Locale.ROOT, "and %,d more, which --json lists%n", plan.deletions() - first.size());
+        if (all > first.size()) {
+            out.printf(Locale.ROOT, "and %,d more, which --json lists%n", all - first.size());
         }
     }
 }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the rules make of one live granule.
  *
- * @param due the rule that it meets, whether or not something keeps it
+ * @param due the rule that it meets, to be deleted or reduced, whether or not something keeps it
  */
 public record Verdict(Facts granule, @Nullable Due due) {
     /**
@@ -21,6 +21,7 @@ public record Verdict(Facts granule, @Nullable Due due) {
      * @param execution the one that has identified it and has yet to decide
      * @param settledIn the tier whose policy applies to it, if any does
      * @param settledAt when its age in that tier counts from
+     * @param rendition of its copy in that tier; null for the original
      */
     public record Facts(
             String collection,
@@ -39,7 +40,7 @@ public record Verdict(Facts granule, @Nullable Due due) {
             boolean undated,
             @Nullable String execution,
             @Nullable String settledIn,
-            @Nullable Instant settledAt) {
+            @Nullable Instant settledAt, @Nullable String rendition) {
 
         GranuleKey key() {
             return new GranuleKey(collection, version, granuleId, revision);

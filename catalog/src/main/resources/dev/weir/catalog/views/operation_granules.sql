@@ -1,14 +1,16 @@
 -- The granules that each execution has identified, and what it has made of them. Nothing undoes a roll-off.
+-- A demotion that an execution has ordered reduces its granule.
 -- Then those of each populate and move, and why the unfinished ones take their time.
 WITH members AS (
   SELECT operation_id, collection, version, granule_id, revision,
          min(event_time) FILTER (event = 'identified') AS identified_at,
          min(event_time) FILTER (event = 'rolled_off') AS rolled_off_at,
+         min(event_time) FILTER (event = 'demotion_ordered') AS reduced_at,
          min(event_time) FILTER (event = 'spared') AS spared_at,
          arg_max(rule, event_time) AS rule,
-         arg_max(reason, list_position(['identified', 'spared', 'rolled_off'], event)) AS reason
+         arg_max(reason, list_position(['identified', 'spared', 'demotion_ordered', 'rolled_off'], event)) AS reason
   FROM ledger
-  WHERE event IN ('identified', 'spared', 'rolled_off')
+  WHERE event IN ('identified', 'spared', 'rolled_off', 'demotion_ordered') AND operation_id IS NOT NULL
   GROUP BY ALL
 ), overtaken AS (
   -- What a user names may be taken by another operation, or replaced, before the job decides on it.
@@ -16,7 +18,7 @@ WITH members AS (
          min(event_time) FILTER (event = 'rolled_off') AS taken_at,
          min(event_time) FILTER (event = 'replaced') AS replaced_at,
          coalesce('operation ' || min(gone.operation_id) || ' deleted it', 'a newer revision came') AS instead
-  FROM (FROM members WHERE rolled_off_at IS NULL AND spared_at IS NULL) AS open
+  FROM (FROM members WHERE rolled_off_at IS NULL AND reduced_at IS NULL AND spared_at IS NULL) AS open
   JOIN (FROM ledger WHERE event IN ('rolled_off', 'replaced')) AS gone USING (collection, version, granule_id)
   WHERE gone.revision = open.revision OR (gone.revision > open.revision AND event = 'rolled_off')
   GROUP BY ALL
@@ -40,10 +42,11 @@ WITH members AS (
 )
 SELECT operation_id, collection, version, granule_id, revision,
        CASE WHEN coalesce(rolled_off_at, taken_at) IS NOT NULL THEN 'deleted'
+            WHEN reduced_at IS NOT NULL THEN 'reduced'
             WHEN coalesce(spared_at, replaced_at) IS NOT NULL THEN 'spared'
             ELSE 'undecided' END AS outcome,
        rule, coalesce(instead, reason) AS reason, identified_at,
-       coalesce(rolled_off_at, spared_at, taken_at, replaced_at) AS decided_at
+       coalesce(rolled_off_at, reduced_at, spared_at, taken_at, replaced_at) AS decided_at
 FROM members
 LEFT JOIN overtaken USING (operation_id, collection, version, granule_id, revision)
 UNION ALL BY NAME

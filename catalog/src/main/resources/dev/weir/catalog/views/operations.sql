@@ -7,6 +7,7 @@ WITH steps AS (
   WHERE operation_id IS NOT NULL AND granule_id IS NULL
 ), parts AS (
   SELECT operation_id, collection, version, bool_or(event = 'delete_requested') AS by_user,
+         max(reason) FILTER (event = 'transform_planned') AS plan,
          arg_min(actor, event_time) FILTER (begins) AS actor,
          min(event_time) FILTER (begins) AS created_at,
          arg_min(reason, event_time) FILTER (begins) AS start_reason,
@@ -23,10 +24,11 @@ WITH steps AS (
   HAVING bool_or(begins)
 ), executions AS (
   -- A user's deletion has a part in each of its collections. It is as far as the slowest, and ends as the worst.
-  SELECT operation_id, if(bool_or(by_user), 'delete', 'rolloff') AS kind,
+  SELECT operation_id,
+         CASE WHEN bool_or(by_user) THEN 'delete' WHEN count(plan) > 0 THEN 'transform' ELSE 'rolloff' END AS kind,
          if(min(collection) = max(collection), min(collection), NULL) AS collection,
          if(count(*) = 1, min(version), NULL) AS version, count(*) > 1 AS spans,
-         min(actor) AS actor, min(created_at) AS created_at, min(start_reason) AS start_reason,
+         min(actor) AS actor, min(created_at) AS created_at, min(coalesce(plan, start_reason)) AS start_reason,
          if(count(waiting_since) = count(*), max(waiting_since), NULL) AS waiting_since,
          bool_or(unapproved AND NOT ordered AND ending IS NULL) AS unapproved,
          min(approval_reason) FILTER (unapproved AND NOT ordered AND ending IS NULL) AS approval_reason,
@@ -38,7 +40,7 @@ WITH steps AS (
   GROUP BY operation_id
 ), counts AS (
   SELECT operation_id, count(*) AS identified, count(*) FILTER (outcome = 'deleted') AS deleted,
-         count(*) FILTER (outcome = 'spared') AS spared
+         count(*) FILTER (outcome = 'spared') AS spared, count(*) FILTER (outcome = 'reduced') AS reduced
   FROM operation_granules
   GROUP BY ALL
 ), errors AS (
@@ -70,7 +72,7 @@ WITH steps AS (
          arg_max(granule_id || ': ' || reason, (error_at, granule_id)) FILTER (outcome = 'failed') AS failure,
          arg_max(reason, error_at) FILTER (outcome = 'running') AS error
   FROM operation_granules
-  WHERE outcome NOT IN ('undecided', 'deleted', 'spared')
+  WHERE outcome NOT IN ('undecided', 'deleted', 'reduced', 'spared')
   GROUP BY operation_id
 )
 SELECT operation_id, kind, collection, version,
@@ -80,7 +82,8 @@ SELECT operation_id, kind, collection, version,
        CASE WHEN status = 'succeeded' AND spans THEN format('{:,} deleted', deleted)
             WHEN ended_at IS NOT NULL THEN worst.reason
             WHEN needs_approval THEN approval_reason
-            ELSE coalesce(error, start_reason) END AS reason
+            ELSE coalesce(error, start_reason) END AS reason,
+       if(kind = 'transform', coalesce(reduced, 0), NULL) AS reduced
 FROM executions
 LEFT JOIN counts USING (operation_id)
 LEFT JOIN errors USING (operation_id)

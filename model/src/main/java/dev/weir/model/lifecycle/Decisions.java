@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.units.Durations;
-import dev.weir.model.workflow.Reduction;
 import dev.weir.model.workflow.TierSpec;
 import dev.weir.model.workflow.Tiering;
 import dev.weir.model.workflow.Workflow;
@@ -98,27 +97,17 @@ final class Decisions {
                         && placed.usable().stream().noneMatch(revision.state.copies()::isCondemned));
     }
 
-    /** A move that was released before it ended is seen through first. */
+    /** A demotion that reduces the granule is left to an execution. */
     private void demote(Whereabouts revision) {
-        Tiering tiering = revision.tiering();
-        if (tiering.to() == null
-                || revision.held
-                || revision.tieringAt().filter(time -> !time.isAfter(now)).isEmpty()
-                || revision.state.wishes().lastMove().filter(Request::isOpen).isPresent()) {
-            return;
+        Optional<LedgerEvent> takenBack = Reductions.takeBack(workflow, revision, now);
+        if (takenBack.isPresent()) {
+            events.add(takenBack.get());
+        } else if (!revision.held && revision.isDueToMoveOn(now) && Reductions.due(revision, now).isEmpty()) {
+            Tiering tiering = revision.tiering();
+            Stored from = revision.settled().orElseThrow();
+            events.add(new Wishes.Demotion(revision.home.since(), requireNonNull(tiering.to()), from.rendition(), false)
+                    .event(revision.facts.key(), now, Durations.format(tiering.after()) + " in " + from.copy().tier()));
         }
-        Stored from = revision.settled().orElseThrow();
-        Reduction transform = revision.facts.footage() ? tiering.transform() : null;
-        // It may have been moved back since it went through this transform.
-        String rendition =
-                transform == null || Reduction.stepsOf(from.rendition()).contains(transform)
-                        ? from.rendition()
-                        : transform.after(from.rendition());
-        events.add(new Wishes.Demotion(revision.home.since(), tiering.to(), rendition, false)
-                .event(
-                        revision.facts.key(),
-                        now,
-                        Durations.format(tiering.after()) + " in " + from.copy().tier()));
     }
 
     /** In two commits, as for a roll-off: once the proposal is read back, so is every hold and lease before it. */

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * What executions and later revisions have decided of one revision.
  *
  * @param identifiedBy the executions that found it due
- * @param sparedBy those that let go of it again
+ * @param sparedBy those that are done with it and leave it live, as it is or reduced
  * @param replaceable whether its replacement was proposed
  */
 public record Fate(
@@ -35,6 +35,7 @@ public record Fate(
         return switch (event.type()) {
             case IDENTIFIED -> new Fate(Sorted.with(identifiedBy, operation), sparedBy, rollOff, replaceable, replaced);
             case SPARED -> new Fate(identifiedBy, Sorted.with(sparedBy, operation), rollOff, replaceable, replaced);
+            case DEMOTION_ORDERED -> event.operationId() == null ? this : new Fate(identifiedBy, Sorted.with(sparedBy, operation), rollOff, replaceable, replaced);
             case ROLLED_OFF -> rolledOff(new RollOff(operation, event.eventTime()));
             case REPLACEMENT_PROPOSED -> new Fate(identifiedBy, sparedBy, rollOff, true, replaced);
             case REPLACED -> new Fate(identifiedBy, sparedBy, rollOff, replaceable, true);

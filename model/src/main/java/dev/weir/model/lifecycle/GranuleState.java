@@ -57,7 +57,7 @@ public record GranuleState(
 
     GranuleState tombstone() {
         Wishes unanswered =
-                new Wishes(wishes.requests().stream().filter(Request::isOpen).toList(), null);
+                new Wishes(wishes.requests().stream().filter(Request::isOpen).toList(), null, List.of());
         return new GranuleState(
                 key,
                 null,

@@ -1,9 +1,7 @@
 package dev.weir.model.lifecycle;
 
 import dev.weir.model.ledger.LedgerEvent;
-import dev.weir.model.ledger.Terms;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Picks the decisions that may go ahead while deletions are paused: those after which all of a granule's content is still kept. */
 final class HarmlessDecisions {
@@ -19,18 +17,10 @@ final class HarmlessDecisions {
 
     private static boolean destroys(LedgerEvent event, Whereabouts revision) {
         return switch (event.type()) {
-            case DEMOTION_ORDERED -> transforms(event.terms(), revision);
             case REMOVAL_PROPOSED, REMOVAL_ORDERED ->
                 revision.blobs.stream().anyMatch(placed -> removesBetterCopy(event, placed));
             default -> false;
         };
-    }
-
-    private static boolean transforms(@Nullable Terms terms, Whereabouts revision) {
-        return terms != null
-                && revision.settled()
-                        .filter(stored -> stored.rendition().equals(terms.rendition()))
-                        .isEmpty();
     }
 
     private static boolean removesBetterCopy(LedgerEvent event, Placement placed) {

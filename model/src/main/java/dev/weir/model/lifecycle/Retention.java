@@ -65,10 +65,12 @@ final class Retention implements Serializable {
             GranuleFacts.Dates dates = facts.dates();
             boolean isLive =
                     live != null && live.key().revision() == state.key().revision();
+            Optional<Whereabouts> placed = revisions.stream().filter(revision -> revision.state.key().equals(state.key())).findFirst();
             Due due = isLive
                     ? rolloffOf(state)
                             .dueByAge(dates.produced(), dates.ingested(), now)
-                            .or(() -> dueByTiering(state, revisions, now))
+                            .or(() -> placed.flatMap(revision -> dueByTiering(revision, now)))
+                            .or(() -> placed.flatMap(revision -> Reductions.due(revision, now)))
                             .orElse(null)
                     : null;
             Standing.Pairable pairable = isLive
@@ -78,6 +80,10 @@ final class Retention implements Serializable {
                     ? new Standing.Pairable(policyId, state.stored())
                     : null;
             Standing.Membership membership = membership(history, state);
+            // A reduction that takes its time does not keep the next rule from the granule.
+            if (membership == null && due == null && pairable == null) {
+                membership = placed.flatMap(Reductions::underWay).map(id -> new Standing.Membership(id, true, null, null)).orElse(null);
+            }
             if (due != null || pairable != null || membership != null) {
                 standings.add(
                         new Standing(state.key(), dates, obstacle(history, isLive, now), due, pairable, membership));
@@ -97,19 +103,14 @@ final class Retention implements Serializable {
     }
 
     /** Its copy at home is its last, so a tier's policy deletes it as a rule would, and after them in their order. */
-    private Optional<Due> dueByTiering(GranuleState state, List<Whereabouts> revisions, Instant now) {
-        return revisions.stream()
-                .filter(revision -> revision.state.key().equals(state.key())
-                        && revision.tiering().delete())
-                .findFirst()
-                .flatMap(revision -> revision.tieringAt()
-                        .filter(time -> !time.isAfter(now))
-                        .map(time -> {
-                            String reason = Due.TIERING + ": "
-                                    + Durations.format(revision.tiering().after()) + " in "
-                                    + revision.settled().orElseThrow().copy().tier();
-                            return new Due(rolloffOf(state).rules().size(), Due.TIERING, reason, time, false);
-                        }));
+    private Optional<Due> dueByTiering(Whereabouts revision, Instant now) {
+        return revision.tieringAt()
+                .filter(time -> revision.tiering().delete() && !time.isAfter(now))
+                .map(time -> {
+                    String reason = Due.TIERING + ": " + Durations.format(revision.tiering().after()) + " in "
+                            + revision.settled().orElseThrow().copy().tier();
+                    return new Due(rolloffOf(revision.state).rules().size(), Due.TIERING, reason, time, false);
+                });
     }
 
     /**

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param recorded the ids of the events that are on their way to the ledger
  * @param counted whether its collection's count includes it
+ * @param countedAs the rendition whose count includes it, if it is live footage
  * @param nextLook when to look again, if ever; {@link #AT_NEXT_MARKER} as soon as the ledger is complete
  */
 public record Tracked(
@@ -21,22 +22,23 @@ public record Tracked(
         List<Occupancy> occupied,
         List<String> recorded,
         boolean counted,
+        @Nullable String countedAs,
         @Nullable Instant nextLook) {
     public static final Tracked UNKNOWN =
-            new Tracked(GranuleHistory.EMPTY, List.of(), List.of(), List.of(), List.of(), false, null);
+            new Tracked(GranuleHistory.EMPTY, List.of(), List.of(), List.of(), List.of(), false, null, null);
     public static final Instant AT_NEXT_MARKER = Instant.EPOCH;
 
     public Tracked with(GranuleFacts row) {
-        return new Tracked(history.with(row), issued, reported, occupied, recorded, counted, nextLook);
+        return new Tracked(history.with(row), issued, reported, occupied, recorded, counted, countedAs, nextLook);
     }
 
     public Tracked with(LedgerEvent event) {
         List<String> left =
                 recorded.stream().filter(id -> !id.equals(event.eventId())).toList();
-        return new Tracked(history.with(event), issued, reported, occupied, left, counted, nextLook);
+        return new Tracked(history.with(event), issued, reported, occupied, left, counted, countedAs, nextLook);
     }
 
     public Tracked lookingAt(Instant time) {
-        return new Tracked(history, issued, reported, occupied, recorded, counted, time);
+        return new Tracked(history, issued, reported, occupied, recorded, counted, countedAs, time);
     }
 }

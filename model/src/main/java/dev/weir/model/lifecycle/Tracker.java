@@ -117,7 +117,7 @@ public final class Tracker implements Serializable {
         events.forEach(out::record);
         List<String> recorded = events.stream().map(LedgerEvent::eventId).toList();
         return report(
-                new Tracked(history, orders, granule.reported(), granule.occupied(), recorded, granule.counted(), null),
+                new Tracked(history, orders, granule.reported(), granule.occupied(), recorded, granule.counted(), granule.countedAs(), null),
                 revisions,
                 now,
                 out);
@@ -169,7 +169,8 @@ public final class Tracker implements Serializable {
                 standings,
                 occupied,
                 granule.recorded(),
-                count(granule, now, out),
+                Tallies.live(granule, now, out),
+ Tallies.rendition(granule, now, out),
                 nextLook(history, revisions, now));
     }
 
@@ -185,24 +186,6 @@ public final class Tracker implements Serializable {
         }
         times.removeIf(time -> !time.isAfter(now));
         return times.isEmpty() ? null : Collections.min(times);
-    }
-
-    /** Dated by the catalog, so that a rebuild gives the brake the same last day. */
-    private static boolean count(Tracked granule, Instant now, Output out) {
-        List<GranuleState> revisions = granule.history().revisions();
-        GranuleState live = granule.history().live().orElse(null);
-        if (live != null && !granule.counted()) {
-            GranuleFacts facts = requireNonNull(live.facts());
-            out.count(new Tally(facts.key().collectionId(), facts.dates().cataloged(), null));
-        } else if (live == null && granule.counted()) {
-            GranuleState last = revisions.get(revisions.size() - 1);
-            Fate.RollOff rollOff = last.fate().rollOff();
-            out.count(new Tally(
-                    last.key().collectionId(),
-                    rollOff == null ? now : rollOff.time(),
-                    rollOff == null ? "" : rollOff.operationId()));
-        }
-        return live != null;
     }
 
     private static @Nullable Standing of(GranuleState state, List<Standing> standings) {

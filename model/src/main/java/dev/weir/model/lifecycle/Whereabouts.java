@@ -7,7 +7,6 @@ import com.google.common.collect.Iterables;
 import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.BlobKind;
 import dev.weir.model.time.RuleTiming;
-import dev.weir.model.workflow.Reduction;
 import dev.weir.model.workflow.Tiering;
 import dev.weir.model.workflow.Workflow;
 import java.time.Instant;
@@ -15,7 +14,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 
@@ -123,6 +121,13 @@ final class Whereabouts {
                         .plus(tiering.after()));
     }
 
+    /** Whether that policy wants it in a later tier by now. A move that was released before it ended is seen through first. */
+    boolean isDueToMoveOn(Instant now) {
+        return tiering().to() != null
+                && tieringAt().filter(time -> !time.isAfter(now)).isPresent()
+                && state.wishes().lastMove().filter(Request::isOpen).isEmpty();
+    }
+
     private Placement place(Blob blob) {
         boolean spooled = !state.copies().freed().contains(blob.name());
         List<Stored> usable = state.copies().of(blob).stream()
@@ -175,19 +180,13 @@ final class Whereabouts {
         return new Placement(blob, spooled, usable, homeTier, homeCopy, missing, surplus);
     }
 
-    /** A better copy gives way only to what the current workflow still makes of it. */
+    /** A better copy gives way only to what an execution has ordered, and the current workflow still makes of it. */
     private String renditionAtHome(List<Stored> usable, String best) {
         String wanted = home.rendition();
         if (wanted == null || !wanted.startsWith(best) || usable.isEmpty()) {
             return best;
         }
-        List<Reduction> steps = Reduction.stepsOf(wanted);
-        List<Reduction> allowed = workflow.tiers().stream()
-                .map(tier -> workflow.tiering(facts.key().collectionId(), tier.name())
-                        .transform())
-                .filter(Objects::nonNull)
-                .toList();
-        return allowed.containsAll(steps.subList(Reduction.stepsOf(best).size(), steps.size())) ? wanted : best;
+        return Reductions.isOrdered(workflow, state, best, wanted) ? wanted : best;
     }
 
     private static Placement.Need need(String tier, String rendition, int priority, List<Stored> usable) {

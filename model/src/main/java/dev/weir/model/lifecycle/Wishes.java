@@ -15,9 +15,19 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Where users and policies want one revision to be: all requests, and the latest demotion. */
-public record Wishes(List<Request> requests, @Nullable Demotion demotion) {
-    static final Wishes NONE = new Wishes(List.of(), null);
+/**
+ * Where users and policies want one revision to be: all requests, and the latest demotion.
+ *
+ * @param transforms the latest order of an execution for each rendition
+ */
+public record Wishes(List<Request> requests, @Nullable Demotion demotion, List<Transformed> transforms) {
+    static final Wishes NONE = new Wishes(List.of(), null, List.of());
+
+    /** An execution has ordered that this rendition take the revision's place. */
+    public record Transformed(String rendition, Instant time, String operationId) {
+        private static final Comparator<Transformed> OLDEST_FIRST =
+                Comparator.comparing(Transformed::time).thenComparing(Transformed::operationId);
+    }
 
     /** {@code early} says that it makes room in a tier. */
     public record Demotion(Instant time, String tier, String rendition, boolean early) {
@@ -49,7 +59,7 @@ public record Wishes(List<Request> requests, @Nullable Demotion demotion) {
                     REQUEST_FULFILLED,
                     REQUEST_FAILED,
                     REQUEST_CANCELLED ->
-                new Wishes(Sorted.with(requests, Request.of(event), Request::operationId, Request::merge), demotion);
+                new Wishes(Sorted.with(requests, Request.of(event), Request::operationId, Request::merge), demotion, transforms);
             case DEMOTION_ORDERED -> demoted(event, requireNonNull(event.terms()));
             default -> this;
         };
@@ -57,6 +67,11 @@ public record Wishes(List<Request> requests, @Nullable Demotion demotion) {
 
     public boolean leased(Instant now) {
         return requests.stream().anyMatch(request -> request.leases(now));
+    }
+
+    /** The execution that has ordered a reduction to this rendition, if any has. */
+    Optional<String> executionOf(String rendition) {
+        return transforms.stream().filter(order -> order.rendition().equals(rendition)).findFirst().map(Transformed::operationId);
     }
 
     Optional<Request> lastMove() {
@@ -72,6 +87,9 @@ public record Wishes(List<Request> requests, @Nullable Demotion demotion) {
                 terms.tier(),
                 requireNonNullElse(terms.rendition(), ""),
                 Demotion.CAPACITY.equals(event.rule()));
-        return new Wishes(requests, demotion == null ? other : Comparators.max(demotion, other, Demotion.OLDEST_FIRST));
+        String execution = event.operationId();
+        return new Wishes(requests, demotion == null ? other : Comparators.max(demotion, other, Demotion.OLDEST_FIRST),
+                execution == null ? transforms : Sorted.with(transforms, new Transformed(other.rendition(), other.time(), execution), Transformed::rendition,
+                        (one, two) -> Comparators.max(one, two, Transformed.OLDEST_FIRST)));
     }
 }

@@ -91,9 +91,9 @@ final class Announcer {
                 "text",
                 String.format(
                         Locale.ROOT,
-                        "Roll-off %s of %s will delete %,d granule%s %s.",
-                        execution.id,
-                        round.collection,
+                        "%s will %s %,d granule%s %s.",
+ titleOf(execution),
+ execution.reduction().map(terms -> "put reduced versions (" + terms.rendition() + ") in the place of").orElse("delete"),
                         granules,
                         granules == 1 ? "" : "s",
                         approval.map(step -> "once it is approved: " + step.reason())
@@ -101,16 +101,21 @@ final class Announcer {
         return body;
     }
 
+    private String titleOf(Execution execution) {
+        return (execution.reduction().isPresent() ? "Transform " : "Roll-off ") + execution.id + " of " + round.collection;
+    }
+
     private Map<String, Object> ended(Execution execution) {
         Map<String, Object> body = round.body("rolloff_ended", execution);
         Desk.Step end = execution.end().orElseThrow();
         String status = end.type().name().substring("OPERATION_".length()).toLowerCase(Locale.ROOT);
         body.put("status", status);
-        body.put("deleted", execution.deleted);
+        body.put("deleted", execution.reduction().isPresent() ? 0 : execution.deleted);
+        execution.reduction().ifPresent(terms -> body.put("reduced", execution.taken()));
         body.put("reason", end.reason());
         body.put(
                 "text",
-                "Roll-off " + execution.id + " of " + round.collection + " " + status + ": " + end.reason() + ".");
+                titleOf(execution) + " " + status + ": " + end.reason() + ".");
         return body;
     }
 }

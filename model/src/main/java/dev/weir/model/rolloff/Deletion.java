@@ -27,7 +27,8 @@ final class Deletion {
 
     /** Returns why the execution has failed, if it has. */
     Optional<String> proceed(Execution execution, Round round) {
-        URI hook = round.spec.beforeDelete();
+        // Whoever is told takes the granules out of an index, and a reduced granule stays.
+        URI hook = execution.reduction().isEmpty() ? round.spec.beforeDelete() : null;
         if (execution.fit > 0 && hook != null) {
             return throughHook(execution, hook, round);
         }
@@ -88,8 +89,13 @@ final class Deletion {
         execution
                 .reasonToSpare(granule, round.now)
                 .ifPresentOrElse(reason -> round.spare(execution, granule, reason), () -> {
-                    round.byRule(execution, EventType.ROLLED_OFF, granule);
-                    round.rolledOff++;
+                    if (execution.reduction().isPresent()) {
+                        round.reduce(execution, granule);
+                        execution.reduced++;
+                    } else {
+                        round.byRule(execution, EventType.ROLLED_OFF, granule);
+                        round.rolledOff++;
+                    }
                 });
     }
 }

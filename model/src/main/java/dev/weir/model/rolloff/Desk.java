@@ -1,5 +1,6 @@
 package dev.weir.model.rolloff;
 
+import dev.weir.model.ledger.Terms;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -22,9 +23,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Desk {
     /** A step of an execution, as the ledger has it. */
-    public record Step(EventType type, Instant time, String reason) {
+    public record Step(EventType type, Instant time, String reason, @Nullable Terms terms) {
         static Step of(LedgerEvent event) {
-            return new Step(event.type(), event.eventTime(), requireNonNullElse(event.reason(), ""));
+            return new Step(event.type(), event.eventTime(), requireNonNullElse(event.reason(), ""), event.terms());
         }
     }
 
@@ -36,23 +37,23 @@ public final class Desk {
             long undecided,
             long deleting,
             long deleted,
+            long reduced,
             long uncounted,
             @Nullable String error) {}
 
     /** A desk in a checkpoint. */
     public record Saved(
             CollectionId collection,
-            long count,
-            List<Headcount.Step> lastDay,
+            List<Brake.Saved> counts,
             Instant lastStart,
             List<SavedExecution> executions) {
         public static Saved empty(CollectionId collection) {
-            return new Saved(collection, 0, List.of(), Instant.EPOCH, List.of());
+            return new Saved(collection, List.of(), Instant.EPOCH, List.of());
         }
     }
 
     private final CollectionId collection;
-    private final Headcount headcount;
+    private final Brake brake;
     private final Starter starter;
     private final Deletion deletion = new Deletion();
     private final Map<String, Execution> executions = new LinkedHashMap<>();
@@ -60,7 +61,7 @@ public final class Desk {
 
     public Desk(Saved saved, boolean once) {
         collection = saved.collection();
-        headcount = new Headcount(saved.count(), saved.lastDay());
+        brake = new Brake(saved.counts());
         starter = new Starter(once);
         lastStart = saved.lastStart();
         saved.executions().forEach(execution -> executions.put(execution.id(), new Execution(execution)));
@@ -69,15 +70,14 @@ public final class Desk {
     public Saved save(Instant now) {
         return new Saved(
                 collection,
-                headcount.count(),
-                headcount.lastDay(now),
+                brake.save(now),
                 lastStart,
                 executions.values().stream().map(Execution::save).toList());
     }
 
     public void count(Tally tally, Instant now) {
         String leftBy = tally.leftBy();
-        headcount.add(tally.time(), leftBy == null ? 1 : 0, leftBy == null ? 0 : 1, now);
+        brake.count(tally, now);
         if (leftBy != null) {
             execution(leftBy).uncounted++;
         }
@@ -157,7 +157,7 @@ public final class Desk {
             round.step(
                     execution,
                     EventType.OPERATION_SUCCEEDED,
-                    String.format(Locale.ROOT, "%,d deleted", execution.deleted));
+                    String.format(Locale.ROOT, "%,d %s", execution.taken(), execution.reduction().isPresent() ? "reduced" : "deleted"));
         } else if (round.pauses(execution)) {
             round.waiting++;
         } else if (execution.has(EventType.DELETION_ORDERED)) {
@@ -172,7 +172,7 @@ public final class Desk {
                 round.step(
                         execution,
                         EventType.DELETION_ORDERED,
-                        String.format(Locale.ROOT, "%,d to delete", execution.fit + execution.awaited));
+                        String.format(Locale.ROOT, "%,d to %s", execution.fit + execution.awaited, execution.reduction().isPresent() ? "reduce" : "delete"));
             } else {
                 round.waiting++;
             }
@@ -189,20 +189,13 @@ public final class Desk {
                         || !round.now.isBefore(until));
     }
 
-    /** Counts what other executions have ordered too, so that a thousand small ones meet the brake as one large one would. */
     private boolean brake(Execution execution, long granules, Round round) {
-        long ordered = executions.values().stream()
-                .filter(other -> other.did(EventType.DELETION_ORDERED))
-                .mapToLong(Execution::stillCounted)
-                .sum();
-        Optional<String> reason = granules == 0
-                ? Optional.empty()
-                : headcount.brake(granules + ordered, round.spec.maxShrinkPercent(), round.now);
+        Optional<String> reason = brake.reason(execution, granules, executions.values(), round);
         reason.ifPresent(why -> round.step(execution, EventType.BRAKE_ENGAGED, why));
         return reason.isPresent();
     }
 
-    /** Doubtful matches get an execution of their own, so that the rest need not wait for an operator. */
+    /** Doubtful matches and each transform get an execution of their own, so that the rest need not wait for an operator. */
     private void identify(Execution execution, Round round) {
         if (execution.byUser().isPresent()) {
             execution.review(round);
@@ -210,12 +203,17 @@ public final class Desk {
             return;
         }
         long found = execution.undecided + take(execution, round);
-        boolean more = !round.shelves.find(Shelves.CANDIDATES, any -> true, 1).isEmpty();
-        if (more && found == 0 && !execution.did(EventType.MATCH_DOUBTFUL)) {
+        List<Standing> left = round.shelves.find(Shelves.CANDIDATES, any -> true, 1);
+        boolean more = !left.isEmpty();
+        if (more && found == 0 && !execution.did(EventType.MATCH_DOUBTFUL) && execution.reduction().isEmpty()) {
+            Due next = requireNonNull(left.get(0).due());
+            if (next.reduction() != null) {
+                round.planTransform(execution, next);
+            } else {
             round.step(
                     execution,
                     EventType.MATCH_DOUBTFUL,
-                    "fewer granules of the invalidating collection have these times than of this one; match_on can pair their ids");
+                    "fewer granules of the invalidating collection have these times than of this one; match_on can pair their ids");}
             identify(execution, round);
             return;
         }
@@ -232,10 +230,9 @@ public final class Desk {
     }
 
     private static long take(Execution execution, Round round) {
-        boolean doubtful = execution.did(EventType.MATCH_DOUBTFUL);
         long[] taken = {0};
         round.shelves.removeIf(Shelves.CANDIDATES, granule -> {
-            boolean belongs = requireNonNull(granule.due()).doubtful() == doubtful;
+            boolean belongs = execution.isFor(requireNonNull(granule.due()));
             if (belongs) {
                 round.byRule(execution, EventType.IDENTIFIED, granule);
                 taken[0]++;

@@ -1,5 +1,7 @@
 package dev.weir.model.rolloff;
 
+import dev.weir.model.workflow.Reduction;
+import dev.weir.model.ledger.Terms;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
 import java.time.Instant;
@@ -12,7 +14,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One execution of a roll-off, or one collection's part of a user's deletion, while the job is not done with it. */
+/** One execution of a roll-off or a transform, or one collection's part of a user's deletion, while the job is not done with it. */
 final class Execution {
     final String id;
 
@@ -26,6 +28,9 @@ final class Execution {
 
     long deleting;
     long deleted;
+
+    /** Those whose reduction it has ordered. */
+    long reduced;
 
     /** Those of its granules that have left the collection's count. */
     long uncounted;
@@ -54,6 +59,7 @@ final class Execution {
         undecided = saved.undecided();
         deleting = saved.deleting();
         deleted = saved.deleted();
+        reduced = saved.reduced();
         uncounted = saved.uncounted();
         error = saved.error();
     }
@@ -66,6 +72,7 @@ final class Execution {
                 undecided,
                 deleting,
                 deleted,
+                reduced,
                 uncounted,
                 error);
     }
@@ -106,6 +113,27 @@ final class Execution {
         return step(EventType.DELETE_REQUESTED);
     }
 
+    /** The tier and the rendition that take its granules' place. Empty if it deletes them. */
+    Optional<Terms> reduction() {
+        return step(EventType.TRANSFORM_PLANNED).map(Desk.Step::terms);
+    }
+
+    /** The rendition that its granules have until they are reduced. Empty if it deletes them. */
+    Optional<String> replacedRendition() {
+        return reduction().map(Terms::rendition).map(Reduction::sourceOf);
+    }
+
+    /** One execution does one thing, so that its wait and its approval are for that alone. */
+    boolean isFor(Due due) {
+        return due.doubtful() == did(EventType.MATCH_DOUBTFUL)
+                && Objects.equals(due.reduction(), reduction().orElse(null));
+    }
+
+    /** How many of its granules have gone, or are to be reduced. State that was rebuilt knows the latter from the counts. */
+    long taken() {
+        return reduction().isPresent() ? Math.max(reduced, uncounted) : deleted;
+    }
+
     /** A user's cancel that comes after the job's own end changes nothing. */
     Optional<Desk.Step> end() {
         return step(EventType.OPERATION_SUCCEEDED)
@@ -122,7 +150,7 @@ final class Execution {
 
     /** Counts and standings come by different ways, and this is right whichever is ahead. */
     long stillCounted() {
-        return undecided + deleting + deleted - uncounted;
+        return reduction().isPresent() ? Math.max(undecided, reduced - uncounted) : undecided + deleting + deleted - uncounted;
     }
 
     boolean isIdentifying() {
@@ -198,8 +226,9 @@ final class Execution {
         if (due == null || due.since().isAfter(now)) {
             return Optional.of("it meets no rule now");
         }
-        return due.doubtful() == did(EventType.MATCH_DOUBTFUL)
-                ? Optional.empty()
-                : Optional.of("the granules that match it have changed");
+        if (isFor(due)) {
+            return Optional.empty();
+        }
+        return Optional.of(due.reduction() == null && reduction().isEmpty() ? "the granules that match it have changed" : "it meets another rule now");
     }
 }

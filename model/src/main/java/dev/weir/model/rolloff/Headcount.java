@@ -1,5 +1,6 @@
 package dev.weir.model.rolloff;
 
+import org.jspecify.annotations.Nullable;
 import com.google.common.collect.Lists;
 import java.time.Duration;
 import java.time.Instant;
@@ -9,7 +10,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** A collection's number of live granules, now and over the last day; and the brake, which rests on it. */
+/** A number of live granules, now and over the last day, and how far it may fall without approval. */
 public final class Headcount {
     /** A collection that has had fewer granules than this all day may shrink freely. */
     private static final int BRAKE_FROM = 100;
@@ -49,8 +50,8 @@ public final class Headcount {
         return List.copyOf(steps.values());
     }
 
-    /** Why deleting this many needs approval, if it does. */
-    public Optional<String> brake(long deletions, int maxShrinkPercent, Instant now) {
+    /** Why taking this many needs approval, if it does. A count of the chunks that have one rendition names that. */
+    public Optional<String> brake(long deletions, @Nullable String rendition, int maxShrinkPercent, Instant now) {
         long highest = highest(now);
         long left = count - deletions;
         if (deletions == 0 || highest < BRAKE_FROM || left * 100 >= highest * (100 - maxShrinkPercent)) {
@@ -58,8 +59,9 @@ public final class Headcount {
         }
         return Optional.of(String.format(
                 Locale.ROOT,
-                "it would leave %,d granules, of %,d in the last 24 hours; rolloff.max_shrink_percent is %d",
+                "it would leave %,d %s, of %,d in the last 24 hours; rolloff.max_shrink_percent is %d",
                 left,
+                rendition == null ? "granules" : rendition.isEmpty() ? "originals" : "versions with " + rendition,
                 highest,
                 maxShrinkPercent));
     }

@@ -1,5 +1,7 @@
 package dev.weir.model.rolloff;
 
+import dev.weir.model.ledger.Terms;
+import com.google.common.collect.Comparators;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.model.ledger.EventType;
@@ -76,6 +78,23 @@ public final class Round {
                 .byRule(due.rule()));
     }
 
+    /** The execution reduces the granules that are due for this. */
+    void planTransform(Execution execution, Due due) {
+        LedgerEvent event = LedgerEvent.ofOperation(EventType.TRANSFORM_PLANNED, execution.id, collection, LedgerEvent.JOB, now, due.reason())
+                .on(requireNonNull(due.reduction()));
+        execution.emitted(event);
+        ledger.accept(event);
+    }
+
+    /** The latest placement of a granule counts, so this one is dated after the one before it, whatever the clocks say. */
+    void reduce(Execution execution, Standing granule) {
+        Due due = requireNonNull(granule.due());
+        Instant at = Comparators.max(now, requireNonNull(due.placedAt()).plusMillis(1));
+        ledger.accept(LedgerEvent.ofGranule(EventType.DEMOTION_ORDERED, execution.id, granule.key(), LedgerEvent.JOB, at, due.reason())
+                .byRule(due.rule())
+                .on(requireNonNull(due.reduction())));
+    }
+
     void spare(Execution execution, Standing granule, String reason) {
         ledger.accept(
                 LedgerEvent.ofGranule(EventType.SPARED, execution.id, granule.key(), LedgerEvent.JOB, now, reason));
@@ -93,6 +112,7 @@ public final class Round {
         body.put("operation_id", execution.id);
         body.put("collection", collection.name());
         body.put("version", collection.version());
+        execution.reduction().map(Terms::rendition).ifPresent(rendition -> body.put("transform", rendition));
         return body;
     }
 

@@ -37,6 +37,11 @@ public record Reduction(int maxWidth, int quality, int keepEvery, String plugin)
                 .toList();
     }
 
+    /** The rendition from which the last step of this one was made. */
+    public static String sourceOf(String rendition) {
+        return rendition.substring(0, Math.max(0, rendition.lastIndexOf(THEN)));
+    }
+
     /** The rendition that this makes of another. The original's is empty. */
     public String after(String rendition) {
         return rendition.isEmpty() ? toString() : rendition + THEN + this;

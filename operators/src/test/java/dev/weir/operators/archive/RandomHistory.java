@@ -172,7 +172,7 @@ final class RandomHistory extends WithTiers {
         TIERS.forEach(tier -> archive.stores.tier(tier).down = false);
         archive.round();
         archive.restart(archive.checkpoint(), anyWorkflow(false));
-        for (int i = 0; i < 5; i++) {
+        for (int i = 0; i < 7; i++) {
             archive.after(DAY);
         }
         Witness witness = new Witness(archive);
@@ -236,7 +236,7 @@ final class RandomHistory extends WithTiers {
                 Scenes.tier(
                         "cold",
                         limits && random.nextBoolean() ? 40L : null,
-                        pick(List.of(Tiering.NONE, to("deep", age), delete))),
+                        pick(List.of(Tiering.NONE, to("deep", age), new Tiering(age, "deep", false, new Reduction(0, 50, 1)), delete))),
                 Scenes.tier("deep", null, pick(List.of(Tiering.NONE, delete))));
         Duration wait = pick(List.of(Duration.ZERO, HOUR));
         RolloffSpec rolloff = limits && random.nextBoolean()

@@ -31,6 +31,7 @@ class SimulationIT {
                         EventType.REMOVAL_ORDERED,
                         EventType.COPY_LOST,
                         EventType.DEMOTION_ORDERED,
+                        EventType.TRANSFORM_PLANNED,
                         EventType.REQUEST_FULFILLED,
                         EventType.REQUEST_FAILED,
                         EventType.TRANSFER_FAILED);

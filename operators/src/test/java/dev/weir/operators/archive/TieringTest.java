@@ -164,7 +164,10 @@ class TieringTest extends WithTiers {
 
         archive.after(DAY);
         archive.after(DAY);
-        assertThat(placesOf("a")).containsExactly("hot", "deep (small)");
+        assertThat(placesOf("a")).containsExactly("hot");
+        archive.after(DAY);
+        archive.after(HOUR);
+        assertThat(placesOf("a")).containsExactly("cold (small)");
         archive.after(DAY);
         assertThat(placesOf("a")).containsExactly("deep (small)");
 
@@ -179,6 +182,7 @@ class TieringTest extends WithTiers {
     void aChunkThatIsMovedBackIsNotReducedAgain() throws Exception {
         start(tiers(SHRINK, Tiering.NONE), "hot", "a");
         archive.after(DAY);
+        archive.after(HOUR);
         move("back", "a", "hot");
         archive.settle();
 
@@ -250,15 +254,19 @@ class TieringTest extends WithTiers {
     @Test
     void aTransformThatIsTakenOutOfTheWorkflowCostsNoOriginal() throws Exception {
         start(tiers(SHRINK, Tiering.NONE), "hot", "a");
-        archive.clock.advance(DAY);
+        archive.after(DAY);
+        archive.clock.advance(HOUR);
         while (archive.events(EventType.REMOVAL_PROPOSED).isEmpty()) {
             archive.round();
         }
 
         archive.restart(archive.checkpoint(), tiers(to("cold", DAY), Tiering.NONE));
         archive.settle();
-
         assertThat(placesOf("a")).containsExactly("cold");
+
+        archive.restart(archive.checkpoint(), tiers(SHRINK, Tiering.NONE));
+        archive.settle();
+        assertThat(placesOf("a")).as("once the transform is back").containsExactly("cold");
     }
 
     @Test

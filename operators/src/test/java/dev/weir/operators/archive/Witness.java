@@ -1,5 +1,6 @@
 package dev.weir.operators.archive;
 
+import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Sets;
@@ -37,6 +38,7 @@ final class Witness {
                 ? null
                 : switch (order.type()) {
                     case ROLLED_OFF -> EventType.DELETION_ORDERED;
+                    case DEMOTION_ORDERED -> order.operationId() == null ? null : EventType.DELETION_ORDERED;
                     case REPLACED -> EventType.REPLACEMENT_PROPOSED;
                     case REMOVAL_ORDERED -> EventType.REMOVAL_PROPOSED;
                     default -> null;
@@ -51,11 +53,19 @@ final class Witness {
                         && (event.collection() == null
                                 || event.collection().equals(order.granule().collectionId()))
                         && (event.granule() == null || event.granule().equals(order.granule())));
-        if (order.type() == EventType.ROLLED_OFF) {
+        if (announcement == EventType.DELETION_ORDERED) {
             assertThat(archive.events(EventType.IDENTIFIED))
                     .as("what identified " + order)
                     .anyMatch(event -> event.operationId().equals(order.operationId())
                             && event.granule().equals(order.granule()));
+        }
+        if (order.type() == EventType.ROLLED_OFF || order.type() == EventType.DEMOTION_ORDERED) {
+            assertThat(archive.events(EventType.TRANSFORM_PLANNED).stream()
+                            .filter(plan -> plan.operationId().equals(order.operationId()))
+                            .map(LedgerEvent::terms)
+                            .findFirst())
+                    .as("what was announced of " + order)
+                    .isEqualTo(Optional.ofNullable(order.terms()));
         }
         assertThat(holds(order.granule())).as("the holds against " + order).isEmpty();
         if (order.copy() == null
@@ -66,7 +76,7 @@ final class Witness {
         }
     }
 
-    /** No transfer deletes a copy without an order in the ledger, or the last whole one unless its granule is to go. */
+    /** No transfer deletes a copy without an order in the ledger, or the last whole one unless its granule is to go. A lesser version stands in for it only by an execution's order. */
     void watch(Runnable transfer) {
         Map<String, byte[]> before = objects();
         transfer.run();
@@ -97,8 +107,22 @@ final class Witness {
                     .as("a whole copy that outlives " + place)
                     .anyMatch(other -> other.granule().equals(stored.granule())
                             && other.copy().blob().equals(stored.copy().blob())
-                            && isWhole(other, after.get(placeOf(other.copy()))));
+                            && isWhole(other, after.get(placeOf(other.copy())))
+                            && mayStandIn(other, stored, spooled));
         }
+    }
+
+    private boolean mayStandIn(LedgerEvent survivor, LedgerEvent deleted, boolean spooled) {
+        String kept = renditionOf(survivor);
+        return (spooled ? "" : renditionOf(deleted)).startsWith(kept)
+                || archive.events(EventType.DEMOTION_ORDERED).stream()
+                        .anyMatch(order -> order.operationId() != null
+                                && order.granule().equals(survivor.granule())
+                                && order.terms().rendition().equals(kept));
+    }
+
+    private static String renditionOf(LedgerEvent stored) {
+        return stored.reduced() == null ? "" : stored.reduced().rendition();
     }
 
     /** The ids of the holds that stand. */

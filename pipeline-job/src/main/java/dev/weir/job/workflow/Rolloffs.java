@@ -20,12 +20,12 @@ final class Rolloffs {
         invalidators = new Invalidators(drafts);
     }
 
-    /** Where a tiering policy {@code deletes}, the workflow's webhook is told of that as it is of any roll-off. */
-    RolloffSpec read(Draft draft, boolean deletes) {
+    /** Where a tiering policy {@code destroys} originals, the workflow's webhook is told of that as it is of any roll-off. */
+    RolloffSpec read(Draft draft, boolean destroys) {
         List<Invalidation> rules = draft.section().list(RolloffKeys.RULES).stream()
                 .flatMap(rule -> rule(draft, rule).stream())
                 .toList();
-        if (rules.isEmpty() && !deletes && !draft.section().has(RolloffKeys.ROLLOFF)) {
+        if (rules.isEmpty() && !destroys && !draft.section().has(RolloffKeys.ROLLOFF)) {
             return RolloffSpec.NONE;
         }
         Section rolloff = draft.section().section(RolloffKeys.ROLLOFF);

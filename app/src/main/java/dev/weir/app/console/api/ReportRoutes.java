@@ -89,7 +89,7 @@ final class ReportRoutes {
                 new Route<>(
                         Kind.REPORT,
                         "/api/rolloff/plan",
-                        "What a roll-off would delete, now or at another time.",
+                        "What a roll-off would delete or reduce, now or at another time.",
                         PlanQuery.class,
                         DryPlan.class,
                         ReportRoutes::plan));
@@ -113,7 +113,7 @@ final class ReportRoutes {
                         Values.collection(query.collection()).in(call.workflow()),
                         at)
                 .plan((id, due) -> {
-                    if (first.size() < PLAN_SAMPLE) {
+                    if (due.reduction() == null && first.size() < PLAN_SAMPLE) {
                         first.add(id);
                     }
                 });

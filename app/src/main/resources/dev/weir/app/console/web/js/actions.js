@@ -76,12 +76,14 @@ export function granuleButtons(select, what, { held = true, unheld = true, pinne
 export function operationButtons(operation) {
   const { kind, status, operation_id: id } = operation;
   const what = `${kind} ${id.slice(0, 8)}`;
-  const deletes = kind === "rolloff" || kind === "delete";
+  const byRule = kind === "rolloff" || kind === "transform";
+  const deletes = byRule || kind === "delete";
+  const verb = kind === "transform" ? "Puts reduced versions in the place of" : "Deletes";
   const approve = () =>
     confirmChange("Approve", what, {
       body: [
         operation.needs_approval ? notice("warn", operation.reason) : nothing,
-        html`<p>Deletes ${count(operation.identified ?? 0, "granule")} of ${operation.collection ?? "several collections"}
+        html`<p>${verb} ${count(operation.identified ?? 0, "granule")} of ${operation.collection ?? "several collections"}
           now, except what is held or leased. This cannot be undone.</p>`,
       ],
       act: () => post(`operations/${encodeURIComponent(id)}/approve`),
@@ -90,11 +92,11 @@ export function operationButtons(operation) {
   const cancel = () =>
     confirmChange("Cancel", what, {
       confirm: `Cancel the ${kind}`,
-      body: html`<p>${kind === "rolloff" ? "Its granules get a hold, so that the next execution leaves them." : "What is unfinished stays as it is."}</p>`,
+      body: html`<p>${byRule ? "Its granules get a hold, so that the next execution leaves them." : "What is unfinished stays as it is."}</p>`,
       act: () => post(`operations/${encodeURIComponent(id)}/cancel`),
       say: (done) => done.message,
     });
-  const cancellable = kind === "rolloff" ? status === "waiting" : kind !== "redrive" && !operation.ended_at;
+  const cancellable = byRule ? status === "waiting" : kind !== "redrive" && !operation.ended_at;
   return [
     deletes && status === "waiting" && operation.waiting_since ? button("Approve", approve) : nothing,
     cancellable ? button("Cancel", cancel) : nothing,
@@ -131,7 +133,7 @@ export const redriveButton = (text, select, what) =>
 export const rolloffButton = (collection) =>
   button("Run now", () =>
     confirmChange("Run", `the roll-off of ${collection}`, {
-      body: html`<p>One execution, which deletes what is due. It waits and meets the brake like any other.</p>`,
+      body: html`<p>One execution, which deletes or reduces what is due. It waits and meets the brake like any other.</p>`,
       act: () => post("rolloff/run", { collection }),
       say: (done) => html`Asked for a roll-off: ${follow(done)}`,
     }),

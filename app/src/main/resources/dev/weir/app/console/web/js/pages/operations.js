@@ -4,6 +4,9 @@ import { number, size, time } from "../format.js";
 import { html, nothing } from "../lib.js";
 import { badge, card, choices, operationLink, state, table } from "../parts.js";
 
+/** The kinds of operation that meet the wait and the brake. */
+export const EXECUTIONS = ["rolloff", "transform", "delete"];
+
 export default {
   title: "Operations",
   load: ({ all }) => get("operations", { all }),
@@ -23,18 +26,20 @@ export function statusOf({ needs_approval, status, kind, waiting_since }, delete
   if (needs_approval) {
     return badge("needs approval", "bad");
   }
-  const deletes = status === "waiting" && waiting_since && (kind === "rolloff" || kind === "delete");
+  const deletes = status === "waiting" && waiting_since && EXECUTIONS.includes(kind);
+  const verb = kind === "transform" ? "reduces" : "deletes";
   return [
     state(status),
     deletes
-      ? html`<div class="quiet">then deletes${deletesAt ? html`, at ${time(deletesAt)}` : nothing}</div>`
+      ? html`<div class="quiet">then ${verb}${deletesAt ? html`, at ${time(deletesAt)}` : nothing}</div>`
       : nothing,
   ];
 }
 
-export function progressOf({ identified, deleted, spared, requested, fulfilled, failed }) {
+export function progressOf({ identified, deleted, reduced, spared, requested, fulfilled, failed }) {
   if (identified != null) {
-    return `${number(deleted)} of ${number(identified)} deleted${spared ? `, ${number(spared)} spared` : ""}`;
+    const verb = reduced == null ? "deleted" : "reduced";
+    return `${number(reduced ?? deleted)} of ${number(identified)} ${verb}${spared ? `, ${number(spared)} spared` : ""}`;
   }
   return requested == null
     ? null
