@@ -59,6 +59,7 @@ class OwnModelsIT extends WithSite {
                     routes: [{when: "counts.Light > 0", priority: 1, tier: hot}, {priority: 2, tier: cold}]
                     tiering:
                       hot: {after: 0s, to: cold, transform: {jar: "%1$s", class: com.example.KeepFirstFrames, options: {frames: 2}}}
+                    rolloff: {wait: 0s}
                   - name: yolox
                     source: {folder: ./real, settle: 1s}
                     camera:

@@ -88,7 +88,14 @@ class TieringIT extends WithSite {
         site.weir("move", chunks.get(0), "--to", "cold", "--json").json();
         assertThat(site.weir("populate", chunks.get(0)).err()).containsIgnoringCase("no job is running");
 
-        site.runOnce(site.workflow(TIERS.formatted("1s"), "chunk: 2s"));
+        String sooner = site.workflow(TIERS.formatted("1s"), "chunk: 2s");
+        site.runOnce(sooner);
+        assertThat(site.count("live_granules WHERE reduced")).isZero();
+        String waiting = site.column("SELECT operation_id FROM operations WHERE kind = 'transform'")
+                .get(0);
+        site.weir("operations", "approve", waiting, "--json").json();
+        site.runOnce(sooner);
+        assertThat(site.count("ledger WHERE event = 'workflow_started'")).isEqualTo(2);
 
         assertThat(
                         site.column(

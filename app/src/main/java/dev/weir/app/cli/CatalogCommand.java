@@ -2,6 +2,7 @@ package dev.weir.app.cli;
 
 import dev.weir.app.home.Deployment;
 import dev.weir.app.home.Liveness;
+import dev.weir.app.home.RunningWorkflow;
 import dev.weir.app.operation.Requests;
 import dev.weir.app.output.Json;
 import dev.weir.app.output.Text;
@@ -10,7 +11,6 @@ import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.sql.Database;
 import dev.weir.job.workflow.WorkflowText;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Clock;
@@ -32,9 +32,9 @@ abstract class CatalogCommand extends WeirCommand {
 
     abstract void run(Deployment deployment, WeirCatalog catalog, CatalogSql sql) throws IOException, SQLException;
 
-    /** Whether it is about the workflow file as it is now, and not as it was last run. */
-    boolean readsEdits() {
-        return false;
+    /** The workflow that runs, beside the file as it is now. */
+    final RunningWorkflow running(Deployment deployment, WeirCatalog catalog) throws IOException {
+        return RunningWorkflow.read(deployment, config, catalog);
     }
 
     /** Only a home tells whether its job is running. */
@@ -74,14 +74,6 @@ abstract class CatalogCommand extends WeirCommand {
     public Integer call() throws IOException, SQLException {
         Database.loadAhead();
         WorkflowText text = config != null ? WorkflowText.read(config) : home().requireLastWorkflow();
-        if (config == null
-                && readsEdits()
-                && Files.isRegularFile(text.file())
-                && !text.isOfFolder()
-                && !WorkflowText.read(text.file()).equals(text)) {
-            note(text.file() + " has changed since it was last run. This shows what the next run would do with it.");
-            text = WorkflowText.read(text.file());
-        }
         Deployment deployment = Deployment.of(home(), text);
         try (WeirCatalog catalog = deployment.openCatalog();
                 CatalogSql sql = CatalogSql.open(catalog)) {

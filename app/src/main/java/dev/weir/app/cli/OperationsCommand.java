@@ -24,7 +24,7 @@ import picocli.CommandLine.Parameters;
         name = "operations",
         customSynopsis = {"weir operations [ID] [OPTIONS]", "       weir operations approve|cancel ID [OPTIONS]"},
         description =
-                "Lists operations or shows one; approves a roll-off or a deletion; cancels one, a populate or a move.")
+                "Lists operations or shows one; approves a roll-off, a transform or a deletion; cancels one, a populate or a move.")
 final class OperationsCommand extends CatalogCommand {
     @Parameters(
             arity = "0..2",
@@ -48,7 +48,8 @@ final class OperationsCommand extends CatalogCommand {
         switch (action) {
             case "list" -> list(operations.list(all));
             case "approve" -> {
-                approved(executions.approve(words.get(1)));
+                approved(executions.approve(
+                        words.get(1), running(deployment, catalog).agreement()));
                 noteIfNoJob(deployment);
             }
             case "cancel" ->

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.app.CommandFailure;
 import dev.weir.app.home.Deployment;
+import dev.weir.app.home.RunningWorkflow;
 import dev.weir.app.operation.Executions;
 import dev.weir.app.output.Json;
 import dev.weir.app.output.Text;
@@ -11,6 +12,7 @@ import dev.weir.app.rolloff.DryRun;
 import dev.weir.app.rolloff.Judge;
 import dev.weir.app.rolloff.PlanJson;
 import dev.weir.app.rolloff.PlanText;
+import dev.weir.app.rolloff.Preview;
 import dev.weir.app.select.CollectionName;
 import dev.weir.app.sql.CatalogSql;
 import dev.weir.catalog.WeirCatalog;
@@ -20,12 +22,15 @@ import dev.weir.model.workflow.CollectionSpec;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "rolloff", description = "Shows what a collection's rules would delete or reduce, or asks for one execution.")
+@Command(
+        name = "rolloff",
+        description = "Shows what a collection's rules would delete or reduce, or asks for one execution.")
 final class RolloffCommand extends CatalogCommand {
     enum Action {
         PLAN,
@@ -46,27 +51,27 @@ final class RolloffCommand extends CatalogCommand {
 
     @Override
     void run(Deployment deployment, WeirCatalog catalog, CatalogSql sql) throws IOException, SQLException {
-        CollectionSpec collection = new CollectionName(name).in(deployment.workflow());
+        RunningWorkflow running = running(deployment, catalog);
         switch (action) {
-            case PLAN -> plan(new DryRun(deployment.workflow(), sql, collection, time()));
+            case PLAN -> plan(Preview.of(running, deployment.workflow(), new CollectionName(name), sql, time()));
             case RUN -> {
-                request(collection, new Executions(deployment.workflow(), sql, requests(deployment, catalog)));
+                request(
+                        new CollectionName(name).in(deployment.workflow()),
+                        new Executions(deployment.workflow(), sql, requests(deployment, catalog)));
+                Optional.ofNullable(running.agreement().message()).ifPresent(this::note);
                 noteIfNoJob(deployment);
             }
         }
     }
 
-    @Override
-    boolean readsEdits() {
-        return action == Action.PLAN;
-    }
-
-    private void plan(DryRun run) throws IOException, SQLException {
+    private void plan(Preview preview) throws IOException, SQLException {
         if (json) {
-            PlanJson.print(run, out());
+            PlanJson.print(preview, out());
+            Optional.ofNullable(preview.agreement().message()).ifPresent(this::note);
         } else {
-            PlanText.print(run, out());
+            PlanText.print(preview, out());
         }
+        DryRun run = preview.inForce();
         if (!Judge.hasRules(run.workflow(), run.collection())) {
             note(Judge.noRule(run.collection()));
         } else if (!run.collection().rolloff().enabled()) {
@@ -91,7 +96,8 @@ final class RolloffCommand extends CatalogCommand {
         }
         if (!collection.rolloff().operatorWait().isZero()) {
             note("It waits " + Durations.format(collection.rolloff().operatorWait())
-                    + " before it deletes or reduces. To go on sooner: weir operations approve " + requested.operationId()
+                    + " before it deletes or reduces. To go on sooner: weir operations approve "
+                    + requested.operationId()
                     + homeOption());
         }
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.io.Closer;
 import dev.weir.app.home.Liveness;
+import dev.weir.app.home.RunningWorkflow;
 import dev.weir.app.operation.Requests;
 import dev.weir.app.sql.CatalogSql;
 import dev.weir.app.token.Tokens;
@@ -38,6 +39,11 @@ public final class Call implements AutoCloseable {
 
     public Workflow workflow() {
         return opened.deployment.workflow();
+    }
+
+    /** The workflow that runs, beside the file as it is now. */
+    public RunningWorkflow running() throws IOException {
+        return RunningWorkflow.read(opened.deployment, catalogs.config, opened.catalog);
     }
 
     public Instant now() {

@@ -31,7 +31,7 @@ public final class Catalogs implements AutoCloseable {
     private static final Duration TOO_OLD = Duration.ofMinutes(5);
 
     final Home home;
-    private final @Nullable Path config;
+    final @Nullable Path config;
     private final ScheduledExecutorService opener =
             Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
                     .setNameFormat("Console catalog")

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.weir.app.CommandFailure;
+import dev.weir.app.home.WorkflowAgreement;
 import dev.weir.app.output.Text;
 import dev.weir.app.rolloff.Judge;
 import dev.weir.app.sql.CatalogSql;
@@ -51,8 +52,12 @@ public final class Executions {
     }
 
     /** Nobody can approve granules that they could not yet see, so before that it only waives the wait. */
-    public Approval approve(String id) throws IOException, SQLException {
+    public Approval approve(String id, WorkflowAgreement agreement) throws IOException, SQLException {
         Operation execution = waiting(operations.find(id), "approved");
+        // A site runs a workflow of its own, of which the centre's file says nothing.
+        if (sql.count("ledger SEMI JOIN sites USING (site) WHERE operation_id = ?", execution.operationId()) == 0) {
+            agreement.requireForApproval();
+        }
         List<Part> parts = Part.waiting(sql, execution);
         requests.commit(Lists.transform(
                 parts,
@@ -124,7 +129,10 @@ public final class Executions {
             throw CommandFailure.failed(refusal + "it has ended, as " + operation.status() + ".");
         }
         if (!operation.status().equals("waiting")) {
-            throw CommandFailure.failed(refusal + (operation.transforms() ? "it is running. weir hold still keeps each original that has not been replaced yet." : "it is running, and its deletion is ordered already."));
+            throw CommandFailure.failed(refusal
+                    + (operation.transforms()
+                            ? "it is running. weir hold still keeps each original that has not been replaced yet."
+                            : "it is running, and its deletion is ordered already."));
         }
         return operation;
     }

@@ -62,9 +62,9 @@ public final class OperationText {
             out.printf(
                     Locale.ROOT,
                     "Granules: %,d identified, %,d %s, %,d spared%n",
- members,
- operation.transforms() ? operation.reduced() : operation.deleted(),
- operation.transforms() ? "reduced" : "deleted",
+                    members,
+                    operation.transforms() ? operation.reduced() : operation.deleted(),
+                    operation.transforms() ? "reduced" : "deleted",
                     operation.spared());
         }
         if (report.partlyPurged()) {

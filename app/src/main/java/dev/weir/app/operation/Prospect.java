@@ -83,7 +83,10 @@ record Prospect(@Nullable Instant waitUntil, @Nullable String next) {
 
     private static Prospect waitsUntil(Operation operation, Instant until) {
         return new Prospect(
-                until, "its wait ends at " + Text.time(until) + ". Then it " + (operation.transforms() ? "replaces its granules with reduced versions" : "deletes") + ", unless it is cancelled.");
+                until,
+                "its wait ends at " + Text.time(until) + ". Then it "
+                        + (operation.transforms() ? "replaces its granules with reduced versions" : "deletes")
+                        + ", unless it is cancelled.");
     }
 
     private static Prospect untimed(String next) {

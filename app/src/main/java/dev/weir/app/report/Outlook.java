@@ -88,7 +88,9 @@ final class Outlook {
         List<String> sentences =
                 new ArrayList<>(demotion(collection, verdict.granule()).stream().toList());
         Optional<Due> byTiering = judge.tieringLimit(collection, verdict.granule());
-        if (byTiering.isPresent() || verdict.due() != null || !collection.rolloff().rules().isEmpty()) {
+        if (byTiering.isPresent()
+                || verdict.due() != null
+                || !collection.rolloff().rules().isEmpty()) {
             sentences.addAll(rollOff(collection.rolloff(), verdict, byTiering));
         }
         return sentences;
@@ -103,7 +105,8 @@ final class Outlook {
                         + Durations.format(policy.after()) + " in " + granule.settledIn()
                         + (policy.transform() == null || !granule.footage()
                                 ? ""
-                                : ", where a reduced version (" + policy.transform() + ") takes its place after an execution's wait")
+                                : ", where a reduced version (" + policy.transform()
+                                        + ") takes its place after an execution's wait")
                         + (granule.held() ? ", but not while it is held." : "."));
     }
 

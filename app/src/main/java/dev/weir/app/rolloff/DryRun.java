@@ -48,7 +48,8 @@ public record DryRun(Workflow workflow, CatalogSql sql, CollectionSpec collectio
                 totals.doubtful,
                 headcount()
                         .brake(totals.deletions, null, collection.rolloff().maxShrinkPercent(), at)
-                        .orElse(null), totals.transforms.finish(this));
+                        .orElse(null),
+                totals.transforms.finish(this));
     }
 
     private static void count(Verdict verdict, Totals totals, Listener listener) {

@@ -1,8 +1,8 @@
 package dev.weir.app.rolloff;
 
-import com.google.common.base.Strings;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.PeekingIterator;
@@ -93,7 +93,10 @@ public final class Judge {
 
     /** Whether a tier's policy reduces its footage. */
     public static boolean reduces(Workflow workflow, CollectionSpec collection) {
-        return collection.takesFrames() && workflow.tiers().stream().anyMatch(tier -> workflow.tiering(collection.id(), tier.name()).transform() != null);
+        return collection.takesFrames()
+                && workflow.tiers().stream()
+                        .anyMatch(tier ->
+                                workflow.tiering(collection.id(), tier.name()).transform() != null);
     }
 
     /** Whether an execution could find anything to delete or to reduce. */
@@ -126,7 +129,13 @@ public final class Judge {
         return Optional.ofNullable(granule.settledIn()).flatMap(tier -> {
             Tiering policy = workflow.tiering(collection.id(), tier);
             Instant settledAt = requireNonNull(granule.settledAt());
-            return Due.byTransform(policy, granule.footage(), tier, Strings.nullToEmpty(granule.rendition()), settledAt.plus(policy.after()), settledAt);
+            return Due.byTransform(
+                    policy,
+                    granule.footage(),
+                    tier,
+                    Strings.nullToEmpty(granule.rendition()),
+                    settledAt.plus(policy.after()),
+                    settledAt);
         });
     }
 
@@ -198,7 +207,8 @@ public final class Judge {
             Optional<Due> byAge = collection
                     .rolloff()
                     .dueByAge(granule.producedAt(), granule.ingestedAt(), at)
-                    .or(() -> tieringLimit(collection, granule).or(() -> transformLimit(collection, granule))
+                    .or(() -> tieringLimit(collection, granule)
+                            .or(() -> transformLimit(collection, granule))
                             .filter(limit -> !limit.since().isAfter(at)));
             Due due = Stream.concat(byAge.stream(), scene.due(granule.key()).stream())
                     .min(Due.FIRST)

@@ -17,7 +17,8 @@ public record Plan(
         Kept kept,
         long identified,
         long doubtful,
-        @Nullable String brake, Transforms transforms) {
+        @Nullable String brake,
+        Transforms transforms) {
     /**
      * The granules that are due for a transform.
      *
@@ -25,7 +26,12 @@ public record Plan(
      * @param identified how many of those an execution has taken already
      * @param brake why the brake would ask for approval, if it would
      */
-    public record Transforms(long count, long held, long leased, long identified, @Nullable String brake) {}
+    public record Transforms(
+            long count,
+            long held,
+            long leased,
+            long identified,
+            @Nullable String brake) {}
 
     /**
      * The granules that would stay, each under one cause.

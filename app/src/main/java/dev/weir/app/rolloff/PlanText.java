@@ -15,7 +15,34 @@ public final class PlanText {
 
     private PlanText() {}
 
-    public static void print(DryRun run, PrintWriter out) throws IOException, SQLException {
+    public static void print(Preview preview, PrintWriter out) throws IOException, SQLException {
+        String warning = preview.agreement().message();
+        DryRun ofFile = preview.ofFile();
+        DryRun ofRunning = preview.ofRunning();
+        if (warning != null) {
+            out.println(Text.printable(warning));
+            out.println();
+        }
+        if (ofRunning != null) {
+            out.println("By the RUNNING workflow, which is the one in force:");
+            print(ofRunning, out);
+        }
+        if (ofFile == null) {
+            return;
+        }
+        if (ofRunning != null) {
+            out.println();
+            out.println("By the file, once the job has started with it:");
+        } else if (!preview.agreement().differences().isEmpty()) {
+            out.println(
+                    preview.runsCollection()
+                            ? "Both have the same rules for what is deleted or reduced:"
+                            : "The running workflow lacks this collection. By the file, once the job has started with it:");
+        }
+        print(ofFile, out);
+    }
+
+    private static void print(DryRun run, PrintWriter out) throws IOException, SQLException {
         List<List<String>> first = new ArrayList<>();
         List<List<String>> firstReduced = new ArrayList<>();
         Plan plan = run.plan((granuleId, due) -> {
@@ -56,9 +83,14 @@ public final class PlanText {
     }
 
     private static void print(Plan.Transforms transforms, PrintWriter out) {
-        out.println(Text.count(transforms.count(), "granule") + " would be reduced by a transform, and what they replace deleted.");
+        out.println(Text.count(transforms.count(), "granule")
+                + " would be reduced by a transform, and what they replace deleted.");
         if (transforms.held() + transforms.leased() > 0) {
-            out.printf(Locale.ROOT, "Of those that are due for one, %,d are held and %,d leased, and stay as they are.%n", transforms.held(), transforms.leased());
+            out.printf(
+                    Locale.ROOT,
+                    "Of those that are due for one, %,d are held and %,d leased, and stay as they are.%n",
+                    transforms.held(),
+                    transforms.leased());
         }
         if (transforms.identified() > 0) {
             out.printf(Locale.ROOT, "An execution has identified %,d of them already.%n", transforms.identified());

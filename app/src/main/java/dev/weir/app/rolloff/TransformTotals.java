@@ -66,8 +66,8 @@ final class TransformTotals {
 
     private static Optional<String> brake(DryRun run, String rendition, long granules) {
         Headcount headcount = new Headcount(0, List.of());
-        for (Change change : run.sql()
-                .stream(Change.class, CHANGES.formatted(Judge.of(run.collection().id())), rendition)) {
+        for (Change change : run.sql().stream(
+                Change.class, CHANGES.formatted(Judge.of(run.collection().id())), rendition)) {
             headcount.add(Instant.ofEpochSecond(change.second()), change.joined(), change.gone(), run.at());
         }
         return headcount.brake(granules, rendition, run.collection().rolloff().maxShrinkPercent(), run.at());

@@ -40,7 +40,8 @@ public record Verdict(Facts granule, @Nullable Due due) {
             boolean undated,
             @Nullable String execution,
             @Nullable String settledIn,
-            @Nullable Instant settledAt, @Nullable String rendition) {
+            @Nullable Instant settledAt,
+            @Nullable String rendition) {
 
         GranuleKey key() {
             return new GranuleKey(collection, version, granuleId, revision);

@@ -22,10 +22,8 @@ public record CollectionName(String text) {
 
     /** The one collection of the workflow that it names. */
     public CollectionSpec in(Workflow workflow) {
-        List<CollectionSpec> named = workflow.collections().stream()
-                .filter(each -> List.of(each.name(), each.id().toString(), inCumulus(each))
-                        .contains(text))
-                .toList();
+        List<CollectionSpec> named =
+                workflow.collections().stream().filter(this::names).toList();
         if (named.isEmpty()) {
             throw CommandFailure.usage("The workflow has no collection " + text + ". It has: "
                     + workflow.collections().stream()
@@ -38,6 +36,15 @@ public record CollectionName(String text) {
                     + ". Write it as one of these.");
         }
         return named.get(0);
+    }
+
+    public boolean isIn(Workflow workflow) {
+        return workflow.collections().stream().anyMatch(this::names);
+    }
+
+    private boolean names(CollectionSpec collection) {
+        return List.of(collection.name(), collection.id().toString(), inCumulus(collection))
+                .contains(text);
     }
 
     private static String inCumulus(CollectionSpec collection) {

@@ -76,7 +76,7 @@ class OperationsCommandTest extends WithSite {
         assertThat(site.weir("operations", "approve", "d").err()).contains("cannot be approved: it is running");
         assertThat(site.weir("operations", "cancel", "a").err()).contains("it has ended, as succeeded");
         assertThat(site.weir("operations", "cancel", "r1").err())
-                .contains("only a roll-off, a deletion, a populate or a move can");
+                .contains("only a roll-off, a transform, a deletion, a populate or a move can");
         assertThat(site.weir("operations", "r").err()).contains("Several operations match r, such as r1, r2, r3");
     }
 

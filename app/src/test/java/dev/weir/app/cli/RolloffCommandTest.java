@@ -127,7 +127,7 @@ class RolloffCommandTest extends WithSite {
         Files.writeString(file, Files.readString(file).replace("13", "14"));
 
         assertThat(plan.json().get("granules_to_be_deleted_count").asInt()).isOne();
-        assertThat(plan.err()).contains("has changed since it was last run");
+        assertThat(plan.err()).contains("differs from the running workflow");
         assertThat(site.weir("status", "--config", file.toString()).out())
                 .contains("rain/13 is not in the workflow, so no rule or policy reaches its 1 granule");
     }

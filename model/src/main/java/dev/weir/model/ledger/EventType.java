@@ -41,6 +41,8 @@ public enum EventType {
     IDENTIFIED,
     /** An execution has identified all its granules, and waits for an operator. */
     ROLLOFF_WAITING,
+    /** An execution reduces its granules in place of deleting them. The row has the tier and the rendition. */
+    TRANSFORM_PLANNED,
     /** An execution needs approval, since fewer granules invalidate than are invalidated. */
     MATCH_DOUBTFUL,
     /** An execution needs approval, since it would shrink its collection too far. */
@@ -78,7 +80,7 @@ public enum EventType {
     REQUEST_FAILED,
     /** A user takes back a granule's part, which then counts for nothing. */
     REQUEST_CANCELLED,
-    /** A granule belongs in a later tier, by its age or to make room. */
+    /** A granule belongs in a later tier, by its age or to make room. With an operation id, it is reduced. */
     DEMOTION_ORDERED,
     /** A copy is surplus. A hold that is committed after this may come too late for it. */
     REMOVAL_PROPOSED,
@@ -107,6 +109,8 @@ public enum EventType {
     /** The machine's clock went from this row's start to its time. The uri numbers the steps. */
     CLOCK_STEPPED,
 
+    /** The job started with another workflow. The uri is its number, and the reason says what it means, as JSON. */
+    WORKFLOW_STARTED,
     OPERATION_SUCCEEDED,
     OPERATION_FAILED,
     OPERATION_CANCELLED

@@ -37,7 +37,8 @@ final class CorrectedHistory {
                 state.fate(),
                 new Wishes(
                         state.wishes().requests().stream().map(this::lease).toList(),
-                        state.wishes().demotion(), state.wishes().transforms()),
+                        state.wishes().demotion(),
+                        state.wishes().transforms()),
                 state.buried());
     }
 

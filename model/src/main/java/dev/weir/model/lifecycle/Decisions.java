@@ -102,11 +102,17 @@ final class Decisions {
         Optional<LedgerEvent> takenBack = Reductions.takeBack(workflow, revision, now);
         if (takenBack.isPresent()) {
             events.add(takenBack.get());
-        } else if (!revision.held && revision.isDueToMoveOn(now) && Reductions.due(revision, now).isEmpty()) {
+        } else if (!revision.held
+                && revision.isDueToMoveOn(now)
+                && Reductions.due(revision, now).isEmpty()) {
             Tiering tiering = revision.tiering();
             Stored from = revision.settled().orElseThrow();
             events.add(new Wishes.Demotion(revision.home.since(), requireNonNull(tiering.to()), from.rendition(), false)
-                    .event(revision.facts.key(), now, Durations.format(tiering.after()) + " in " + from.copy().tier()));
+                    .event(
+                            revision.facts.key(),
+                            now,
+                            Durations.format(tiering.after()) + " in "
+                                    + from.copy().tier()));
         }
     }
 

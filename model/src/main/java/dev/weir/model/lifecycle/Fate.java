@@ -35,7 +35,10 @@ public record Fate(
         return switch (event.type()) {
             case IDENTIFIED -> new Fate(Sorted.with(identifiedBy, operation), sparedBy, rollOff, replaceable, replaced);
             case SPARED -> new Fate(identifiedBy, Sorted.with(sparedBy, operation), rollOff, replaceable, replaced);
-            case DEMOTION_ORDERED -> event.operationId() == null ? this : new Fate(identifiedBy, Sorted.with(sparedBy, operation), rollOff, replaceable, replaced);
+            case DEMOTION_ORDERED ->
+                event.operationId() == null
+                        ? this
+                        : new Fate(identifiedBy, Sorted.with(sparedBy, operation), rollOff, replaceable, replaced);
             case ROLLED_OFF -> rolledOff(new RollOff(operation, event.eventTime()));
             case REPLACEMENT_PROPOSED -> new Fate(identifiedBy, sparedBy, rollOff, true, replaced);
             case REPLACED -> new Fate(identifiedBy, sparedBy, rollOff, replaceable, true);

@@ -30,7 +30,8 @@ final class Reductions {
                 revision.facts.footage(),
                 from.copy().tier(),
                 from.rendition(),
-                revision.tieringAt().orElseThrow(), revision.home.since());
+                revision.tieringAt().orElseThrow(),
+                revision.home.since());
     }
 
     /** Whether the copy with the rendition {@code best} is to give way to one with the rendition {@code wanted}. */

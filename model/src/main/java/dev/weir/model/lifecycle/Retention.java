@@ -65,7 +65,9 @@ final class Retention implements Serializable {
             GranuleFacts.Dates dates = facts.dates();
             boolean isLive =
                     live != null && live.key().revision() == state.key().revision();
-            Optional<Whereabouts> placed = revisions.stream().filter(revision -> revision.state.key().equals(state.key())).findFirst();
+            Optional<Whereabouts> placed = revisions.stream()
+                    .filter(revision -> revision.state.key().equals(state.key()))
+                    .findFirst();
             Due due = isLive
                     ? rolloffOf(state)
                             .dueByAge(dates.produced(), dates.ingested(), now)
@@ -82,7 +84,9 @@ final class Retention implements Serializable {
             Standing.Membership membership = membership(history, state);
             // A reduction that takes its time does not keep the next rule from the granule.
             if (membership == null && due == null && pairable == null) {
-                membership = placed.flatMap(Reductions::underWay).map(id -> new Standing.Membership(id, true, null, null)).orElse(null);
+                membership = placed.flatMap(Reductions::underWay)
+                        .map(id -> new Standing.Membership(id, true, null, null))
+                        .orElse(null);
             }
             if (due != null || pairable != null || membership != null) {
                 standings.add(
@@ -107,7 +111,8 @@ final class Retention implements Serializable {
         return revision.tieringAt()
                 .filter(time -> revision.tiering().delete() && !time.isAfter(now))
                 .map(time -> {
-                    String reason = Due.TIERING + ": " + Durations.format(revision.tiering().after()) + " in "
+                    String reason = Due.TIERING + ": "
+                            + Durations.format(revision.tiering().after()) + " in "
                             + revision.settled().orElseThrow().copy().tier();
                     return new Due(rolloffOf(revision.state).rules().size(), Due.TIERING, reason, time, false);
                 });

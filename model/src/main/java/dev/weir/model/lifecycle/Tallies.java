@@ -26,7 +26,8 @@ final class Tallies {
             GranuleFacts facts = requireNonNull(live.facts());
             out.count(new Tally(facts.key().collectionId(), facts.dates().cataloged(), null, null));
         } else if (live == null && granule.counted()) {
-            GranuleState last = Iterables.getLast(granule.history().revisions());
+            GranuleState last =
+                    requireNonNull(Iterables.getLast(granule.history().revisions()));
             Fate.RollOff rollOff = last.fate().rollOff();
             out.count(new Tally(
                     last.key().collectionId(),
@@ -49,14 +50,17 @@ final class Tallies {
         if (Objects.equals(was, is)) {
             return is;
         }
-        GranuleState last = Iterables.getLast(granule.history().revisions());
+        GranuleState last = requireNonNull(Iterables.getLast(granule.history().revisions()));
         CollectionId collection = last.key().collectionId();
         Fate.RollOff rollOff = last.fate().rollOff();
         Instant time = demotion != null
                 ? demotion.time()
-                : live != null ? requireNonNull(live.facts()).dates().cataloged() : rollOff == null ? now : rollOff.time();
+                : live != null
+                        ? requireNonNull(live.facts()).dates().cataloged()
+                        : rollOff == null ? now : rollOff.time();
         if (was != null) {
-            String by = is == null ? NO_EXECUTION : last.wishes().executionOf(is).orElse(NO_EXECUTION);
+            String by =
+                    is == null ? NO_EXECUTION : last.wishes().executionOf(is).orElse(NO_EXECUTION);
             out.count(new Tally(collection, time, by, was));
         }
         if (is != null) {

@@ -1,6 +1,5 @@
 package dev.weir.model.lifecycle;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Streams;
@@ -117,7 +116,15 @@ public final class Tracker implements Serializable {
         events.forEach(out::record);
         List<String> recorded = events.stream().map(LedgerEvent::eventId).toList();
         return report(
-                new Tracked(history, orders, granule.reported(), granule.occupied(), recorded, granule.counted(), granule.countedAs(), null),
+                new Tracked(
+                        history,
+                        orders,
+                        granule.reported(),
+                        granule.occupied(),
+                        recorded,
+                        granule.counted(),
+                        granule.countedAs(),
+                        null),
                 revisions,
                 now,
                 out);
@@ -170,7 +177,7 @@ public final class Tracker implements Serializable {
                 occupied,
                 granule.recorded(),
                 Tallies.live(granule, now, out),
- Tallies.rendition(granule, now, out),
+                Tallies.rendition(granule, now, out),
                 nextLook(history, revisions, now));
     }
 

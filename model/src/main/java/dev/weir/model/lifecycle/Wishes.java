@@ -59,7 +59,10 @@ public record Wishes(List<Request> requests, @Nullable Demotion demotion, List<T
                     REQUEST_FULFILLED,
                     REQUEST_FAILED,
                     REQUEST_CANCELLED ->
-                new Wishes(Sorted.with(requests, Request.of(event), Request::operationId, Request::merge), demotion, transforms);
+                new Wishes(
+                        Sorted.with(requests, Request.of(event), Request::operationId, Request::merge),
+                        demotion,
+                        transforms);
             case DEMOTION_ORDERED -> demoted(event, requireNonNull(event.terms()));
             default -> this;
         };
@@ -71,7 +74,10 @@ public record Wishes(List<Request> requests, @Nullable Demotion demotion, List<T
 
     /** The execution that has ordered a reduction to this rendition, if any has. */
     Optional<String> executionOf(String rendition) {
-        return transforms.stream().filter(order -> order.rendition().equals(rendition)).findFirst().map(Transformed::operationId);
+        return transforms.stream()
+                .filter(order -> order.rendition().equals(rendition))
+                .findFirst()
+                .map(Transformed::operationId);
     }
 
     Optional<Request> lastMove() {
@@ -88,8 +94,15 @@ public record Wishes(List<Request> requests, @Nullable Demotion demotion, List<T
                 requireNonNullElse(terms.rendition(), ""),
                 Demotion.CAPACITY.equals(event.rule()));
         String execution = event.operationId();
-        return new Wishes(requests, demotion == null ? other : Comparators.max(demotion, other, Demotion.OLDEST_FIRST),
-                execution == null ? transforms : Sorted.with(transforms, new Transformed(other.rendition(), other.time(), execution), Transformed::rendition,
-                        (one, two) -> Comparators.max(one, two, Transformed.OLDEST_FIRST)));
+        return new Wishes(
+                requests,
+                demotion == null ? other : Comparators.max(demotion, other, Demotion.OLDEST_FIRST),
+                execution == null
+                        ? transforms
+                        : Sorted.with(
+                                transforms,
+                                new Transformed(other.rendition(), other.time(), execution),
+                                Transformed::rendition,
+                                (one, two) -> Comparators.max(one, two, Transformed.OLDEST_FIRST)));
     }
 }

@@ -92,8 +92,11 @@ final class Announcer {
                 String.format(
                         Locale.ROOT,
                         "%s will %s %,d granule%s %s.",
- titleOf(execution),
- execution.reduction().map(terms -> "put reduced versions (" + terms.rendition() + ") in the place of").orElse("delete"),
+                        titleOf(execution),
+                        execution
+                                .reduction()
+                                .map(terms -> "put reduced versions (" + terms.rendition() + ") in the place of")
+                                .orElse("delete"),
                         granules,
                         granules == 1 ? "" : "s",
                         approval.map(step -> "once it is approved: " + step.reason())
@@ -102,7 +105,8 @@ final class Announcer {
     }
 
     private String titleOf(Execution execution) {
-        return (execution.reduction().isPresent() ? "Transform " : "Roll-off ") + execution.id + " of " + round.collection;
+        return (execution.reduction().isPresent() ? "Transform " : "Roll-off ") + execution.id + " of "
+                + round.collection;
     }
 
     private Map<String, Object> ended(Execution execution) {
@@ -113,9 +117,7 @@ final class Announcer {
         body.put("deleted", execution.reduction().isPresent() ? 0 : execution.deleted);
         execution.reduction().ifPresent(terms -> body.put("reduced", execution.taken()));
         body.put("reason", end.reason());
-        body.put(
-                "text",
-                titleOf(execution) + " " + status + ": " + end.reason() + ".");
+        body.put("text", titleOf(execution) + " " + status + ": " + end.reason() + ".");
         return body;
     }
 }

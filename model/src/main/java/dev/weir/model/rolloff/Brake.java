@@ -21,8 +21,8 @@ public final class Brake {
     private final Map<Optional<String>, Headcount> counts = new HashMap<>();
 
     Brake(List<Saved> saved) {
-        saved.forEach(each ->
-                counts.put(Optional.ofNullable(each.rendition()), new Headcount(each.count(), each.lastDay())));
+        saved.forEach(
+                each -> counts.put(Optional.ofNullable(each.rendition()), new Headcount(each.count(), each.lastDay())));
     }
 
     List<Saved> save(Instant now) {
@@ -53,7 +53,8 @@ public final class Brake {
                         && other.replacedRendition().equals(replaced))
                 .mapToLong(Execution::stillCounted)
                 .sum();
-        return countOf(replaced).brake(granules + ordered, replaced.orElse(null), round.spec.maxShrinkPercent(), round.now);
+        return countOf(replaced)
+                .brake(granules + ordered, replaced.orElse(null), round.spec.maxShrinkPercent(), round.now);
     }
 
     private Headcount countOf(Optional<String> rendition) {

@@ -1,12 +1,12 @@
 package dev.weir.model.rolloff;
 
-import dev.weir.model.ledger.Terms;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Comparators;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.ledger.Terms;
 import dev.weir.model.workflow.CollectionId;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -23,7 +23,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Desk {
     /** A step of an execution, as the ledger has it. */
-    public record Step(EventType type, Instant time, String reason, @Nullable Terms terms) {
+    public record Step(
+            EventType type,
+            Instant time,
+            String reason,
+            @Nullable Terms terms) {
         static Step of(LedgerEvent event) {
             return new Step(event.type(), event.eventTime(), requireNonNullElse(event.reason(), ""), event.terms());
         }
@@ -43,10 +47,7 @@ public final class Desk {
 
     /** A desk in a checkpoint. */
     public record Saved(
-            CollectionId collection,
-            List<Brake.Saved> counts,
-            Instant lastStart,
-            List<SavedExecution> executions) {
+            CollectionId collection, List<Brake.Saved> counts, Instant lastStart, List<SavedExecution> executions) {
         public static Saved empty(CollectionId collection) {
             return new Saved(collection, List.of(), Instant.EPOCH, List.of());
         }
@@ -157,7 +158,11 @@ public final class Desk {
             round.step(
                     execution,
                     EventType.OPERATION_SUCCEEDED,
-                    String.format(Locale.ROOT, "%,d %s", execution.taken(), execution.reduction().isPresent() ? "reduced" : "deleted"));
+                    String.format(
+                            Locale.ROOT,
+                            "%,d %s",
+                            execution.taken(),
+                            execution.reduction().isPresent() ? "reduced" : "deleted"));
         } else if (round.pauses(execution)) {
             round.waiting++;
         } else if (execution.has(EventType.DELETION_ORDERED)) {
@@ -172,7 +177,11 @@ public final class Desk {
                 round.step(
                         execution,
                         EventType.DELETION_ORDERED,
-                        String.format(Locale.ROOT, "%,d to %s", execution.fit + execution.awaited, execution.reduction().isPresent() ? "reduce" : "delete"));
+                        String.format(
+                                Locale.ROOT,
+                                "%,d to %s",
+                                execution.fit + execution.awaited,
+                                execution.reduction().isPresent() ? "reduce" : "delete"));
             } else {
                 round.waiting++;
             }
@@ -205,15 +214,19 @@ public final class Desk {
         long found = execution.undecided + take(execution, round);
         List<Standing> left = round.shelves.find(Shelves.CANDIDATES, any -> true, 1);
         boolean more = !left.isEmpty();
-        if (more && found == 0 && !execution.did(EventType.MATCH_DOUBTFUL) && execution.reduction().isEmpty()) {
+        if (more
+                && found == 0
+                && !execution.did(EventType.MATCH_DOUBTFUL)
+                && execution.reduction().isEmpty()) {
             Due next = requireNonNull(left.get(0).due());
             if (next.reduction() != null) {
                 round.planTransform(execution, next);
             } else {
-            round.step(
-                    execution,
-                    EventType.MATCH_DOUBTFUL,
-                    "fewer granules of the invalidating collection have these times than of this one; match_on can pair their ids");}
+                round.step(
+                        execution,
+                        EventType.MATCH_DOUBTFUL,
+                        "fewer granules of the invalidating collection have these times than of this one; match_on can pair their ids");
+            }
             identify(execution, round);
             return;
         }

@@ -1,15 +1,15 @@
 package dev.weir.model.rolloff;
 
-import dev.weir.model.workflow.Reduction;
-import dev.weir.model.workflow.Tiering;
 import dev.weir.model.ledger.Terms;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import dev.weir.model.units.Durations;
 import dev.weir.model.workflow.Invalidation;
+import dev.weir.model.workflow.Reduction;
+import dev.weir.model.workflow.Tiering;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A rule that a granule meets.
@@ -20,7 +20,14 @@ import java.util.Comparator;
  * @param reduction the tier and the rendition that take the granule's place; null if the granule is to be deleted
  * @param placedAt for a reduction, the date of the placement that it must follow
  */
-public record Due(int index, String rule, String reason, Instant since, boolean doubtful, @Nullable Terms reduction, @Nullable Instant placedAt) {
+public record Due(
+        int index,
+        String rule,
+        String reason,
+        Instant since,
+        boolean doubtful,
+        @Nullable Terms reduction,
+        @Nullable Instant placedAt) {
     /** The rule of what a tier's policy orders. */
     public static final String TIERING = "tiering";
 
@@ -31,8 +38,9 @@ public record Due(int index, String rule, String reason, Instant since, boolean 
      * The first rule that matches is the reason, but one that needs no operator goes before one that does, and any
      * deletion goes before a reduction.
      */
-    public static final Comparator<Due> FIRST =
-            Comparator.comparing((Due due) -> due.reduction() != null).thenComparing(Due::doubtful).thenComparingInt(Due::index);
+    public static final Comparator<Due> FIRST = Comparator.comparing((Due due) -> due.reduction() != null)
+            .thenComparing(Due::doubtful)
+            .thenComparingInt(Due::index);
 
     /** Of a rule that deletes. */
     public Due(int index, String rule, String reason, Instant since, boolean doubtful) {
@@ -43,13 +51,19 @@ public record Due(int index, String rule, String reason, Instant since, boolean 
      * What a tier's policy makes of a granule that has this rendition in that tier. Empty if the granule moves on as it
      * is: only footage is reduced, and a chunk that was moved back does not go through a transform twice.
      */
-    public static Optional<Due> byTransform(Tiering policy, boolean footage, String tier, String rendition, Instant since, Instant placedAt) {
+    public static Optional<Due> byTransform(
+            Tiering policy, boolean footage, String tier, String rendition, Instant since, Instant placedAt) {
         Reduction transform = policy.transform();
-        if (transform == null || policy.to() == null || !footage || Reduction.stepsOf(rendition).contains(transform)) {
+        if (transform == null
+                || policy.to() == null
+                || !footage
+                || Reduction.stepsOf(rendition).contains(transform)) {
             return Optional.empty();
         }
-        String reason = TIERING + ": " + Durations.format(policy.after()) + " in " + tier + ", then reduced (" + transform + ") in " + policy.to();
-        return Optional.of(new Due(0, TIERING, reason, since, false, new Terms(policy.to(), 0, transform.after(rendition)), placedAt));
+        String reason = TIERING + ": " + Durations.format(policy.after()) + " in " + tier + ", then reduced ("
+                + transform + ") in " + policy.to();
+        return Optional.of(new Due(
+                0, TIERING, reason, since, false, new Terms(policy.to(), 0, transform.after(rendition)), placedAt));
     }
 
     public static Due byAge(int index, Invalidation rule, Instant date, Duration maximumAge) {

@@ -1,9 +1,9 @@
 package dev.weir.model.rolloff;
 
-import dev.weir.model.workflow.Reduction;
-import dev.weir.model.ledger.Terms;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.ledger.Terms;
+import dev.weir.model.workflow.Reduction;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -150,7 +150,9 @@ final class Execution {
 
     /** Counts and standings come by different ways, and this is right whichever is ahead. */
     long stillCounted() {
-        return reduction().isPresent() ? Math.max(undecided, reduced - uncounted) : undecided + deleting + deleted - uncounted;
+        return reduction().isPresent()
+                ? Math.max(undecided, reduced - uncounted)
+                : undecided + deleting + deleted - uncounted;
     }
 
     boolean isIdentifying() {
@@ -229,6 +231,9 @@ final class Execution {
         if (isFor(due)) {
             return Optional.empty();
         }
-        return Optional.of(due.reduction() == null && reduction().isEmpty() ? "the granules that match it have changed" : "it meets another rule now");
+        return Optional.of(
+                due.reduction() == null && reduction().isEmpty()
+                        ? "the granules that match it have changed"
+                        : "it meets another rule now");
     }
 }

@@ -1,6 +1,5 @@
 package dev.weir.model.rolloff;
 
-import org.jspecify.annotations.Nullable;
 import com.google.common.collect.Lists;
 import java.time.Duration;
 import java.time.Instant;
@@ -9,6 +8,7 @@ import java.util.Locale;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** A number of live granules, now and over the last day, and how far it may fall without approval. */
 public final class Headcount {

@@ -1,11 +1,11 @@
 package dev.weir.model.rolloff;
 
-import dev.weir.model.ledger.Terms;
-import com.google.common.collect.Comparators;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Comparators;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.ledger.Terms;
 import dev.weir.model.time.RuleTiming;
 import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.RolloffSpec;
@@ -80,7 +80,8 @@ public final class Round {
 
     /** The execution reduces the granules that are due for this. */
     void planTransform(Execution execution, Due due) {
-        LedgerEvent event = LedgerEvent.ofOperation(EventType.TRANSFORM_PLANNED, execution.id, collection, LedgerEvent.JOB, now, due.reason())
+        LedgerEvent event = LedgerEvent.ofOperation(
+                        EventType.TRANSFORM_PLANNED, execution.id, collection, LedgerEvent.JOB, now, due.reason())
                 .on(requireNonNull(due.reduction()));
         execution.emitted(event);
         ledger.accept(event);
@@ -90,7 +91,8 @@ public final class Round {
     void reduce(Execution execution, Standing granule) {
         Due due = requireNonNull(granule.due());
         Instant at = Comparators.max(now, requireNonNull(due.placedAt()).plusMillis(1));
-        ledger.accept(LedgerEvent.ofGranule(EventType.DEMOTION_ORDERED, execution.id, granule.key(), LedgerEvent.JOB, at, due.reason())
+        ledger.accept(LedgerEvent.ofGranule(
+                        EventType.DEMOTION_ORDERED, execution.id, granule.key(), LedgerEvent.JOB, at, due.reason())
                 .byRule(due.rule())
                 .on(requireNonNull(due.reduction())));
     }

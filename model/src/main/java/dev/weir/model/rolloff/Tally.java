@@ -10,4 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param rendition that of the chunks which are counted; null for the count of all live granules
  */
 public record Tally(
-        CollectionId collection, Instant time, @Nullable String leftBy, @Nullable String rendition) {}
+        CollectionId collection,
+        Instant time,
+        @Nullable String leftBy,
+        @Nullable String rendition) {}

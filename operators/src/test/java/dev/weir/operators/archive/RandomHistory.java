@@ -236,7 +236,11 @@ final class RandomHistory extends WithTiers {
                 Scenes.tier(
                         "cold",
                         limits && random.nextBoolean() ? 40L : null,
-                        pick(List.of(Tiering.NONE, to("deep", age), new Tiering(age, "deep", false, new Reduction(0, 50, 1)), delete))),
+                        pick(List.of(
+                                Tiering.NONE,
+                                to("deep", age),
+                                new Tiering(age, "deep", false, new Reduction(0, 50, 1)),
+                                delete))),
                 Scenes.tier("deep", null, pick(List.of(Tiering.NONE, delete))));
         Duration wait = pick(List.of(Duration.ZERO, HOUR));
         RolloffSpec rolloff = limits && random.nextBoolean()

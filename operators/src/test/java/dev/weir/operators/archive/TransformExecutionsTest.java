@@ -89,7 +89,10 @@ class TransformExecutionsTest extends WithTiers {
         archive.after(HOUR);
 
         assertThat(archive.stores.cold.objects).hasSize(40);
-        assertThat(reasonsOf(EventType.BRAKE_ENGAGED)).singleElement().asString().contains("40 originals, of 100");
+        assertThat(reasonsOf(EventType.BRAKE_ENGAGED))
+                .singleElement()
+                .asString()
+                .contains("40 originals, of 100");
     }
 
     @Test

@@ -77,7 +77,7 @@ public record RecordedRules(List<String> tiers, List<OfCollection> collections) 
         }
     }
 
-    static RecordedRules of(Workflow workflow) {
+    public static RecordedRules of(Workflow workflow) {
         List<String> tiers = workflow.tiers().stream().map(TierSpec::name).toList();
         return new RecordedRules(
                 tiers,
@@ -91,8 +91,8 @@ public record RecordedRules(List<String> tiers, List<OfCollection> collections) 
                                 collection.rolloff().enabled(),
                                 collection.rolloff().operatorWait().toMillis(),
                                 collection.rolloff().maxShrinkPercent(),
-                                new TreeMap<>(Maps.toMap(
-                                        tiers, tier -> Policy.of(workflow.tiering(collection.id(), tier))))))
+                                new TreeMap<>(
+                                        Maps.toMap(tiers, tier -> Policy.of(workflow.tiering(collection.id(), tier))))))
                         .toList());
     }
 

@@ -33,7 +33,9 @@ final class CollectionReader {
             Routes routes = Routes.read(section, storage);
             GranuleSpec granules = Granules.read(draft, drafts, routes.forNotices());
             Map<String, Tiering> tiering = tiering(section, intake, storage.tierNames());
-            boolean destroys = storage.tiers().stream().map(tier -> tiering.getOrDefault(tier.name(), tier.tiering())).anyMatch(policy -> policy.delete() || policy.transform() != null);
+            boolean destroys = storage.tiers().stream()
+                    .map(tier -> tiering.getOrDefault(tier.name(), tier.tiering()))
+                    .anyMatch(policy -> policy.delete() || policy.transform() != null);
             RolloffSpec rolloff = rolloffs.read(draft, destroys);
             if (draft.id().isEmpty() || draft.source().isEmpty()) {
                 continue;

@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import dev.weir.app.console.Call;
 import dev.weir.app.console.Route;
 import dev.weir.app.console.Route.Kind;
+import dev.weir.app.home.WorkflowAgreement;
 import dev.weir.app.operation.Cancellations;
 import dev.weir.app.operation.Executions;
 import dev.weir.app.operation.Leases;
@@ -30,7 +31,11 @@ final class OperationRoutes {
     record Rolloff(String collection) {}
 
     /** {@code deletesAt} has, by its id, when each roll-off that waits only for its time goes on. */
-    record Listed(List<Operation> operations, Map<String, Instant> deletesAt, List<Leases.Lease> leases) {}
+    record Listed(
+            List<Operation> operations,
+            Map<String, Instant> deletesAt,
+            List<Leases.Lease> leases,
+            WorkflowAgreement agreement) {}
 
     private OperationRoutes() {}
 
@@ -55,10 +60,11 @@ final class OperationRoutes {
                 new Route<>(
                         Kind.CHANGE,
                         "/api/operations/{id}/approve",
-                        "Ends the wait of a roll-off or a deletion, and releases its brake.",
+                        "Ends the wait of a roll-off, a transform or a deletion, and releases its brake. It is refused while the workflow file differs from what runs.",
                         One.class,
                         Executions.Approval.class,
-                        (call, one) -> executions(call).approve(one.id())),
+                        (call, one) -> executions(call)
+                                .approve(one.id(), call.running().agreement())),
                 new Route<>(
                         Kind.CHANGE,
                         "/api/operations/{id}/cancel",
@@ -101,6 +107,10 @@ final class OperationRoutes {
         Map<String, Instant> deletesAt = new HashMap<>();
         operations.forEach(operation ->
                 operation.waitsUntil(call.workflow()).ifPresent(time -> deletesAt.put(operation.operationId(), time)));
-        return new Listed(operations, deletesAt, Lists.newArrayList(Leases.list(call.sql(), ask.all())));
+        return new Listed(
+                operations,
+                deletesAt,
+                Lists.newArrayList(Leases.list(call.sql(), ask.all())),
+                call.running().agreement());
     }
 }

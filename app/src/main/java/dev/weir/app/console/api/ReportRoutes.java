@@ -9,14 +9,15 @@ import dev.weir.app.freshness.CatalogFreshness;
 import dev.weir.app.freshness.Report;
 import dev.weir.app.freshness.Window;
 import dev.weir.app.home.Liveness;
+import dev.weir.app.home.WorkflowAgreement;
 import dev.weir.app.report.Links;
 import dev.weir.app.report.Outline;
 import dev.weir.app.report.Status;
 import dev.weir.app.report.StatusReader;
 import dev.weir.app.report.Throughput;
 import dev.weir.app.report.Waits;
-import dev.weir.app.rolloff.DryRun;
 import dev.weir.app.rolloff.Plan;
+import dev.weir.app.rolloff.Preview;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.Workflow;
 import java.io.IOException;
@@ -30,7 +31,12 @@ import org.jspecify.annotations.Nullable;
 final class ReportRoutes {
     private static final int PLAN_SAMPLE = 20;
 
-    record Overview(Instant asOf, Outline workflow, Status status, List<Throughput.Minute> rates) {}
+    record Overview(
+            Instant asOf,
+            Outline workflow,
+            Status status,
+            List<Throughput.Minute> rates,
+            WorkflowAgreement agreement) {}
 
     record Transfers(Instant asOf, List<Status.LinkStatus> links, List<Waits.Waiting> waiting) {}
 
@@ -41,8 +47,21 @@ final class ReportRoutes {
 
     record PlanQuery(String collection, @Nullable String at) {}
 
-    /** {@code granules} are the first few of the {@code deletions}. */
-    record DryPlan(Instant asOf, Instant at, long deletions, boolean needsApproval, Plan plan, List<String> granules) {}
+    /**
+     * By the running rules.
+     *
+     * @param granules the first few of the {@code deletions}
+     * @param byFile the same by the workflow file, if that has other rules
+     */
+    record DryPlan(
+            Instant asOf,
+            Instant at,
+            long deletions,
+            boolean needsApproval,
+            Plan plan,
+            List<String> granules,
+            WorkflowAgreement agreement,
+            @Nullable Plan byFile) {}
 
     private ReportRoutes() {}
 
@@ -58,7 +77,8 @@ final class ReportRoutes {
                                 call.now(),
                                 Outline.of(call.workflow()),
                                 new StatusReader(call.workflow(), call.sql(), call.now()).read(call.job()),
-                                Throughput.lastHour(call.sql(), call.now()))),
+                                Throughput.lastHour(call.sql(), call.now()),
+                                call.running().agreement())),
                 new Route<>(
                         Kind.REPORT,
                         "/api/transfers",
@@ -107,16 +127,17 @@ final class ReportRoutes {
     private static DryPlan plan(Call call, PlanQuery query) throws IOException, SQLException {
         Instant at = requireNonNullElse(Values.time("at", query.at()), call.now());
         List<String> first = new ArrayList<>();
-        Plan plan = new DryRun(
-                        call.workflow(),
-                        call.sql(),
-                        Values.collection(query.collection()).in(call.workflow()),
-                        at)
-                .plan((id, due) -> {
-                    if (due.reduction() == null && first.size() < PLAN_SAMPLE) {
-                        first.add(id);
-                    }
-                });
-        return new DryPlan(call.now(), at, plan.deletions(), plan.needsApproval(), plan, first);
+        Preview preview =
+                Preview.of(call.running(), call.workflow(), Values.collection(query.collection()), call.sql(), at);
+        Plan plan = preview.inForce().plan((id, due) -> {
+            if (due.reduction() == null && first.size() < PLAN_SAMPLE) {
+                first.add(id);
+            }
+        });
+        Plan byFile = preview.ofFile() == null || preview.ofRunning() == null
+                ? null
+                : preview.ofFile().plan((id, due) -> {});
+        return new DryPlan(
+                call.now(), at, plan.deletions(), plan.needsApproval(), plan, first, preview.agreement(), byFile);
     }
 }

@@ -34,6 +34,10 @@ export const state = (code) =>
 export const notice = (tone, content) =>
   html`<p class="notice ${tone}" role=${tone === "bad" ? "alert" : nothing}>${content}</p>`;
 
+/** Says so if the workflow file is not what the job runs. */
+export const disagreement = ({ message }) =>
+  message ? notice("warn", html`<strong>Workflow.</strong> ${message}`) : nothing;
+
 export const empty = (text) => html`<p class="empty">${text}</p>`;
 
 export const button = (text, click) => html`<button type="button" @click=${click}>${text}</button>`;

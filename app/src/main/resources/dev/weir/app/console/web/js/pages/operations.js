@@ -2,7 +2,7 @@ import { leaseButtons, operationButtons } from "../actions.js";
 import { get } from "../api.js";
 import { number, size, time } from "../format.js";
 import { html, nothing } from "../lib.js";
-import { badge, card, choices, operationLink, state, table } from "../parts.js";
+import { badge, card, choices, disagreement, operationLink, state, table } from "../parts.js";
 
 /** The kinds of operation that meet the wait and the brake. */
 export const EXECUTIONS = ["rolloff", "transform", "delete"];
@@ -10,7 +10,8 @@ export const EXECUTIONS = ["rolloff", "transform", "delete"];
 export default {
   title: "Operations",
   load: ({ all }) => get("operations", { all }),
-  view: ({ operations, deletes_at, leases }, { all = null }) => html`
+  view: ({ operations, deletes_at, leases, agreement }, { all = null }) => html`
+    ${disagreement(agreement)}
     ${card(
       "Operations",
       operationTable(operations, deletes_at, "Nothing has been asked for yet."),

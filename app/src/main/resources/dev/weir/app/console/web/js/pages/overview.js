@@ -2,7 +2,7 @@ import { get } from "../api.js";
 import { chart } from "../chart.js";
 import { collectionOf, count, duration, number, sentence, size, sum, time, words } from "../format.js";
 import { html, nothing } from "../lib.js";
-import { card, figures, notice, table } from "../parts.js";
+import { card, disagreement, figures, notice, table } from "../parts.js";
 import { href } from "../route.js";
 import { graph } from "./graph.js";
 
@@ -24,7 +24,8 @@ const ROUND = Array.from({ length: 45 }, (_, i) => [1, 2, 5][i % 3] * 10 ** Math
 export default {
   title: "Overview",
   load: () => get("overview"),
-  view: ({ workflow, status, rates }) => html`
+  view: ({ workflow, status, rates, agreement }) => html`
+    ${disagreement(agreement)}
     ${status.alarms.map(alarm)} ${totals(status)} ${status.sites.length ? card("Sites", sites(status.sites)) : nothing} ${card("Workflow", graph(workflow, status))}
     <div class="columns">
       ${rate("Granules cataloged", rates, (minute) => minute.granules, number, "#149e8f")}

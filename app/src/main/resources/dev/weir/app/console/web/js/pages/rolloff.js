@@ -2,14 +2,15 @@ import { rolloffButton } from "../actions.js";
 import { get } from "../api.js";
 import { collectionOf, count, duration, number, time } from "../format.js";
 import { html, nothing } from "../lib.js";
-import { badge, card, choices, facts, granuleLink, notice } from "../parts.js";
-import { operationTable } from "./operations.js";
+import { badge, card, choices, disagreement, facts, granuleLink, notice } from "../parts.js";
+import { EXECUTIONS, operationTable } from "./operations.js";
 
 const KEPT = { held: "held", leased: "leased", spooled: "still in the spool", undated: "undated" };
 
 const PATIENCE_MILLIS = 700;
 
 const nameOf = (spec) => collectionOf({ collection: spec.name, version: spec.version });
+const reduces = (spec) => spec.tiering.some((policy) => policy.includes(", reduced ("));
 const deletes = (spec) => spec.rules.length > 0 || spec.tiering.some((policy) => policy.endsWith(": deleted"));
 
 const underWay = new Map();
@@ -34,19 +35,21 @@ export default {
   title: "Roll-off",
 
   async load({ at }) {
-    const [workflow, { operations, deletes_at, as_of }] = await Promise.all([get("workflow"), get("operations")]);
+    const [workflow, listed] = await Promise.all([get("workflow"), get("operations")]);
+    const differs = listed.agreement.state === "differs";
     const planned = async (spec) => ({
       ...spec,
-      dry: deletes(spec) && (await dryRun({ collection: nameOf(spec), at })),
+      dry: (deletes(spec) || reduces(spec) || differs) && (await dryRun({ collection: nameOf(spec), at })),
     });
-    return { as_of, operations, deletes_at, collections: await Promise.all(workflow.collections.map(planned)) };
+    return { ...listed, collections: await Promise.all(workflow.collections.map(planned)) };
   },
 
-  view: ({ operations, deletes_at, collections }, { at = null }) => html`
+  view: ({ operations, deletes_at, collections, agreement }, { at = null }) => html`
+    ${disagreement(agreement)}
     ${card(
       "Executions",
       operationTable(
-        operations.filter(({ kind }) => kind === "rolloff" || kind === "delete"),
+        operations.filter(({ kind }) => EXECUTIONS.includes(kind)),
         deletes_at,
         "No roll-off has run lately.",
       ),
@@ -83,7 +86,10 @@ function rules(spec, isOfNow) {
       facts([...policies, ...timing, ...(plan ? outcome(spec.dry) : [["Would go", "Being worked out"]])]),
       plan && spec.dry.deletions ? sample(spec) : nothing,
       needs_approval
-        ? notice("warn", `It would need approval: ${plan.brake ?? count(plan.doubtful, "doubtful pairing")}`)
+        ? notice(
+            "warn",
+            `It would need approval: ${plan.brake ?? plan.transforms.brake ?? count(plan.doubtful, "doubtful pairing")}`,
+          )
         : nothing,
     ],
     isOfNow ? rolloffButton(nameOf(spec)) : nothing,
@@ -95,7 +101,8 @@ const sample = ({ name, version, dry }) => html`<details>
     ${dry.granules.map((id) => html`<div>${granuleLink({ collection: name, version, granule_id: id })}</div>`)}
   </details>`;
 
-function outcome({ at, deletions, plan }) {
+function outcome({ at, deletions, plan, by_file }) {
+  const reduced = plan.transforms.count;
   const kept = Object.entries(KEPT)
     .filter(([key]) => plan.kept[key])
     .map(([key, text]) => `${number(plan.kept[key])} ${text}`);
@@ -106,5 +113,10 @@ function outcome({ at, deletions, plan }) {
       html`<strong>${count(deletions, "granule")}</strong>${plan.identified ? `, ${number(plan.identified)} identified already` : ""}`,
     ],
     ["Would stay", [count(plan.kept.total, "granule"), ...kept].join(", ")],
+    ["Would be reduced", reduced ? html`<strong>${count(reduced, "granule")}</strong>` : null],
+    ["By the file, which does not run yet", by_file && byFile(by_file)],
   ];
 }
+
+const byFile = ({ by_rule, transforms }) =>
+  `${number(Object.values(by_rule).reduce((all, each) => all + each, 0))} would go, ${number(transforms.count)} would be reduced`;
