@@ -1,14 +1,18 @@
 package dev.weir.benchmarks;
 
+import static com.google.common.base.Preconditions.checkState;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Strings;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.errorprone.annotations.FormatMethod;
 import com.google.errorprone.annotations.FormatString;
 import dev.weir.app.home.Home;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -39,6 +43,17 @@ abstract class Benchmark implements Callable<Integer> {
                         Stream.of("--home", home.root()))
                 .flatMap(words -> words.map(String::valueOf))
                 .toList();
+    }
+
+    /** Runs a program to its end, and returns what it printed. */
+    @CanIgnoreReturnValue
+    static String run(List<String> command) throws IOException, InterruptedException {
+        Process program = new ProcessBuilder(command)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
+        String output = new String(program.getInputStream().readAllBytes(), UTF_8);
+        checkState(program.waitFor() == 0, "%s ended with %s", command.get(0), program.exitValue());
+        return output;
     }
 
     @FormatMethod

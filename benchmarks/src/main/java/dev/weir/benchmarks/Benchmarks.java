@@ -19,7 +19,8 @@ import picocli.CommandLine.Command;
             LargeFolder.class,
             RollingArchive.class,
             PopulateLatency.class,
-            LargeCatalog.class
+            LargeCatalog.class,
+            RecoverySpeed.class
         })
 public final class Benchmarks {
     private Benchmarks() {}

@@ -1,11 +1,9 @@
 package dev.weir.benchmarks;
 
-import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.app.home.Home;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -78,14 +76,5 @@ final class LargeCatalog extends Benchmark {
             }
         }
         return slowest;
-    }
-
-    private static void run(List<String> command) throws IOException, InterruptedException {
-        int exit = new ProcessBuilder(command)
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start()
-                .waitFor();
-        checkState(exit == 0, "weir ended with %s", exit);
     }
 }

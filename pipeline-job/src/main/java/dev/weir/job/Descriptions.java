@@ -5,6 +5,7 @@ import com.google.common.io.Closer;
 import dev.weir.catalog.CatalogSettings;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.backup.CatchUp;
+import dev.weir.catalog.backup.StoreReconciliation;
 import dev.weir.catalog.backup.TierDescriber;
 import dev.weir.model.catalog.Describer;
 import dev.weir.model.store.BlobStore;
@@ -57,17 +58,20 @@ public final class Descriptions {
                 .map(any -> new TierDescriber(settings, workflow.site(), tier, store, clock));
     }
 
-    /** Takes in the rows that only the tiers have. The caller has shut all earlier runs out. */
-    void catchUp(WeirCatalog catalog) throws IOException {
+    /** Takes in the rows and the copies that only the tiers have. The caller has shut all earlier runs out. */
+    void catchUp(WeirCatalog catalog, BlobStore spool) throws IOException {
         try (Closer closer = Closer.create()) {
-            CatchUp.run(catalog, tiers(closer), workflow.site(), clock);
+            CatchUp.run(catalog, open(workflow.describedTiers(), closer), workflow.site(), clock);
+            StoreReconciliation.runIfDue(
+                    catalog, spool, open(workflow.tiers(), closer), workflow.site(), clock.instant());
         }
     }
 
     /** The tiers whose descriptions are ahead of the catalog, which was therefore put back from an earlier copy. */
     public Set<String> ahead(WeirCatalog catalog) throws IOException {
         try (Closer closer = Closer.create()) {
-            return CatchUp.tiersAhead(catalog, tiers(closer)).keySet();
+            return CatchUp.tiersAhead(catalog, open(workflow.describedTiers(), closer))
+                    .keySet();
         }
     }
 
@@ -108,9 +112,9 @@ public final class Descriptions {
         }
     }
 
-    private Map<String, BlobStore> tiers(Closer closer) {
-        Map<String, BlobStore> tiers = new LinkedHashMap<>();
-        workflow.describedTiers().forEach(tier -> tiers.put(tier.name(), closer.register(stores.tier(tier.name()))));
-        return tiers;
+    private Map<String, BlobStore> open(List<TierSpec> tiers, Closer closer) {
+        Map<String, BlobStore> opened = new LinkedHashMap<>();
+        tiers.forEach(tier -> opened.put(tier.name(), closer.register(stores.tier(tier.name()))));
+        return opened;
     }
 }

@@ -3,7 +3,6 @@ package dev.weir.job;
 import com.google.common.collect.Comparators;
 import dev.weir.catalog.CatalogDamage;
 import dev.weir.catalog.WeirCatalog;
-import dev.weir.catalog.backup.StoreReconciliation;
 import dev.weir.catalog.commit.IcebergWriter;
 import dev.weir.catalog.commit.WriterFence;
 import dev.weir.catalog.mirror.Enrolment;
@@ -90,9 +89,7 @@ final class Takeover implements Feed<ReadBack> {
         try {
             Enrolment.reserve(parts.workflow().site(), catalog);
             String token = WriterFence.takeOver(catalog);
-            parts.descriptions().catchUp(catalog);
-            StoreReconciliation.runIfDue(
-                    catalog, spool, parts.workflow().site(), parts.clock().instant());
+            parts.descriptions().catchUp(catalog, spool);
             Feed<ReadBack> feed =
                     new ReadBackFeed(catalog, token, new Tracker(parts.workflow()).policyId(), position, parts.clock());
             PackingRecovery.run(spool, catalog::catalogedSpoolKeys);

@@ -12,15 +12,25 @@ import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.backup.CatalogRecovery;
 import dev.weir.catalog.backup.RecoveryRefusal;
 import dev.weir.catalog.backup.StoredCopy;
+import dev.weir.connectors.label.StoreLabel;
+import dev.weir.connectors.store.FolderStore;
 import dev.weir.job.WorkflowStores;
+import dev.weir.model.ledger.Copy;
+import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.Failures;
+import dev.weir.model.workflow.S3Spec;
 import dev.weir.model.workflow.TierSpec;
 import dev.weir.model.workflow.Workflow;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -50,22 +60,31 @@ public final class HomeRecovery {
                                 + " backup was given. With no backup, weir catalog rebuild gets the catalog back from the tiers.");
             }
             Multimap<String, StoredCopy> described = com.google.common.collect.LinkedListMultimap.create();
+            Map<String, Integer> generations = new HashMap<>();
             for (TierSpec tier : workflow.tiers()) {
+                BlobStore store = closer.register(WorkflowStores.unchecked(workflow, tier.name()));
                 try {
-                    described.putAll(
-                            tier.name(),
-                            StoredCopy.inTier(
-                                    tier.name(), closer.register(WorkflowStores.unchecked(workflow, tier.name()))));
+                    described.putAll(tier.name(), StoredCopy.inTier(tier.name(), store));
+                    StoreLabel.read(store)
+                            .users()
+                            .forEach(user -> generations.merge(user.family(), user.generation(), Math::max));
                 } catch (IOException down) {
-                    notes.accept("The tier " + tier.name()
-                            + " cannot be read, so a run takes in its description later: " + Failures.describe(down));
+                    notes.accept(
+                            !S3Spec.isS3(tier.uri())
+                                            && !Files.isDirectory(
+                                                    Path.of(tier.uri()).resolve(FolderStore.MARKER))
+                                    ? "The tier " + tier.name() + " is not at " + Path.of(tier.uri())
+                                            + ". A run takes in its description once it is."
+                                    : "The tier " + tier.name() + " cannot be read: " + Failures.describe(down)
+                                            + ". A run takes in its description once it can.");
                 }
             }
             CatalogRecovery.Sources sources = new CatalogRecovery.Sources(backedUp, described, centre(closer), family);
             deployment.catalogPlace().requireFolder();
-            CatalogRecovery.Result result =
-                    new CatalogRecovery(closer.register(openCatalog()), workflow.site(), clock).run(sources, any -> 0);
+            CatalogRecovery.Result result = new CatalogRecovery(closer.register(openCatalog()), workflow.site(), clock)
+                    .run(sources, id -> generations.getOrDefault(id, 0));
             dropCheckpoints();
+            replaceLostSpool();
             return result;
         } catch (RecoveryRefusal refusal) {
             throw CommandFailure.failed(String.valueOf(refusal.getMessage()));
@@ -105,6 +124,23 @@ public final class HomeRecovery {
             }
         }
         return WeirCatalog.open(settings);
+    }
+
+    /** A spool that lay in this home went with it, and would otherwise pass for a disk that is not mounted. */
+    private void replaceLostSpool() throws IOException {
+        URI spool = deployment.workflow().spool().uri();
+        if (S3Spec.isS3(spool)
+                || !Path.of(spool).startsWith(deployment.home().root())
+                || Files.exists(Path.of(spool), LinkOption.NOFOLLOW_LINKS)) {
+            return;
+        }
+        try {
+            var unused = new WorkflowStores(deployment.workflow(), deployment.catalogSettings(), Instant.EPOCH)
+                    .guard(Copy.SPOOL)
+                    .inspect();
+        } catch (IOException wasHere) {
+            FolderStore.create(Path.of(spool));
+        }
     }
 
     /** They index tables that are gone. */

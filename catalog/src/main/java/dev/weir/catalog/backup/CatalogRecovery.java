@@ -166,7 +166,7 @@ public final class CatalogRecovery {
                 site,
                 clock.instant(),
                 "the catalog was " + (given.backup().isEmpty() ? "rebuilt" : "restored from a backup"));
-        StoreReconciliation.request(ledger);
+        StoreReconciliation.request(ledger, taken);
         given.tiers().forEach((tier, copy) -> {
             if (taken.contains(copy)) {
                 copy.mark().record(tier, ledger);

@@ -13,6 +13,7 @@ import java.io.InterruptedIOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
@@ -57,7 +58,7 @@ public final class CatchUp {
                         + " rows that the catalog lacked, as after a restore from an earlier copy";
                 LOG.warn("Deletions wait for an operator, since {}", reason);
                 rows.pauseDeletions(site, clock.instant(), reason);
-                StoreReconciliation.request(ledger);
+                StoreReconciliation.request(ledger, List.of(tier.getValue()));
                 pending.commit();
             }
             tier.getValue().mark().record(tier.getKey(), ledger);

@@ -1,11 +1,11 @@
 package dev.weir.catalog.backup;
 
-import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.Multimap;
+import com.google.common.base.Splitter;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.commit.IcebergWriter;
 import dev.weir.catalog.sql.Database;
 import dev.weir.catalog.sql.Publisher;
+import dev.weir.catalog.sql.Sql;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.granule.GranuleKey;
 import dev.weir.model.ledger.Copy;
@@ -17,81 +17,115 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import org.apache.iceberg.Table;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * Brings a catalog that was got back into line with its spool, at the job's next start. The blobs that waited in a spool
- * which has gone are recorded as lost, so that their input refills them. Until that start, an operator can still put the
- * old spool back.
+ * Brings a catalog that was got back into line with its stores, at the job's next start. It takes back the copies that
+ * reached a tier too late to be described. Then the blobs that waited in a spool which has gone are recorded as lost, so
+ * that their input refills them. Until that start, an operator can still put the old spool back.
  */
 public final class StoreReconciliation {
+    private static final Logger LOG = LoggerFactory.getLogger(StoreReconciliation.class);
+
+    /** Its value lists the ids of the catalogs whose last moments may be missing. */
     private static final String DUE = "weir.reconciliation-due";
+
     private static final String WAITING = """
             SELECT collection, version, granule_id, revision, blob, spool_key, granules.site
             FROM backlog JOIN granules USING (collection, version, granule_id, revision)""";
 
     private StoreReconciliation() {}
 
-    static void request(Table ledger) {
-        ledger.updateProperties().set(DUE, "true").commit();
+    static void request(Table ledger, Collection<? extends RowSource> takenIn) {
+        Set<String> ids = new TreeSet<>(idsIn(ledger));
+        takenIn.forEach(source -> ids.add(source.identity().id()));
+        ledger.updateProperties().set(DUE, String.join(" ", ids)).commit();
     }
 
-    /** The caller has shut all earlier runs out. */
-    public static void runIfDue(WeirCatalog catalog, BlobStore spool, String site, Instant now) throws IOException {
-        if (!catalog.load(WeirTable.LEDGER).properties().containsKey(DUE)) {
+    /** The caller has shut all earlier runs out. {@code tiers} are by name; one that is down is passed over. */
+    public static void runIfDue(
+            WeirCatalog catalog, BlobStore spool, Map<String, BlobStore> tiers, String site, Instant now)
+            throws IOException {
+        List<String> catalogIds = idsIn(catalog.load(WeirTable.LEDGER));
+        if (catalogIds.isEmpty()) {
             return;
         }
-        List<LedgerEvent> losses = new ArrayList<>();
-        missingFrom(spool, catalog).forEach((granule, copy) -> {
-            for (EventType type : List.of(EventType.COPY_LOST, EventType.SPOOL_FREED)) {
-                losses.add(LedgerEvent.ofCopy(
-                        type,
-                        granule,
-                        copy,
-                        spool.uriOf(copy.objectKey()),
-                        null,
-                        now,
-                        "it was not in the spool after the catalog was got back"));
-            }
-        });
-        IcebergWriter.request(catalog, losses, site, now);
-        catalog.load(WeirTable.LEDGER).updateProperties().remove(DUE).commit();
-    }
-
-    /** The blobs that wait for their first tier, and that the spool neither has nor can make again. */
-    private static Multimap<GranuleKey, Copy> missingFrom(BlobStore spool, WeirCatalog catalog) throws IOException {
-        Set<String> there = new HashSet<>();
-        spool.list(SpoolLayout.BLOBS, blob -> there.add(blob.key()));
-        spool.list(SpoolLayout.RECIPES, recipe -> there.add(SpoolLayout.blobOfRecipe(recipe.key())));
-        Set<String> sites = catalog.sites().keySet();
-        Multimap<GranuleKey, Copy> missing = ArrayListMultimap.create();
         try (Database database = Database.open(catalog, Publisher.MODEST)) {
-            database.prepareFor(WAITING);
-            try (Connection sql = database.connect();
-                    Statement query = sql.createStatement();
-                    ResultSet rows = query.executeQuery(WAITING)) {
-                while (rows.next()) {
-                    String key = SpoolLayout.blob(rows.getString("spool_key"), rows.getString("blob"));
-                    if (!there.contains(key) && !sites.contains(rows.getString("site"))) {
-                        missing.put(
-                                new GranuleKey(
-                                        rows.getString("collection"),
-                                        rows.getString("version"),
-                                        rows.getString("granule_id"),
-                                        rows.getInt("revision")),
-                                new Copy(rows.getString("blob"), Copy.SPOOL, Copy.SPOOL, key));
+            database.prepareFor("ledger blobs");
+            List<LedgerEvent> found = new ArrayList<>();
+            try (Connection sql = database.connect()) {
+                for (var tier : tiers.entrySet()) {
+                    try {
+                        found.addAll(UnrecordedCopies.in(tier.getKey(), tier.getValue(), catalogIds, sql, now));
+                    } catch (IOException down) {
+                        LOG.warn("Cannot look for unrecorded copies in the tier {}", tier.getKey(), down);
                     }
                 }
             }
+            IcebergWriter.request(catalog, found, site, now);
+            database.refresh();
+            database.prepareFor(WAITING);
+            try (Connection sql = database.connect()) {
+                List<LedgerEvent> losses = lossesIn(spool, catalog.sites().keySet(), sql, now);
+                IcebergWriter.request(catalog, losses, site, now);
+                LOG.info(
+                        "Took back {} copies, and found {} blobs missing from the spool",
+                        found.size(),
+                        losses.size() / 2);
+            }
         } catch (SQLException e) {
-            throw new IOException("cannot read the backlog: " + e.getMessage(), e);
+            throw new IOException("cannot hold the catalog against its stores: " + e.getMessage(), e);
         }
-        return missing;
+        catalog.load(WeirTable.LEDGER).updateProperties().remove(DUE).commit();
+    }
+
+    static GranuleKey granuleOf(ResultSet row) throws SQLException {
+        return new GranuleKey(
+                row.getString("collection"),
+                row.getString("version"),
+                row.getString("granule_id"),
+                row.getInt("revision"));
+    }
+
+    private static List<String> idsIn(Table ledger) {
+        return Splitter.on(' ')
+                .omitEmptyStrings()
+                .splitToList(ledger.properties().getOrDefault(DUE, ""));
+    }
+
+    /** Two rows for each blob that waits for its first tier, and that the spool neither has nor can make again. */
+    private static List<LedgerEvent> lossesIn(BlobStore spool, Set<String> otherSites, Connection sql, Instant now)
+            throws IOException, SQLException {
+        Set<String> there = new HashSet<>();
+        spool.list(SpoolLayout.BLOBS, blob -> there.add(blob.key()));
+        spool.list(SpoolLayout.RECIPES, recipe -> there.add(SpoolLayout.blobOfRecipe(recipe.key())));
+        List<LedgerEvent> losses = new ArrayList<>();
+        Sql.forEachRow(sql, WAITING, row -> {
+            String key = SpoolLayout.blob(row.getString("spool_key"), row.getString("blob"));
+            if (!there.contains(key) && !otherSites.contains(row.getString("site"))) {
+                Copy copy = new Copy(row.getString("blob"), Copy.SPOOL, Copy.SPOOL, key);
+                for (EventType type : List.of(EventType.COPY_LOST, EventType.SPOOL_FREED)) {
+                    losses.add(LedgerEvent.ofCopy(
+                            type,
+                            granuleOf(row),
+                            copy,
+                            spool.uriOf(key),
+                            null,
+                            now,
+                            "it was not in the spool after the catalog was got back"));
+                }
+            }
+        });
+        return losses;
     }
 }

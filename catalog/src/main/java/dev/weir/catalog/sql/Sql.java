@@ -1,5 +1,6 @@
 package dev.weir.catalog.sql;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -44,6 +45,21 @@ public final class Sql {
             }
         }
         return texts;
+    }
+
+    /** Takes one row of a result. */
+    public interface RowVisitor {
+        void visit(ResultSet row) throws IOException, SQLException;
+    }
+
+    public static void forEachRow(Connection connection, String query, RowVisitor visitor)
+            throws IOException, SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery(query)) {
+            while (rows.next()) {
+                visitor.visit(rows);
+            }
+        }
     }
 
     /** The files' rows with the columns of {@code schema}. A column is null in the files that are older than it. */

@@ -7,10 +7,16 @@ import dev.weir.catalog.commit.IcebergWriter;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.catalog.CatalogIdentity;
 import dev.weir.model.catalog.Describer;
+import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.granule.Granule;
+import dev.weir.model.ledger.Copy;
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.lifecycle.CopyNames;
+import dev.weir.model.naming.Names;
 import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.store.Wire;
 import dev.weir.testing.MemoryStore;
+import dev.weir.testing.Samples;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -205,11 +211,43 @@ class CatalogRecoveryTest extends RecoveryFixture {
         Granule there = granule("there").granule();
         there.blobs().forEach(blob -> spool.objects.put(SpoolLayout.blob(there.spoolKey(), blob.name()), new byte[1]));
 
-        StoreReconciliation.runIfDue(catalog, spool, "local", clock.instant());
+        StoreReconciliation.runIfDue(catalog, spool, Map.of(), "local", clock.instant());
         spool.objects.clear();
-        StoreReconciliation.runIfDue(catalog, spool, "local", clock.instant());
+        StoreReconciliation.runIfDue(catalog, spool, Map.of(), "local", clock.instant());
 
         assertThat(column(WeirTable.LEDGER, "event")).contains("copy_lost", "spool_freed");
         assertThat(column(WeirTable.LEDGER, "granule_id")).contains("gone").doesNotContain("there");
+    }
+
+    @Test
+    void aCopyThatCameTooLateToBeDescribedIsTakenBackIfItIsWholeAndThisCatalogs() throws IOException {
+        commit("whole", "damaged", "theirs");
+        describe();
+        String own = catalog.identity().id();
+        String whole = putCopy("whole", own);
+        hot.damage(putCopy("damaged", own));
+        putCopy("theirs", "another site's catalog");
+        recoverIn("new");
+
+        StoreReconciliation.runIfDue(catalog, new MemoryStore("spool"), Map.of("hot", hot), "local", clock.instant());
+
+        assertThat(poll(feed("p", null)).records)
+                .map(ReadBack::event)
+                .filteredOn(event -> event != null
+                        && event.copy() != null
+                        && event.copy().blob().equals("frames.tar"))
+                .filteredOn(event -> event.type() != EventType.SPOOL_FREED)
+                .map(event -> event.type() == EventType.STORED
+                        ? event.copy().objectKey()
+                        : "lost " + event.granule().granuleId())
+                .containsExactlyInAnyOrder(whole, "lost damaged", "lost theirs");
+    }
+
+    private String putCopy(String id, String catalogId) {
+        byte[] content = Samples.content(id, "frames.tar");
+        Copy planned = CopyNames.next(granule(id).granule().key(), Samples.NOON, "frames.tar", "hot", "", 1);
+        String key = CopyNames.marked(planned, catalogId, Names.sha256(content)).objectKey();
+        hot.objects.put(key, content);
+        return key;
     }
 }

@@ -4,19 +4,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.catalog.CatalogFixture;
+import dev.weir.catalog.CatalogSettings;
 import dev.weir.catalog.CatalogStoreMemory;
+import dev.weir.catalog.backup.RecoveryFixture;
 import dev.weir.catalog.readback.ReadBackFeed;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.store.StoreMemory;
+import dev.weir.model.workflow.S3Spec;
 import dev.weir.testing.LocalServices;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
@@ -25,7 +29,7 @@ import org.apache.iceberg.TableOperations;
 import org.junit.jupiter.api.Test;
 
 /** What Weir needs of every kind of catalog. */
-abstract class CatalogContract extends CatalogFixture {
+abstract class CatalogContract extends RecoveryFixture {
     @Test
     void readsBackWhatWasCommittedBeforeAndAfterMaintenance() throws IOException {
         ReadBackFeed feed = feed("p", null);
@@ -51,6 +55,30 @@ abstract class CatalogContract extends CatalogFixture {
                 .newStream()) {
             assertThat(new String(in.readAllBytes(), UTF_8)).contains(token).doesNotContain(LocalServices.PASSWORD);
         }
+    }
+
+    @Test
+    void takesABackupOfSqliteWithWhatTheTiersHaveGainedAndCanBeRebuiltInPlace() throws IOException {
+        CatalogSettings target = settingsIn(Files.createDirectories(dir.resolve("new")));
+        open(CatalogSettings.of(Map.of(), S3Spec.SDK_DEFAULTS, Files.createDirectories(dir.resolve("sqlite"))));
+        catalog.createTables();
+        takeOver();
+        store("a");
+        backUp();
+        describe();
+        store("b");
+        describe();
+        List<String> rows = allRows();
+
+        open(target);
+        recover("local", null);
+        assertThat(allRows()).hasSize(8).isEqualTo(rows);
+
+        backup.objects.clear();
+        store("c");
+        assertThat(recover("local", null).catalog().generation()).isEqualTo(3);
+        assertThat(granuleIds(poll(feed("p", null)))).containsExactlyInAnyOrder("a", "b", "c");
+        backUp();
     }
 
     @Test

@@ -1,0 +1,93 @@
+package dev.weir.catalog.backup;
+
+import dev.weir.catalog.sql.Sql;
+import dev.weir.model.granule.Blob;
+import dev.weir.model.granule.BlobKind;
+import dev.weir.model.granule.GranuleKey;
+import dev.weir.model.ledger.Copy;
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.lifecycle.CopyNames;
+import dev.weir.model.naming.KeySet;
+import dev.weir.model.naming.Names;
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.Wire;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Finds the copies that an earlier self of this catalog wrote to a tier in its last moments, and that no row tells of. An
+ * object counts only if its key has the mark of that catalog and of a known blob, and its bytes are that blob's.
+ */
+final class UnrecordedCopies {
+    private static final String ORIGINAL = ".copy-";
+
+    /** How many copies of one blob a tier may have had. */
+    private static final int MOST_ORDERS = 100;
+
+    private UnrecordedCopies() {}
+
+    /** Returns a {@code stored} row for each. */
+    static List<LedgerEvent> in(
+            String tier, BlobStore store, Collection<String> catalogIds, Connection sql, Instant now)
+            throws IOException, SQLException {
+        KeySet.Builder recorded = new KeySet.Builder();
+        Sql.forEachRow(
+                sql, "SELECT object_key FROM ledger WHERE event = 'stored'", row -> recorded.add(row.getString(1)));
+        KeySet known = recorded.build();
+        Set<String> unknown = new HashSet<>();
+        Set<String> revisions = new HashSet<>();
+        store.list("", object -> {
+            String key = object.key();
+            int name = key.lastIndexOf('/') + 1;
+            if (key.indexOf(ORIGINAL, name) > 0 && !known.contains(key)) {
+                unknown.add(key);
+                revisions.add(key.substring(name, key.lastIndexOf(ORIGINAL)));
+            }
+        });
+        List<LedgerEvent> found = new ArrayList<>();
+        if (unknown.isEmpty()) {
+            return found;
+        }
+        Sql.forEachRow(
+                sql,
+                "SELECT collection, version, granule_id, revision, blob, size_bytes, sha256, epoch_ms(age) AS age FROM blobs",
+                row -> {
+                    GranuleKey granule = StoreReconciliation.granuleOf(row);
+                    if (!revisions.contains(Names.segment(granule.granuleId()) + ".r" + granule.revision())) {
+                        return;
+                    }
+                    Blob blob = new Blob(
+                            row.getString("blob"),
+                            BlobKind.PRIMARY,
+                            row.getLong("size_bytes"),
+                            row.getString("sha256"));
+                    for (int earlier = 0; earlier < MOST_ORDERS; earlier++) {
+                        Copy planned = CopyNames.next(
+                                granule, Instant.ofEpochMilli(row.getLong("age")), blob.name(), tier, "", earlier);
+                        for (String catalogId : catalogIds) {
+                            Copy copy = CopyNames.marked(planned, catalogId, blob.sha256());
+                            String key = copy.objectKey();
+                            if (unknown.contains(key) && store.holds(key, blob, Wire.UNLIMITED)) {
+                                found.add(LedgerEvent.ofCopy(
+                                        EventType.STORED,
+                                        granule,
+                                        copy,
+                                        store.uriOf(key),
+                                        now,
+                                        now,
+                                        "it was found whole after the catalog was got back"));
+                            }
+                        }
+                    }
+                });
+        return found;
+    }
+}
