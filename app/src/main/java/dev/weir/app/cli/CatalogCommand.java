@@ -6,9 +6,12 @@ import dev.weir.app.home.RunningWorkflow;
 import dev.weir.app.operation.Requests;
 import dev.weir.app.output.Json;
 import dev.weir.app.output.Text;
+import dev.weir.app.recovery.RequestDescriptions;
 import dev.weir.app.sql.CatalogSql;
 import dev.weir.catalog.WeirCatalog;
+import dev.weir.catalog.file.Appends;
 import dev.weir.catalog.sql.Database;
+import dev.weir.catalog.table.WeirTable;
 import dev.weir.job.workflow.WorkflowText;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -29,6 +32,9 @@ abstract class CatalogCommand extends WeirCommand {
     private @Nullable Path config;
 
     final Clock clock = Clock.systemUTC();
+
+    /** The ledger's snapshot when the command first got ready to write to it. */
+    private @Nullable Long ledgerBefore;
 
     abstract void run(Deployment deployment, WeirCatalog catalog, CatalogSql sql) throws IOException, SQLException;
 
@@ -67,6 +73,7 @@ abstract class CatalogCommand extends WeirCommand {
     }
 
     final Requests requests(Deployment deployment, WeirCatalog catalog) {
+        ledgerBefore = ledgerBefore != null ? ledgerBefore : Appends.headOf(catalog.load(WeirTable.LEDGER));
         return new Requests(catalog, deployment.workflow().site(), System.getProperty("user.name"), clock.instant());
     }
 
@@ -77,7 +84,15 @@ abstract class CatalogCommand extends WeirCommand {
         Deployment deployment = Deployment.of(home(), text);
         try (WeirCatalog catalog = deployment.openCatalog();
                 CatalogSql sql = CatalogSql.open(catalog)) {
-            run(deployment, catalog, sql);
+            try {
+                run(deployment, catalog, sql);
+            } finally {
+                // A request that came too late for some granules fails the command, and stands for the others.
+                if (ledgerBefore != null && ledgerBefore != Appends.headOf(catalog.load(WeirTable.LEDGER))) {
+                    RequestDescriptions.update(deployment, catalog, mayRunElsewhere(), clock)
+                            .forEach(this::note);
+                }
+            }
         }
         return 0;
     }

@@ -34,7 +34,7 @@ final class UnrecordedCopies {
 
     private UnrecordedCopies() {}
 
-    /** Returns a {@code stored} row for each. */
+    /** Returns the row of the ledger that records each. */
     static List<LedgerEvent> in(
             String tier, BlobStore store, Collection<String> catalogIds, Connection sql, Instant now)
             throws IOException, SQLException {
