@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import dev.weir.testing.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,6 +38,11 @@ class StoredHomeIT extends WithStoredHome {
         assertThat(run.exit()).as(run.err()).isZero();
         assertThat(run.err()).doesNotContain("rebuilds its state");
         assertAllIsStoredOnce();
+
+        List<String> facts = site.column(FACTS);
+        MoreFiles.deleteRecursively(site.home.resolve("warehouse"), RecursiveDeleteOption.ALLOW_INSECURE);
+        site.weir("catalog", "rebuild", "--json").json();
+        assertThat(site.column(FACTS)).as("rebuilt from the tiers").isEqualTo(facts);
     }
 
     @ParameterizedTest

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.flink.api.common.JobID;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
@@ -79,10 +80,13 @@ abstract class WithStoredHome {
 
     JobID submit(MiniCluster cluster, Path workflow, SavepointRestoreSettings from) throws Exception {
         Deployment deployment = Deployment.of(new Home(site.home), WorkflowText.read(workflow));
-        StreamExecutionEnvironment env = new StreamExecutionEnvironment(WeirJob.defaultSettings()).setParallelism(1);
+        // As flink run passes it, with no leave to pass over state.
+        Configuration settings = WeirJob.defaultSettings();
+        SavepointRestoreSettings.toConfiguration(from, settings);
+        StreamExecutionEnvironment env = new StreamExecutionEnvironment(settings).setParallelism(1);
         WeirJob.build(env, JobParts.of(deployment.workflow(), deployment.catalogSettings(), false), 1);
         JobGraph graph = env.getStreamGraph().getJobGraph();
-        graph.setSavepointRestoreSettings(from);
+        assertThat(graph.getSavepointRestoreSettings().getRestorePath()).isEqualTo(from.getRestorePath());
         return cluster.submitJob(graph).get().getJobID();
     }
 

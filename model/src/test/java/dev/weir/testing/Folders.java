@@ -19,14 +19,16 @@ import java.util.TreeSet;
 public final class Folders {
     private Folders() {}
 
-    /** At any depth, sorted, without stores' labels. Unlike {@link Files#walk}, it passes over what is deleted meanwhile. */
+    /** At any depth, sorted, without stores' labels and descriptions. Unlike {@link Files#walk}, it passes over what is deleted meanwhile. */
     public static List<Path> filesIn(Path folder) {
         SortedSet<Path> files = new TreeSet<>();
         try {
             Files.walkFileTree(folder, new SimpleFileVisitor<>() {
                 @Override
                 public FileVisitResult preVisitDirectory(Path inner, BasicFileAttributes attributes) {
-                    return inner.endsWith(".weir/users") ? FileVisitResult.SKIP_SUBTREE : FileVisitResult.CONTINUE;
+                    return inner.endsWith(".weir/users") || inner.endsWith(".weir/catalogs")
+                            ? FileVisitResult.SKIP_SUBTREE
+                            : FileVisitResult.CONTINUE;
                 }
 
                 @Override
