@@ -6,6 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import evidence
+import mistakes
 from checks import CHECKS, contents
 from history import History
 
@@ -31,7 +32,7 @@ def work_done(history):
     tars = [content.members or [] for each in history.revisions for _, content in contents(history, each)]
     return {
         "inputs": len(history.inputs),
-        "inputs delivered again": len(history.deliveries) - len(history.inputs),
+        "inputs delivered again": len(found.entries("input")) - len(history.inputs),
         "rejects": len(found.rejects),
         "granules": len(found.granules),
         "granules amid faults": amid_faults(found.granules),
@@ -49,6 +50,7 @@ def work_done(history):
         "roll-offs by science date": rules.count("science_date"),
         "roll-offs by tiering": rules.count("tiering"),
         "kept by a hold": sum(bool(history.rule_against(each, found.read_at)) for each in held),
+        **mistakes.work_done(history),
         "objects read": len(found.objects),
         "frames compared": sum(map(len, tars)),
     }

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 
+import mistakes
 from history import input_key, place, revision_key
 
 DETECTION = ("frame", "label", "confidence", "x", "y", "width", "height")
@@ -75,7 +76,8 @@ def copies_are_whole(history):
             if place(copy) not in history.evidence.objects:
                 yield "copy gone without an order", copy["uri"]
         for copy in revision.all("copy_lost"):
-            yield "copy lost for a time", f"{revision} {copy['blob']}: {copy['reason']}"
+            if not mistakes.went_with_a_spool(history, revision, copy):
+                yield "copy lost for a time", f"{revision} {copy['blob']}: {copy['reason']}"
         for copy, content in contents(history, revision):
             if content.sha256 != revision.blobs()[copy["blob"]]["sha256"]:
                 yield "copy damaged", copy["uri"]
@@ -128,12 +130,16 @@ def orders_follow_rules(history):
 
 
 def is_demoted(history, revision, removal):
-    """The tier's policy was due, and the blob had been stored where that policy sends it."""
+    """The tier's policy was due, and the blob had been stored where that policy sends it.
+
+    A demotion destroys nothing, so it may go by a wrong clock.
+    """
     return any(
         is_before(demotion, copy)
         and is_before(copy, removal)
         and (copy["blob"], copy["tier"]) == (removal["blob"], demotion["tier"])
-        and history.tiering_due(revision, removal["tier"], demotion["event_time"]).get("to") == demotion["tier"]
+        and history.tiering_due(revision, removal["tier"], demotion["event_time"] + demotion["ahead"]).get("to")
+        == demotion["tier"]
         for demotion in revision.all("demotion_ordered")
         for copy in revision.all("stored")
     )
@@ -160,7 +166,7 @@ def holds_keep_their_granules(history):
 
 
 def nothing_is_left_over(history):
-    known = set()
+    known = {place(copy) for copy, _ in mistakes.copies_of_second_homes(history)}
     for revision in history.revisions:
         for copy in revision.all("stored"):
             known.add(place(copy))
@@ -195,4 +201,5 @@ CHECKS = (
     holds_keep_their_granules,
     nothing_is_left_over,
     rules_were_applied,
+    *mistakes.CHECKS,
 )

@@ -60,6 +60,12 @@ class History:
         self.tiers = {tier["name"]: tier for tier in evidence.workflow["tiers"]}
         self.collections = {collection["name"]: collection for collection in evidence.workflow["collections"]}
         self.deliveries = {entry["source"]: entry for entry in evidence.entries("input")}
+        for move in evidence.entries("folder moved"):
+            self.deliveries |= {
+                move["to"] + source.removeprefix(move["from"]): entry
+                for source, entry in self.deliveries.items()
+                if source.startswith(move["from"] + "/")
+            }
         self.inputs = {input_key(entry): entry for entry in reversed(evidence.entries("input"))}
         oldest_last = sorted(evidence.ledger, key=lambda row: row["written_at"], reverse=True)
         self.ledger = sorted({row["event_id"]: row for row in oldest_last}.values(), key=lambda row: row["written_at"])

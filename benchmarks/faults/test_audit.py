@@ -7,8 +7,9 @@ from datetime import timedelta
 from pathlib import Path
 
 import evidence
+import mistakes
 from audit import findings
-from history import History
+from history import History, place
 
 FOLDER = Path(sys.argv.pop(1))
 CLEAN = evidence.read(FOLDER)
@@ -144,6 +145,53 @@ class Damage(unittest.TestCase):
     def test_job_that_worked_only_after_the_faults(self):
         self.evidence.entries("drain")[0]["at"] = self.evidence.entries("fault")[0]["at"]
         self.expect("never happened")
+
+    def test_row_not_recovered(self):
+        self.evidence.present.pop(next(iter(self.evidence.remembered[-1])))
+        self.expect("row lost with the catalog")
+
+    def test_second_home_let_in(self):
+        self.evidence.entries("second home")[0]["exit"] = 0
+        self.expect("second home not refused")
+
+    def test_copy_of_a_second_home_deleted(self):
+        theirs, _ = next(mistakes.copies_of_second_homes(self.history))
+        del self.evidence.objects[place(theirs)]
+        self.expect("copy of a second home gone")
+
+    def test_object_of_no_home(self):
+        self.evidence.second_homes.clear()
+        self.expect("unknown object")
+
+    def test_input_cataloged_again_after_its_move(self):
+        move = self.evidence.entries("folder moved")[0]
+        row = next(row for row in self.evidence.granules if (row["source"] or "").startswith(move["from"]))
+        moved = row["source"].replace(move["from"], move["to"])
+        self.evidence.granules.append(row | {"granule_id": "other", "source": moved, "inputs": []})
+        self.expect("input doubled")
+
+    def test_no_pause(self):
+        self.drop("deletions_paused")
+        self.expect("deletions not paused")
+
+    def test_rolled_off_before_the_operator_said_so(self):
+        self.evidence.entries("resume")[0]["at"] = CLEAN.read_at
+        self.expect("deleted during a pause")
+
+    def test_pause_that_the_job_ignored(self):
+        self.drop("deletions_resumed")
+        self.expect("deleted during a pause")
+
+    def test_rolled_off_by_the_wrong_clock(self):
+        self.rolled_off("folder_scans").first("rolled_off")["ahead"] = timedelta(days=400)
+        self.expect("deleted by a wrong clock")
+
+    def test_stored_copy_lost_with_the_spool(self):
+        loss = next(entry for entry in self.evidence.entries("catalog lost") if entry["spool_lost"])
+        stored = next(row for row in self.history.ledger if row["event"] == "stored")
+        lost = {"event": "copy_lost", "event_id": "lost", "written_at": loss["at"] + timedelta(seconds=1)}
+        self.evidence.ledger.append(stored | lost)
+        self.expect("copy lost for a time")
 
 
 if __name__ == "__main__":

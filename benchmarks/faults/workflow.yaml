@@ -1,4 +1,5 @@
 # The fault harness's workflow. The audit reads the tiers and the rules from here too.
+site: "${FAULTS_SITE}"
 catalog:
   uri: "${FAULTS_POSTGRES}"
   jdbc.user: weir
@@ -15,7 +16,7 @@ tiers:
   - {name: brief, uri: "s3://weir/brief", tiering: {after: 2s, delete: true}}
 collections:
   - name: folder_frames
-    source: {folder: ./input/folder_frames, settle: 2s}
+    source: {folder: "${FAULTS_INPUT}/folder_frames", settle: 2s}
     camera: {chunk: 3s, timezone: UTC}
     routes:
       - {when: "camera == 'door'", priority: 1, tier: hot}
@@ -30,7 +31,7 @@ collections:
       - {priority: 2, tier: brief}
     rolloff: {state: "${FAULTS_ROLLOFF}", wait: 1s, max_shrink_percent: 100}
   - name: folder_scans
-    source: {folder: ./input/folder_scans, settle: 2s}
+    source: {folder: "${FAULTS_INPUT}/folder_scans", settle: 2s}
     allowed_sources: [./input/provider]
     granules:
       time_pattern: "*_{year}{month}{day}_{produced.year}{produced.month}{produced.day}_*"

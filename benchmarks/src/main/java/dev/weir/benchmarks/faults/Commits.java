@@ -14,6 +14,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
@@ -32,6 +33,8 @@ final class Commits implements AutoCloseable {
     private final NavigableSet<Instant> detections = new TreeSet<>(Set.of(Instant.EPOCH));
     private final NavigableSet<Instant> ledger = new TreeSet<>(Set.of(Instant.EPOCH));
     private final NavigableSet<Instant> takeovers = new TreeSet<>();
+    private final Set<Long> snapshotsSeen = new HashSet<>();
+    private Instant lastLook = Instant.EPOCH;
     private @Nullable Connection connection;
 
     Commits(Servers servers, Disk disk) {
@@ -41,6 +44,7 @@ final class Commits implements AutoCloseable {
 
     /** Learns nothing while the catalog is down. */
     void look() throws IOException {
+        Instant now = Instant.now();
         try {
             if (connection == null || connection.isClosed()) {
                 connection = DriverManager.getConnection(
@@ -54,6 +58,7 @@ final class Commits implements AutoCloseable {
                     read(tables.getString(1), tables.getString(2));
                 }
             }
+            lastLook = now;
         } catch (SQLException | NoSuchFileException downOrReplaced) {
             // The next look tries again.
         }
@@ -101,7 +106,12 @@ final class Commits implements AutoCloseable {
                     default -> ledger;
                 };
         for (JsonNode snapshot : Json.MAPPER.readTree(metadata).path("snapshots")) {
-            Instant time = Instant.ofEpochMilli(snapshot.path("timestamp-ms").asLong());
+            if (!snapshotsSeen.add(snapshot.path("snapshot-id").asLong())) {
+                continue;
+            }
+            Instant stamped = Instant.ofEpochMilli(snapshot.path("timestamp-ms").asLong());
+            // Of a commit that a wrong clock has stamped, all that is known is that it came after the last look.
+            Instant time = stamped.isAfter(Instant.now()) ? lastLook : stamped;
             JsonNode summary = snapshot.path("summary");
             if (summary.path("operation").asText().equals("append")) {
                 if (summary.has("added-records")) {

@@ -13,7 +13,13 @@ enum Fault {
     FULL_DISK,
     KILL,
     /** A kill, after which the checkpoints are deleted. */
-    LOST_CHECKPOINTS;
+    LOST_CHECKPOINTS,
+    /** The watched folders are moved under the running job, which gets their new place at its next start. */
+    MOVED_FOLDER,
+    SECOND_HOME,
+    RESTORED_HOME,
+    LOST_CATALOG,
+    CLOCK_JUMP;
 
     String label() {
         return name().toLowerCase(Locale.ROOT).replace('_', ' ');

@@ -43,6 +43,9 @@ public final class Faults implements Callable<Integer> {
         if (faults < Fault.values().length) {
             throw usage("--faults takes at least " + Fault.values().length + ", one of each kind.");
         }
+        if (FakeClock.library().isEmpty()) {
+            throw usage("The clock jump needs libfaketime. On Debian: apt-get install libfaketime");
+        }
         if (keep != null && Files.exists(keep)) {
             throw usage("--keep takes a folder that does not exist yet: " + keep);
         }

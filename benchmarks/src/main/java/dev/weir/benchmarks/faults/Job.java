@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.ObjectArrays;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
@@ -13,24 +14,31 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code weir run} as a process, which is started again whenever it ends, as a service manager would. */
 final class Job implements AutoCloseable {
+    static final String SITE = "first";
+
     private final Path work;
     private final Disk disk;
     private final Servers servers;
+    private final InputFolder input;
     private @Nullable Process process;
+    private @Nullable Path watched;
+    private Map<String, String> extraEnvironment = Map.of();
     private Instant startedAt = Instant.MAX;
     private int starts;
     private int ownExits;
     private boolean closed;
 
-    Job(Path work, Disk disk, Servers servers) throws IOException {
+    Job(Path work, Disk disk, Servers servers, InputFolder input) throws IOException {
         this.work = work;
         this.disk = disk;
         this.servers = servers;
+        this.input = input;
         Files.copy(Programs.CHECKOUT.resolve("benchmarks/faults/workflow.yaml"), workflow());
         Files.createDirectories(work.resolve("logs"));
     }
@@ -44,17 +52,31 @@ final class Job implements AutoCloseable {
 
     /** Runs another command on the job's home and workflow. */
     Programs.Result command(String... arguments) throws IOException, InterruptedException {
-        ProcessBuilder command = weir(work.resolve("tmp/command"), arguments);
-        command.command().add("--config=" + workflow());
+        return run(Map.of(), ObjectArrays.concat(arguments, "--config=" + workflow()));
+    }
+
+    /** Runs {@code weir} to its end, with these variables in place of the job's. */
+    Programs.Result run(Map<String, String> environment, String... arguments) throws IOException, InterruptedException {
+        ProcessBuilder command =
+                weir(work.resolve("tmp/thread-" + Thread.currentThread().getId()), arguments);
+        command.environment().putAll(environment);
         return Programs.run(command);
     }
 
-    synchronized void start() throws IOException {
+    void start() throws IOException {
+        startWith(Map.of());
+    }
+
+    /** The further variables also apply if the process ends by itself and is started again. */
+    synchronized void startWith(Map<String, String> environment) throws IOException {
         checkState(!closed, "the harness is ending");
         starts++;
         startedAt = Instant.now();
-        process = weir(work.resolve("tmp/job"), "run", workflow().toString())
-                .redirectErrorStream(true)
+        extraEnvironment = environment;
+        watched = input.path();
+        ProcessBuilder run = weir(work.resolve("tmp/job"), "run", workflow().toString());
+        run.environment().putAll(environment);
+        process = run.redirectErrorStream(true)
                 .redirectOutput(work.resolve("logs/run-" + starts + ".log").toFile())
                 .start();
     }
@@ -62,7 +84,20 @@ final class Job implements AutoCloseable {
     synchronized void startIfEnded() throws IOException {
         if (!handle().isAlive()) {
             ownExits++;
-            start();
+            startWith(extraEnvironment);
+        }
+    }
+
+    synchronized boolean watchesAnOldFolder() {
+        return !input.path().equals(watched);
+    }
+
+    /** With SIGTERM, as a service manager does. */
+    void stop() throws InterruptedException, Supervisor.StuckException {
+        Process running = requireNonNull(process);
+        running.destroy();
+        if (!running.waitFor(Supervisor.PATIENCE.toSeconds(), TimeUnit.SECONDS) || running.exitValue() != 0) {
+            throw new Supervisor.StuckException("The job did not stop cleanly; see logs/run-" + starts + ".log.");
         }
     }
 
@@ -110,7 +145,7 @@ final class Job implements AutoCloseable {
         return work.resolve("workflow.yaml");
     }
 
-    private Path home() {
+    Path home() {
         return work.resolve("disk/home");
     }
 
@@ -144,6 +179,8 @@ final class Job implements AutoCloseable {
                         Servers.PASSWORD,
                         "FAULTS_ROLLOFF",
                         "ENABLED"));
+        weir.environment()
+                .putAll(Map.of("FAULTS_SITE", SITE, "FAULTS_INPUT", input.path().toString()));
         return weir;
     }
 }

@@ -2,12 +2,9 @@ package dev.weir.benchmarks.faults;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.io.MoreFiles;
 import dev.weir.connectors.s3.S3Clients;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,6 +16,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -36,7 +35,7 @@ final class Load implements AutoCloseable {
         void take() throws Exception;
     }
 
-    private static final int FIRST_INPUTS = 6;
+    static final int FIRST_INPUTS = 6;
 
     /** On a slow machine, a backlog without limit would leave the job no time for anything but reading it again. */
     private static final int MOST_FILES_IN_SPOOL = 100;
@@ -49,18 +48,18 @@ final class Load implements AutoCloseable {
               WHERE NOT held AND (camera = 'yard' OR starts_with(granule_id, 'old')) GROUP BY collection)""";
 
     private final Rig rig;
-    private final Path input;
     private final S3Client s3;
     private final KafkaProducer<String, byte[]> producer;
     private final List<Lane> lanes;
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final List<Future<?>> running = new ArrayList<>();
     private final CountDownLatch stop = new CountDownLatch(1);
+    private final Lock holding = new ReentrantLock();
     private int holds;
 
     Load(Rig rig, long seed) throws ExecutionException, InterruptedException {
         this.rig = rig;
-        input = rig.work.resolve("input");
+        Path provider = rig.work.resolve("input/provider");
         s3 = S3Clients.open(rig.servers.s3());
         Map<String, Object> kafka = new HashMap<>(rig.servers.kafka());
         try (Admin admin = Admin.create(kafka)) {
@@ -71,8 +70,7 @@ final class Load implements AutoCloseable {
         }
         producer = new KafkaProducer<>(kafka, new StringSerializer(), new ByteArraySerializer());
         Cameras cameras = new Cameras();
-        Satellite onDisk =
-                new Satellite((name, content) -> write(input.resolve("provider").resolve(name), content), seed);
+        Satellite onDisk = new Satellite((name, content) -> InputFolder.write(provider.resolve(name), content), seed);
         Satellite onS3 = new Satellite(this::upload, seed + 1);
         lanes = List.of(
                 new Lane("folder_frames", Cameras.PERIOD, cameras::frame, this::toFolder, rig.journal, seed),
@@ -92,9 +90,20 @@ final class Load implements AutoCloseable {
 
     /** Beside a running job, a hold races with the roll-off and with faults. Only exit code 0 promises anything. */
     void hold() throws IOException, InterruptedException {
-        String reason = "hold " + ++holds;
-        Programs.Result result = rig.job.command("hold", "--where", ABOUT_TO_GO, "--reason", reason);
-        rig.journal.add("hold", Map.of("reason", reason, "exit", result.exit(), "output", result.output()));
+        holding.lockInterruptibly();
+        try {
+            String reason = "hold " + ++holds;
+            Programs.Result result = rig.job.command("hold", "--where", ABOUT_TO_GO, "--reason", reason);
+            rig.journal.add("hold", Map.of("reason", reason, "exit", result.exit(), "output", result.output()));
+        } finally {
+            holding.unlock();
+        }
+    }
+
+    /** No hold is placed until the caller unlocks this. Only a running job copies holds to the tiers. */
+    Lock suspendHolds() throws InterruptedException {
+        holding.lockInterruptibly();
+        return holding;
     }
 
     void start() {
@@ -143,8 +152,8 @@ final class Load implements AutoCloseable {
     }
 
     private String toFolder(String collection, Input what, String name) throws IOException {
-        Path folder = input.resolve(collection);
-        return write(
+        Path folder = Path.of(collection);
+        return rig.input.deliver(
                 (what.headers().isEmpty() ? folder : folder.resolve(what.group())).resolve(name),
                 what.content().read());
     }
@@ -171,11 +180,5 @@ final class Load implements AutoCloseable {
                 Thread.sleep(1000);
             }
         }
-    }
-
-    private static String write(Path file, byte[] content) throws IOException {
-        MoreFiles.createParentDirectories(file);
-        Path partial = Files.write(Path.of(file + ".part"), content);
-        return Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE).toString();
     }
 }

@@ -4,12 +4,19 @@ import static dev.weir.benchmarks.faults.Fault.BROKER_CRASH;
 import static dev.weir.benchmarks.faults.Fault.BROKER_CUT;
 import static dev.weir.benchmarks.faults.Fault.CATALOG_CRASH;
 import static dev.weir.benchmarks.faults.Fault.CATALOG_CUT;
+import static dev.weir.benchmarks.faults.Fault.CLOCK_JUMP;
 import static dev.weir.benchmarks.faults.Fault.FULL_DISK;
 import static dev.weir.benchmarks.faults.Fault.KILL;
+import static dev.weir.benchmarks.faults.Fault.LOST_CATALOG;
 import static dev.weir.benchmarks.faults.Fault.LOST_CHECKPOINTS;
+import static dev.weir.benchmarks.faults.Fault.MOVED_FOLDER;
+import static dev.weir.benchmarks.faults.Fault.RESTORED_HOME;
+import static dev.weir.benchmarks.faults.Fault.SECOND_HOME;
 import static dev.weir.benchmarks.faults.Fault.STORE_CRASH;
 import static dev.weir.benchmarks.faults.Fault.STORE_CUT;
 
+import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.Multiset;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,16 +30,27 @@ final class Plan {
      *
      * @param pause since the fault before it in its round
      * @param length of an outage; a server that has crashed then still has to start
+     * @param earlier how many of its kind come before it, by which a mistake takes its forms in turn
      */
-    record Strike(Fault fault, Duration pause, Duration length) {}
+    record Strike(Fault fault, Duration pause, Duration length, int earlier) {}
 
     /** Each kind once, so that the shortest plan has them all. */
     private static final List<List<Fault>> OPENING = List.of(
             List.of(BROKER_CUT, STORE_CUT, CATALOG_CUT, FULL_DISK),
-            List.of(BROKER_CRASH, STORE_CRASH, CATALOG_CRASH, KILL),
-            List.of(LOST_CHECKPOINTS));
+            List.of(BROKER_CRASH, STORE_CRASH, MOVED_FOLDER, CATALOG_CRASH, KILL),
+            List.of(SECOND_HOME),
+            List.of(LOST_CHECKPOINTS),
+            List.of(RESTORED_HOME),
+            List.of(LOST_CATALOG),
+            List.of(CLOCK_JUMP));
+
+    /** These take as long as ten other faults, so they are rare. They come in turn, each in a round of its own. */
+    private static final List<Fault> SLOW_MISTAKES = List.of(RESTORED_HOME, CLOCK_JUMP, LOST_CATALOG, SECOND_HOME);
+
+    private static final int ROUNDS_PER_SLOW_MISTAKE = 14;
 
     private final Random random;
+    private final Multiset<Fault> planned = EnumMultiset.create(Fault.class);
 
     private Plan(long seed) {
         random = new Random(seed);
@@ -43,7 +61,7 @@ final class Plan {
         List<List<Strike>> rounds = new ArrayList<>();
         List<Fault> recent = List.of();
         for (int left = faults; left > 0; ) {
-            List<Fault> round = rounds.size() < OPENING.size() ? OPENING.get(rounds.size()) : plan.draw(recent);
+            List<Fault> round = plan.round(rounds.size(), recent);
             if (!round.isEmpty()) {
                 rounds.add(round.stream().limit(left).map(plan::timed).toList());
                 left -= round.size();
@@ -51,6 +69,16 @@ final class Plan {
             }
         }
         return rounds;
+    }
+
+    private List<Fault> round(int index, List<Fault> recent) {
+        if (index < OPENING.size()) {
+            return OPENING.get(index);
+        }
+        int sinceOpening = index - OPENING.size() + 1;
+        return sinceOpening % ROUNDS_PER_SLOW_MISTAKE == 0
+                ? List.of(SLOW_MISTAKES.get((sinceOpening / ROUNDS_PER_SLOW_MISTAKE - 1) % SLOW_MISTAKES.size()))
+                : draw(recent);
     }
 
     /** What stops the job comes last, so that all of a round finds it at work. A crashed server sits a round out. */
@@ -71,13 +99,20 @@ final class Plan {
         }
         Collections.shuffle(round.subList(stoppers, round.size()), random);
         if (chance(60)) {
+            if (chance(20)) {
+                round.add(0, MOVED_FOLDER);
+            }
             round.add(!recent.contains(LOST_CHECKPOINTS) && chance(25) ? LOST_CHECKPOINTS : KILL);
         }
         return round;
     }
 
     private Strike timed(Fault fault) {
-        return new Strike(fault, Duration.ofMillis(random.nextInt(300)), Duration.ofMillis(random.nextInt(1000, 3000)));
+        return new Strike(
+                fault,
+                Duration.ofMillis(random.nextInt(300)),
+                Duration.ofMillis(random.nextInt(1000, 3000)),
+                planned.add(fault, 1));
     }
 
     private boolean chance(int percent) {

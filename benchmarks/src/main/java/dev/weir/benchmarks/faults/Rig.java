@@ -17,6 +17,7 @@ final class Rig implements AutoCloseable {
     final Job job;
     final Commits commits;
     final Journal journal;
+    final InputFolder input;
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
 
     Rig(Path work, boolean mount) throws IOException, InterruptedException {
@@ -26,7 +27,8 @@ final class Rig implements AutoCloseable {
         servers = own(new Servers(work.resolve("servers")));
         Path folder = Files.createDirectory(work.resolve("disk"));
         disk = own(mount ? mountIfAllowed(folder) : new FileSizeLimit("--no-mount"));
-        job = own(new Job(work, disk, servers));
+        input = new InputFolder(work.resolve("input/watched"), journal);
+        job = own(new Job(work, disk, servers, input));
         commits = own(new Commits(servers, disk));
     }
 

@@ -62,6 +62,19 @@ final class Servers implements Closeable {
                         .formatted(USER, PASSWORD));
     }
 
+    /** One of PostgreSQL's own programs, on the catalog's database. */
+    ProcessBuilder postgresClient(String program, String... arguments) {
+        ProcessBuilder client = new ProcessBuilder(
+                Programs.TOOLS.resolve("bin").resolve(program).toString(),
+                "--host=127.0.0.1",
+                "--port=" + postgresPort(),
+                "--username=" + USER,
+                "--dbname=postgres");
+        client.command().addAll(List.of(arguments));
+        client.environment().put("PGPASSWORD", PASSWORD);
+        return client;
+    }
+
     void start() throws IOException, InterruptedException {
         Programs.require(local("start", store.name(), catalog.name(), broker.name()));
     }

@@ -32,6 +32,10 @@ final class Trial {
     }
 
     Report run(int faults) throws Exception {
+        return run(Plan.of(seed, faults));
+    }
+
+    Report run(List<List<Strike>> rounds) throws Exception {
         rig.servers.start();
         rig.journal.add(
                 "servers",
@@ -46,8 +50,13 @@ final class Trial {
                         Servers.USER,
                         "password",
                         Servers.PASSWORD));
-        try (Load load = new Load(rig, seed);
-                Striker striker = new Striker(rig, load)) {
+        try (Load load = new Load(rig, seed)) {
+            return strikeAndAudit(load, new Supervisor(rig, load), rounds);
+        }
+    }
+
+    private Report strikeAndAudit(Load load, Supervisor supervisor, List<List<Strike>> rounds) throws Exception {
+        try (Striker striker = new Striker(rig, load, supervisor)) {
             load.begin();
             say("the servers are up");
             rig.job.runOnce();
@@ -58,21 +67,23 @@ final class Trial {
             say("the load runs");
             Programs.Result audit;
             try {
-                List<List<Strike>> rounds = Plan.of(seed, faults);
-                for (List<Strike> round : rounds) {
-                    if (round.equals(Iterables.getLast(rounds))) {
+                for (int index = 0; index < rounds.size(); index++) {
+                    List<Strike> round = rounds.get(index);
+                    boolean last = index == rounds.size() - 1;
+                    if (last) {
                         // The shortest plan could otherwise be over before the rules have deleted anything.
                         striker.awaitDeletion();
                     }
-                    striker.play(round);
+                    striker.play(round, last ? List.of() : rounds.get(index + 1));
                     say(round.stream().map(strike -> strike.fault().label()).collect(joining(", ")));
                 }
                 striker.awaitRecovery();
                 load.stop();
                 rig.journal.add("drain", Map.of());
                 say("the load has stopped");
-                audit = drainAndAudit(striker);
-            } catch (Striker.StuckException stuck) {
+                striker.awaitServers();
+                audit = drainAndAudit(supervisor);
+            } catch (Supervisor.StuckException stuck) {
                 audit = new Programs.Result(1, "FAILED: " + stuck.getMessage() + "\n");
             }
             return new Report(audit.exit() == 0, striker.struck(), summary(striker.struck(), start) + audit.output());
@@ -80,12 +91,11 @@ final class Trial {
     }
 
     /** The last process drains by itself: a new one could hide that a fault had left a part of it stuck. */
-    private Programs.Result drainAndAudit(Striker striker) throws Exception {
-        striker.awaitServers();
+    private Programs.Result drainAndAudit(Supervisor supervisor) throws Exception {
         Instant notBefore = Instant.now().plus(QUIET);
         while (true) {
             Instant earliest = notBefore;
-            striker.await(
+            supervisor.await(
                     "the job to drain",
                     () -> Instant.now().isAfter(earliest) && silence().compareTo(QUIET) > 0);
             boolean settled = silence().compareTo(SETTLED) > 0;
@@ -108,7 +118,7 @@ final class Trial {
                 .append(line(
                         "faults",
                         struck.values().stream().mapToInt(Integer::intValue).sum() + ", each within "
-                                + Striker.AT_WORK.toSeconds() + " s of a commit of granules by that process"));
+                                + Supervisor.AT_WORK.toSeconds() + " s of a commit of granules by that process"));
         struck.forEach((fault, count) -> text.append(line("  " + fault.label(), count + detail(fault))));
         return text.append(line(
                         "restarts of the process",

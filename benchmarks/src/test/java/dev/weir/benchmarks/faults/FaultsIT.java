@@ -12,6 +12,7 @@ class FaultsIT {
     @Test
     void eachKindOfFaultLosesNothingAndTheAuditSeesDamage(@TempDir Path work) throws Exception {
         Prerequisites.program("weed");
+        Prerequisites.require(FakeClock.library().isPresent(), "libfaketime");
         try (Rig rig = new Rig(work.toRealPath(), true)) {
             Trial.Report report = new Trial(rig, 1).run(Fault.values().length);
             System.out.print(report.text());
