@@ -47,6 +47,8 @@ public final class ClusterMain {
                 parts.workflow(), parts.catalog(), parts.clock().instant()));
         StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
         Map<String, String> cluster = env.getConfiguration().toMap();
+        SecretExposure.warning(Configuration.fromMap(cluster), parts.workflow(), parts.catalog())
+                .ifPresent(LOG::warn);
         env.configure(withDefaults(Configuration.fromMap(cluster)));
         WeirJob.build(env, parts, env.getParallelism());
         env.execute(WeirJob.nameOf(parts.workflow()));
