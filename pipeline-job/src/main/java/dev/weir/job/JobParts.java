@@ -7,6 +7,7 @@ import dev.weir.connectors.folder.FolderFeed;
 import dev.weir.connectors.kafka.KafkaFeed;
 import dev.weir.connectors.source.SourceProbe;
 import dev.weir.connectors.webhook.HttpWebhook;
+import dev.weir.job.running.WorkflowRecord;
 import dev.weir.model.camera.CameraEvent;
 import dev.weir.model.catalog.CatalogWriter;
 import dev.weir.model.catalog.Describer;
@@ -25,6 +26,7 @@ import dev.weir.model.workflow.NoticeSource;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.vision.video.FfmpegVideos;
 import java.io.Serializable;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  * All that the graph is built from, so that tests can run the real graph with other parts.
  *
  * @param once whether sources take only the input that is there at the start
+ * @param record what each start writes to the catalog: the JSON of the workflow's {@link WorkflowRecord}
  */
 public record JobParts(
         Workflow workflow,
@@ -41,13 +44,48 @@ public record JobParts(
         Vision vision,
         Webhook webhook,
         Clock clock,
-        boolean once)
+        boolean once,
+        String record)
         implements Serializable {
+    private static final Path NO_FILE = Path.of("/no-weir-home/weir.yaml");
+
+    /** Of a workflow that no file stands behind. */
+    public JobParts(
+            Workflow workflow,
+            CatalogSettings catalog,
+            Stores stores,
+            Vision vision,
+            Webhook webhook,
+            Clock clock,
+            boolean once) {
+        this(
+                workflow,
+                catalog,
+                stores,
+                vision,
+                webhook,
+                clock,
+                once,
+                WorkflowRecord.of(workflow, NO_FILE, NO_FILE).toJson());
+    }
 
     public static JobParts of(Workflow workflow, CatalogSettings catalog, boolean once) {
         Clock clock = Clock.systemUTC();
         Stores stores = new WorkflowStores(workflow, catalog, clock.instant());
         return new JobParts(workflow, catalog, stores, new BuiltInVision(workflow), new HttpWebhook(), clock, once);
+    }
+
+    /** The same, of a workflow that was loaded from {@code file} with its defaults in {@code home}. */
+    public JobParts loadedFrom(Path file, Path home) {
+        return new JobParts(
+                workflow,
+                catalog,
+                stores,
+                vision,
+                webhook,
+                clock,
+                once,
+                WorkflowRecord.of(workflow, file, home).toJson());
     }
 
     /** How many feeds report that they are ready. */

@@ -4,6 +4,7 @@ import com.google.common.collect.Comparators;
 import dev.weir.catalog.CatalogDamage;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.commit.IcebergWriter;
+import dev.weir.catalog.commit.WorkflowLog;
 import dev.weir.catalog.commit.WriterFence;
 import dev.weir.catalog.mirror.Enrolment;
 import dev.weir.catalog.readback.ReadBackFeed;
@@ -89,6 +90,12 @@ final class Takeover implements Feed<ReadBack> {
         try {
             Enrolment.reserve(parts.workflow().site(), catalog);
             String token = WriterFence.takeOver(catalog);
+            WorkflowLog.record(
+                    catalog,
+                    token,
+                    parts.workflow().site(),
+                    parts.record(),
+                    parts.clock().instant());
             parts.descriptions().catchUp(catalog, spool);
             Feed<ReadBack> feed =
                     new ReadBackFeed(catalog, token, new Tracker(parts.workflow()).policyId(), position, parts.clock());
