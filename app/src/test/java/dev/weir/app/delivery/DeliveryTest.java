@@ -33,11 +33,13 @@ import dev.weir.testing.MemoryStore;
 import dev.weir.testing.Samples;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
@@ -71,6 +73,24 @@ class DeliveryTest extends WithSite {
         assertThat(second).hasContent("c2");
         assertThat(Files.getLastModifiedTime(second).toInstant()).isEqualTo(TAKEN);
         assertThat(notes).contains("c3 is given back as a reduced version (keep_every=2), not as the original.");
+    }
+
+    @Test
+    void aPieceComesBackWithItsOwnStartAndAWholeVideoAsItWas() throws Exception {
+        // The boxes ftyp, and moov with an mvhd whose times are not set.
+        byte[] mp4 =
+                HexFormat.of().parseHex("0000000866747970" + "0000001c6d6f6f76" + "000000146d766864" + "00".repeat(12));
+        populated("piece", "north", "video.mp4", mp4, "/in/north/door.ts", "door.0002.mp4", null);
+        populated("whole", "north", "video.mp4", mp4, "/in/north/short.mp4", "short.mp4", null);
+        Path north = site.root.resolve("out/north");
+
+        deliver(north.getParent());
+
+        assertThat(deliver(north.getParent()).thereAlready()).isEqualTo(2);
+        assertThat(north.resolve("short.mp4")).hasBinaryContent(mp4);
+        byte[] piece = Files.readAllBytes(north.resolve(PieceNames.of("door.0002.mp4", TAKEN)));
+        long seconds = Integer.toUnsignedLong(ByteBuffer.wrap(piece).getInt(28));
+        assertThat(Instant.parse("1904-01-01T00:00:00Z").plusSeconds(seconds)).isEqualTo(NOON);
     }
 
     @Test
@@ -126,8 +146,20 @@ class DeliveryTest extends WithSite {
             tar.write(id.getBytes(UTF_8));
             tar.closeArchiveEntry();
         }
-        tier.put(id, bytes::writeTo);
-        String sha256 = Names.sha256(bytes.toByteArray());
+        populated(id, camera, "frames.tar", bytes.toByteArray(), frame, frame, transform);
+    }
+
+    private void populated(
+            String id,
+            String camera,
+            String blob,
+            byte[] bytes,
+            String source,
+            String frame,
+            @Nullable String transform)
+            throws IOException {
+        tier.put(id, out -> out.write(bytes));
+        String sha256 = Names.sha256(bytes);
         GranuleKey key = new GranuleKey("gate", "1", id, 1);
         Granule granule = new Granule(
                 key,
@@ -135,13 +167,12 @@ class DeliveryTest extends WithSite {
                 new Timeline(NOON, NOON, NOON, null, NOON, NOON),
                 new Footage(camera, 1, Map.of(), 0, false),
                 null,
-                List.of(new Blob(
-                        "frames.tar", BlobKind.PRIMARY, bytes.size(), transform == null ? sha256 : "original")),
-                List.of(new GranuleInput(id, frame, frame, TAKEN, TimeSource.PATH)),
+                List.of(new Blob(blob, BlobKind.PRIMARY, bytes.length, transform == null ? sha256 : "original")),
+                List.of(new GranuleInput(id, source, frame, TAKEN, TimeSource.PATH)),
                 id);
         rows.add(CatalogRow.of(new RoutedGranule(granule, new Routing(1, "hot", "route 1")), List.of()));
-        rows.add(CatalogRow.of(Samples.event(EventType.STORED, key, new Copy("frames.tar", "hot", "copy1", id), NOON)
-                .holding(transform == null ? null : new Reduced(transform, bytes.size(), sha256))));
+        rows.add(CatalogRow.of(Samples.event(EventType.STORED, key, new Copy(blob, "hot", "copy1", id), NOON)
+                .holding(transform == null ? null : new Reduced(transform, bytes.length, sha256))));
         for (EventType type : List.of(EventType.POPULATE_REQUESTED, EventType.REQUEST_FULFILLED)) {
             rows.add(CatalogRow.of(
                     LedgerEvent.ofGranule(type, "p", key, "ann", NOON, null).on(new Terms("hot", 1, null))));
