@@ -70,7 +70,8 @@ public final class ClusterMain {
         CatalogSettings catalog = CatalogSettings.of(workflow.catalog(), workflow.s3(), defaults);
         requireNothingIn(NO_HOME, workflow, catalog);
         WorkflowNotes.of(workflow).forEach(LOG::warn);
-        return JobParts.of(workflow, catalog, false);
+        return JobParts.of(workflow, catalog, false)
+                .loadedFrom(config.toAbsolutePath().normalize(), defaults);
     }
 
     /** Each machine would make a folder of its own, and the only copy of a blob would go when the machine does. */
