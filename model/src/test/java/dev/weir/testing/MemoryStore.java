@@ -1,11 +1,13 @@
 package dev.weir.testing;
 
 import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.CopyKeys;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -47,6 +49,12 @@ public final class MemoryStore implements BlobStore {
     /** These must be restored before they can be read, which the test does by taking them out. */
     public final Set<String> archived = ConcurrentHashMap.newKeySet();
 
+    /** While it is empty, copies have the keys that their orders give. */
+    public volatile String catalogId = "";
+
+    /** Whether an earlier version of the catalog may have left copies that it did not record. */
+    public volatile boolean upgraded;
+
     private final String name;
 
     public MemoryStore(String name) {
@@ -81,6 +89,21 @@ public final class MemoryStore implements BlobStore {
         if (corrupts.test(key)) {
             damage(key);
         }
+    }
+
+    @Override
+    public CopyKeys copyKeys() {
+        return new CopyKeys() {
+            @Override
+            public String catalogId() {
+                return catalogId;
+            }
+
+            @Override
+            public boolean mayHaveWritten(String formatOneKey, Instant granuleAge) {
+                return upgraded;
+            }
+        };
     }
 
     @Override

@@ -2,12 +2,11 @@ package dev.weir.app.home;
 
 import dev.weir.app.CommandFailure;
 import dev.weir.catalog.CatalogSettings;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** Where a deployment's catalog is, and whether a new one may be made there. */
+/** Where a deployment's catalog is. */
 public final class CatalogPlace {
     private final Home home;
     private final CatalogSettings settings;
@@ -41,27 +40,5 @@ public final class CatalogPlace {
             throw CommandFailure.failed(
                     "The catalog's folder " + missing.get() + " does not exist. Make it, or mount its disk.");
         }
-    }
-
-    /**
-     * Why a run in this home may not make the catalog. Beside that of the last run, it would take the same input in again
-     * and write over that one's copies.
-     */
-    public Optional<String> objection() throws IOException {
-        return home.lastCatalog()
-                .filter(last -> !last.equals(shown()))
-                .map(last -> "The last run in the home " + home.root() + " used the catalog " + last
-                        + ", so weir run does not start a new one, " + shown() + ", there.");
-    }
-
-    /** For a catalog with no tables. */
-    public void requireMayBeMade() throws IOException {
-        Optional<String> objection = objection();
-        if (objection.isPresent()) {
-            throw CommandFailure.usage(
-                    objection.get() + " Check the workflow's catalog, and any ~ or variable in it. To"
-                            + " give the earlier catalog up, delete .weir/workflow.json in the home.");
-        }
-        requireFolder();
     }
 }

@@ -37,7 +37,7 @@ public record Deployment(Home home, Workflow workflow) {
             }
             catalog.close();
         }
-        throw CommandFailure.failed("The catalog has no tables yet. "
-                + catalogPlace().objection().orElse("The first weir run makes them."));
+        throw CommandFailure.failed("The catalog has no tables yet. The first weir run makes them, in "
+                + catalogPlace().shown() + ".");
     }
 }

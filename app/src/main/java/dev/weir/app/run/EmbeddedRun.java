@@ -14,6 +14,8 @@ import dev.weir.catalog.commit.Heartbeat;
 import dev.weir.catalog.sql.Publisher;
 import dev.weir.connectors.s3.S3Store;
 import dev.weir.job.JobParts;
+import dev.weir.job.StoreChecks;
+import dev.weir.job.WorkflowStores;
 import dev.weir.job.workflow.WorkflowException;
 import dev.weir.job.workflow.WorkflowText;
 import dev.weir.model.catalog.Mirror;
@@ -81,16 +83,14 @@ public final class EmbeddedRun {
         Files.createDirectories(home.scratch());
         CatalogPlace place = deployment.catalogPlace();
         if (place.isUnborn()) {
-            place.requireMayBeMade();
+            place.requireFolder();
         }
-        try (WeirCatalog catalog = WeirCatalog.open(parts.catalog());
-                BlobStore spool = parts.stores().spool()) {
-            if (!catalog.hasTables()) {
-                place.requireMayBeMade();
-            }
-            catalog.createTables();
-            requireSpoolNotLeftBehind();
-            // Also fails now, and plainly, if the spool cannot be made or its disk is not mounted.
+        requireSpoolNotLeftBehind();
+        StoreChecks.beforeJob(new WorkflowStores(
+                parts.workflow(), parts.catalog(), parts.clock().instant()));
+        try (BlobStore spool = parts.stores().spool()) {
+            // Fails now, and plainly, if the spool cannot be made or its disk is not mounted.
+            spool.roomBytes();
             StrandedFrames.in(spool, parts.workflow()).ifPresent(note -> err.println("Note: " + Text.printable(note)));
         }
         deployment.remember(text);

@@ -7,6 +7,7 @@ import dev.weir.app.WithSite;
 import dev.weir.testing.LocalServices;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -35,6 +36,15 @@ class VerifyS3IT extends WithSite {
                                 "corrupt cold sound2 repaired",
                                 "unknown cold");
                 assertThat(Shelf.objects(site.weir("verify", "--json").out())).containsExactly("unknown cold");
+
+                String workflow = Files.readString(site.root.resolve("weir.yaml"));
+                for (String mistyped : List.of("s3://weir/clod", "s3://wier/cold")) {
+                    Path edited = Files.writeString(
+                            site.root.resolve("edited.yaml"), workflow.replace("s3://weir/cold", mistyped));
+                    assertThat(site.weir("status", "--config", edited.toString())
+                                    .out())
+                            .contains("store_refused", mistyped);
+                }
 
                 services.run("kill", "s3");
                 Files.delete(shelf.file("hot", "sound3"));

@@ -158,8 +158,10 @@ public final class StoreGuard implements CopyKeys {
             throw new StoreMemory.OutOfReach("the catalog has no tables yet");
         }
         Path folder = location.folder();
-        if (job && location.ships() && folder != null && verdict.label().storeId() == null && !verdict.formatOne()) {
-            throw new IOException(location.title() + " is filled by disk, and is not on this machine");
+        if (location.ships() && folder != null && !isHere(verdict, catalog)) {
+            throw new IOException(
+                    location.title() + " is filled by disk, and is not on this machine. If it is, run weir"
+                            + " ship import here, or create the folder " + FolderStore.MARKER + " in it");
         }
         if (verdict.kind() == StoreVerdict.Kind.UNUSED) {
             FolderStore.create(requireNonNull(folder));
@@ -179,6 +181,17 @@ public final class StoreGuard implements CopyKeys {
         Look look = new Look(catalog, label, true, System.nanoTime());
         last = look;
         return look;
+    }
+
+    /**
+     * A folder that is filled by disk may be another machine's, so the job does not make it. A job of format 1 did, which
+     * is why its folder counts only if it has the copies.
+     */
+    private boolean isHere(StoreVerdict verdict, StoreMemory.Recall catalog) {
+        return !job
+                || verdict.label().storeId() != null
+                || verdict.formatOne()
+                || (location.exists() && !catalog.formatOneFolders().contains(location.uri()));
     }
 
     /** Null unless the location still leads to the store of the last look. Another disk may have been mounted there. */

@@ -2,6 +2,7 @@ package dev.weir.connectors.label;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.connectors.s3.S3Store;
 import dev.weir.connectors.store.FolderStore;
 import dev.weir.model.store.StoreMemory;
 import java.io.IOException;
@@ -61,13 +62,27 @@ final class StoreInspection {
     }
 
     private StoreVerdict existing(boolean replaced) throws IOException {
-        StoreLabel label = StoreLabel.read(location.store());
+        StoreLabel label;
+        try {
+            label = StoreLabel.read(location.store());
+        } catch (IOException failure) {
+            CopySample sample = S3Store.isMissingBucket(failure) && !wasUsedHere() ? sample() : new CopySample();
+            if (!sample.hasPlaceOtherThan(location.uri())) {
+                throw failure;
+            }
+            return wrongPlace(StoreLabel.NONE, sample, sample.anyPlace().orElseThrow());
+        }
         boolean formatOne = false;
         boolean moved = hasStoreId() && !location.isSpool() && !wasUsedHere();
         if (known == null || !known.storeId().equals(label.storeId())) {
             CopySample sample = sample();
             Optional<String> elsewhere = hasStoreId() ? sample.anyPlace() : sample.placeMissingFrom(location.store());
-            if (elsewhere.isPresent() && !replaced) {
+            // A rebuilt catalog knows no id, and may still list copies that were deleted just before the loss.
+            boolean ownAtOldPlace = !hasStoreId()
+                    && !location.ships()
+                    && !sample.hasPlaceOtherThan(location.uri())
+                    && label.users().stream().anyMatch(this::isOwn);
+            if (elsewhere.isPresent() && !replaced && !ownAtOldPlace) {
                 return wrongPlace(label, sample, elsewhere.get());
             }
             moved = sample.hasPlaceOtherThan(location.uri());
@@ -83,11 +98,11 @@ final class StoreInspection {
 
     /** A catalog whose copies of format 1 lie there is let in beside any other, so that the store shows both. */
     private Optional<String> otherOwner(StoreLabel label, boolean formatOne) throws IOException {
-        String family = catalog == null ? "" : catalog.identity().family();
+
         List<StoreUser> rivals = label.users().stream()
                 .filter(user -> location.isSpool() || user.site().equals(location.site()))
                 .toList();
-        if (formatOne || rivals.stream().anyMatch(user -> user.family().equals(family))) {
+        if (formatOne || rivals.stream().anyMatch(this::isOwn)) {
             return supersession(location, label, requireNonNull(catalog));
         }
         String otherwise =
@@ -134,6 +149,10 @@ final class StoreInspection {
         return catalog == null || location.isSpool() || stillUnused
                 ? new CopySample()
                 : CopySample.of(memory, location.name());
+    }
+
+    private boolean isOwn(StoreUser user) {
+        return catalog != null && user.family().equals(catalog.identity().family());
     }
 
     private boolean hasStoreId() {

@@ -62,6 +62,11 @@ public final class S3Store implements BlobStore {
         return store;
     }
 
+    /** Whether a store's call failed since the server has no such bucket. */
+    public static boolean isMissingBucket(IOException failure) {
+        return failure instanceof Bucket.Refusal refusal && refusal.code.equals("NoSuchBucket");
+    }
+
     @Override
     public void put(String key, Content content) throws IOException {
         send(new Upload(bucket, prefix + key, classOf(key), null, null), content);

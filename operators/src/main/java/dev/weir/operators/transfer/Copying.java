@@ -138,7 +138,7 @@ final class Copying {
 
     private Copy write(Blob blob, BlobStore.Content content) throws IOException {
         BlobStore tier = ends.tier();
-        CopyKeys keys = CopyKeys.WITHOUT_CATALOG;
+        CopyKeys keys = tier.copyKeys();
         String planned = order.copy().objectKey();
         if (keys.mayHaveWritten(planned, order.age())
                 && tier.size(planned).isPresent()

@@ -159,7 +159,7 @@ final class Transfer implements Wire {
         }
         if (order.unfinished() != null) {
             // First, since nothing would remember it once this copy has gone.
-            String catalogId = "";
+            String catalogId = ends.basis().copyKeys().catalogId();
             ends.basis()
                     .delete(CopyNames.marked(
                                     order.unfinished(), catalogId, order.blob().sha256())

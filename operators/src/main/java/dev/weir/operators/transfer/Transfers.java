@@ -322,7 +322,8 @@ public final class Transfers extends AbstractStreamOperator<CatalogRow>
         }
 
         @Override
-        public void record(Transfer transfer, Copy copy, Transfer.Done what) {
+        public void record(Transfer transfer, Copy subject, Transfer.Done what) {
+            Copy copy = requireNonNullElse(what.made(), subject);
             Order order = transfer.order;
             if (what.event() == EventType.STORED) {
                 blobsStored.incrementAndGet();

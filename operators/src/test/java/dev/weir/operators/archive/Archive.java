@@ -219,6 +219,7 @@ final class Archive implements AutoCloseable {
 
     private void start(Workflow current, Checkpoint from) throws Exception {
         workflow = current;
+        List.of(stores.hot, stores.cold, stores.deep).forEach(tier -> tier.catalogId = "the archive");
         job = new Job(current, clock, stores, webhook, from == null ? null : from.states());
         granulesRead = from == null || !from.policyId().equals(new Tracker(current).policyId()) ? 0 : from.granules();
         othersRead = from == null ? 0 : from.others();
