@@ -128,6 +128,11 @@ public final class WeirCatalog implements Closeable {
     public void createTables() {
         createMissingTables();
         checkNotMoved();
+        migrate();
+    }
+
+    /** Gives the tables the current format, if they have an older one. */
+    public void migrate() {
         for (WeirTable table : WeirTable.values()) {
             TableFormat.migrate(load(table), table.schema());
         }

@@ -100,7 +100,6 @@ class TableFormatTest extends CatalogFixture {
     }
 
     private void migrateAndCommitFlagged() throws IOException {
-        catalog.createTables();
         takeOver();
         writer.commit(List.of(CatalogRow.of(flagged("new"), List.of())));
     }

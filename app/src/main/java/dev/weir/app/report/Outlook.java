@@ -136,7 +136,9 @@ final class Outlook {
 
     private static List<String> untilDue(RolloffSpec spec, Verdict.Facts granule, Optional<Due> byTiering) {
         List<String> sentences = new ArrayList<>();
-        Stream.concat(spec.ageLimits(granule.producedAt(), granule.ingestedAt()).stream(), byTiering.stream())
+        Stream.concat(
+                        spec.ageLimits(granule.producedAt(), granule.savedAt(), granule.ingestedAt()).stream(),
+                        byTiering.stream())
                 .min(Comparator.comparing(Due::since))
                 .ifPresent(due ->
                         sentences.add("It comes due at " + Text.time(due.since()) + ", by " + due.reason() + "."));

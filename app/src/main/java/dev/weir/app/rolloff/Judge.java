@@ -206,7 +206,7 @@ public final class Judge {
             }
             Optional<Due> byAge = collection
                     .rolloff()
-                    .dueByAge(granule.producedAt(), granule.ingestedAt(), at)
+                    .dueByAge(granule.producedAt(), granule.savedAt(), granule.ingestedAt(), at)
                     .or(() -> tieringLimit(collection, granule)
                             .or(() -> transformLimit(collection, granule))
                             .filter(limit -> !limit.since().isAfter(at)));
@@ -221,7 +221,7 @@ public final class Judge {
         sql.keep("facts", """
                 SELECT collection, version, granule_id, revision,
                        if(%s, NULL, dense_rank() OVER (ORDER BY begin_time, end_time)) AS scene,
-                       if(%s, NULL, produced_at) AS produced_at, ingested_at, processed_at, camera IS NOT NULL AS footage,
+                       if(%s, NULL, produced_at) AS produced_at, saved_at, ingested_at, processed_at, camera IS NOT NULL AS footage,
                        state IN ('stored', 'referenced') AS stored, held, leased IS TRUE AS leased,
                        in_spool IS TRUE AS in_spool, %s AS undated, execution, settled_in, settled_at, rendition
                 FROM live_granules

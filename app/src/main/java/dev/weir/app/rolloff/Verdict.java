@@ -30,6 +30,7 @@ public record Verdict(Facts granule, @Nullable Due due) {
             int revision,
             @Nullable Long scene,
             @Nullable Instant producedAt,
+            @Nullable Instant savedAt,
             Instant ingestedAt,
             Instant processedAt,
             boolean footage,

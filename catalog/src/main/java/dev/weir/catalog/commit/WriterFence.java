@@ -29,7 +29,7 @@ public final class WriterFence {
 
     private WriterFence() {}
 
-    /** Shuts out all earlier runs, finishes the commit that one may have left half done, and returns the new token. */
+    /** Shuts out all earlier runs, migrates what an earlier release left, finishes the commit that one may have left half done, and returns the new token. */
     public static String takeOver(WeirCatalog catalog) {
         String token = UUID.randomUUID().toString();
         for (WeirTable which : WeirTable.values()) {
@@ -41,6 +41,7 @@ public final class WriterFence {
             takeover.updateProperties().set(WRITER, token).commit();
             takeover.commitTransaction();
         }
+        catalog.migrate();
         LinkedCommit.finish(
                 guard(catalog.load(WeirTable.GRANULES), token), guard(catalog.load(WeirTable.DETECTIONS), token));
         return token;

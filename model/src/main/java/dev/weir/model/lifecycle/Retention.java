@@ -70,7 +70,7 @@ final class Retention implements Serializable {
                     .findFirst();
             Due due = isLive
                     ? rolloffOf(state)
-                            .dueByAge(dates.produced(), dates.ingested(), now)
+                            .dueByAge(dates.produced(), dates.saved(), dates.ingested(), now)
                             .or(() -> placed.flatMap(revision -> dueByTiering(revision, now)))
                             .or(() -> placed.flatMap(revision -> Reductions.due(revision, now)))
                             .orElse(null)
@@ -101,7 +101,8 @@ final class Retention implements Serializable {
         return history.live()
                 .map(state -> {
                     GranuleFacts.Dates dates = requireNonNull(state.facts()).dates();
-                    return Lists.transform(rolloffOf(state).ageLimits(dates.produced(), dates.ingested()), Due::since);
+                    return Lists.transform(
+                            rolloffOf(state).ageLimits(dates.produced(), dates.saved(), dates.ingested()), Due::since);
                 })
                 .orElse(List.of());
     }

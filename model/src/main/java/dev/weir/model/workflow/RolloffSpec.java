@@ -52,11 +52,6 @@ public record RolloffSpec(
         return dueByAge(producedAt, null, ingestedAt, now);
     }
 
-    /** The same for a satellite granule. */
-    public List<Due> ageLimits(@Nullable Instant producedAt, Instant ingestedAt) {
-        return ageLimits(producedAt, null, ingestedAt);
-    }
-
     /** The age of the shortest {@code science_date} rule, if there is one. */
     public Optional<Duration> shortestScienceAge() {
         return rules.stream()

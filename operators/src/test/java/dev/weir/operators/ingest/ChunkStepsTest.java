@@ -14,6 +14,7 @@ import dev.weir.model.camera.Frame;
 import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.BlobKind;
 import dev.weir.model.granule.Detection;
+import dev.weir.model.granule.FilePart;
 import dev.weir.model.granule.Footage;
 import dev.weir.model.granule.Granule;
 import dev.weir.model.granule.GranuleFlag;
@@ -23,14 +24,17 @@ import dev.weir.model.reject.Reject;
 import dev.weir.model.reject.RejectCode;
 import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.vision.Vision;
+import dev.weir.model.workflow.Invalidation;
 import dev.weir.operators.MemoryStores;
 import dev.weir.testing.ManualClock;
 import dev.weir.testing.Samples;
+import dev.weir.testing.Scenes;
 import dev.weir.testing.TextVideos;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -170,6 +174,40 @@ class ChunkStepsTest {
         assertThat(stores.spool.list(SpoolLayout.INBOX)).hasSize(2);
         assertThat(granule.timeline().beginTime()).isEqualTo(NOON.minusSeconds(2_000_000_000));
         assertThat(granule.timeline().endTime()).isEqualTo(NOON.plusSeconds(3));
+    }
+
+    @Test
+    void footageThatIsDueIsFlaggedUnlessItsFileIsOldToo() throws Exception {
+        Frame old = stores.stage("north", -86_400 * 40, "a.jpg", "car", 1);
+        Frame fromKafka = new Frame(
+                GATE,
+                old.id(),
+                1,
+                old.capture(),
+                "kafka://t/0/1",
+                "a.jpg",
+                old.sizeBytes(),
+                old.sha256(),
+                NOON,
+                null,
+                null);
+
+        assertThat(flagsOf(fromKafka)).containsExactly(GranuleFlag.DUE_ON_ARRIVAL);
+        assertThat(flagsOf(fromKafka.being(new FilePart(3, NOON, "s", 0, 0, true))))
+                .containsExactly(GranuleFlag.DUE_ON_ARRIVAL);
+        assertThat(flagsOf(fromKafka.being(new FilePart(3, old.capture().time(), "s", 0, 0, true))))
+                .isEmpty();
+    }
+
+    private List<GranuleFlag> flagsOf(Frame frame) throws Exception {
+        PriorityRouter router = new PriorityRouter(
+                Samples.withRolloff(
+                        Samples.workflow(Path.of("site"), null, null),
+                        Scenes.rolloff(Duration.ZERO, new Invalidation.ScienceDate(Duration.ofDays(30)))),
+                stores,
+                null);
+        router.open(null);
+        return router.map(pack(List.of(frame))).granule().granule().footage().flags();
     }
 
     private Packer.Packed pack(List<Frame> frames) throws Exception {
