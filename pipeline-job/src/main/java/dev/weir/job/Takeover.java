@@ -3,6 +3,8 @@ package dev.weir.job;
 import com.google.common.collect.Comparators;
 import dev.weir.catalog.CatalogDamage;
 import dev.weir.catalog.WeirCatalog;
+import dev.weir.catalog.clock.ClockGuard;
+import dev.weir.catalog.clock.ClockGuardedFeed;
 import dev.weir.catalog.commit.IcebergWriter;
 import dev.weir.catalog.commit.WorkflowLog;
 import dev.weir.catalog.commit.WriterFence;
@@ -89,6 +91,8 @@ final class Takeover implements Feed<ReadBack> {
         WeirCatalog catalog = WeirCatalog.open(parts.catalog());
         try {
             Enrolment.reserve(parts.workflow().site(), catalog);
+            ClockGuard guard = new ClockGuard(
+                    catalog, parts.workflow().site(), TimeWitnesses.clocksOf(parts.workflow(), parts.catalog()));
             String token = WriterFence.takeOver(catalog);
             WorkflowLog.record(
                     catalog,
@@ -97,8 +101,11 @@ final class Takeover implements Feed<ReadBack> {
                     parts.record(),
                     parts.clock().instant());
             parts.descriptions().catchUp(catalog, spool);
-            Feed<ReadBack> feed =
-                    new ReadBackFeed(catalog, token, new Tracker(parts.workflow()).policyId(), position, parts.clock());
+            Feed<ReadBack> feed = new ClockGuardedFeed(
+                    guard,
+                    from -> new ReadBackFeed(
+                            catalog, token, new Tracker(parts.workflow()).policyId(), from, parts.clock()),
+                    position);
             PackingRecovery.run(spool, catalog::catalogedSpoolKeys);
             if (outage != null) {
                 Instant now = parts.clock().instant();

@@ -3,6 +3,7 @@ package dev.weir.app.cli;
 import dev.weir.app.CommandFailure;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.operation.Cancellations;
+import dev.weir.app.operation.DeletionPauses;
 import dev.weir.app.operation.Executions;
 import dev.weir.app.operation.Operation;
 import dev.weir.app.operation.OperationReport;
@@ -46,10 +47,14 @@ final class OperationsCommand extends CatalogCommand {
             throw CommandFailure.usage("Write weir operations [ID], or weir operations approve|cancel ID.");
         }
         switch (action) {
-            case "list" -> list(operations.list(all));
+            case "list" -> {
+                list(operations.list(all));
+                DeletionPauses.sentences(sql).forEach(this::note);
+            }
             case "approve" -> {
                 approved(executions.approve(
                         words.get(1), running(deployment, catalog).agreement()));
+                DeletionPauses.sentences(sql).forEach(this::note);
                 noteIfNoJob(deployment);
             }
             case "cancel" ->

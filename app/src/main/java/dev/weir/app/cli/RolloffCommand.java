@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.weir.app.CommandFailure;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.home.RunningWorkflow;
+import dev.weir.app.operation.DeletionPauses;
 import dev.weir.app.operation.Executions;
+import dev.weir.app.operation.Requests;
 import dev.weir.app.output.Json;
 import dev.weir.app.output.Text;
 import dev.weir.app.rolloff.DryRun;
@@ -30,17 +32,27 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "rolloff",
-        description = "Shows what a collection's rules would delete or reduce, or asks for one execution.")
+        description =
+                "Shows what a collection's rules would delete or reduce, asks for one execution, or ends a pause of deletions.")
 final class RolloffCommand extends CatalogCommand {
     enum Action {
         PLAN,
-        RUN
+        RUN,
+        RESUME
     }
 
-    @Parameters(index = "0", paramLabel = "plan|run", description = "plan is a dry run, and changes nothing.")
+    @Parameters(
+            index = "0",
+            paramLabel = "plan|run|resume",
+            description =
+                    "plan is a dry run, and changes nothing. resume lets rules delete again after a restore, a rebuild or a jump of the clock.")
     private Action action = Action.PLAN;
 
-    @Parameters(index = "1", paramLabel = "COLLECTION", description = "NAME, NAME/VERSION or NAME___VERSION.")
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "COLLECTION",
+            description = "For plan and run: NAME, NAME/VERSION or NAME___VERSION.")
     private String name = "";
 
     @Option(
@@ -53,15 +65,37 @@ final class RolloffCommand extends CatalogCommand {
     void run(Deployment deployment, WeirCatalog catalog, CatalogSql sql) throws IOException, SQLException {
         RunningWorkflow running = running(deployment, catalog);
         switch (action) {
-            case PLAN -> plan(Preview.of(running, deployment.workflow(), new CollectionName(name), sql, time()));
+            case PLAN -> plan(Preview.of(running, deployment.workflow(), collection(), sql, time()));
             case RUN -> {
                 request(
-                        new CollectionName(name).in(deployment.workflow()),
+                        collection().in(deployment.workflow()),
                         new Executions(deployment.workflow(), sql, requests(deployment, catalog)));
                 Optional.ofNullable(running.agreement().message()).ifPresent(this::note);
+                DeletionPauses.sentences(sql).forEach(this::note);
                 noteIfNoJob(deployment);
             }
+            case RESUME -> resume(sql, requests(deployment, catalog));
         }
+    }
+
+    private CollectionName collection() {
+        if (name.isEmpty()) {
+            throw CommandFailure.usage("Missing required parameter: 'COLLECTION'");
+        }
+        return new CollectionName(name);
+    }
+
+    private void resume(CatalogSql sql, Requests requests) throws IOException, SQLException {
+        if (!name.isEmpty() || at != null) {
+            throw CommandFailure.usage(
+                    "rolloff resume takes no collection and no --at: a pause covers all collections.");
+        }
+        DeletionPauses.Resumed done = DeletionPauses.resume(sql, requests);
+        print(
+                done,
+                done.resumed().isEmpty()
+                        ? "Deletions are not paused."
+                        : "Rules delete again. They were paused since " + String.join(", and ", done.resumed()) + ".");
     }
 
     private void plan(Preview preview) throws IOException, SQLException {

@@ -2,6 +2,7 @@ package dev.weir.app.operation;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.model.time.RuleTiming;
 import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.Workflow;
 import java.time.Instant;
@@ -70,10 +71,16 @@ public record Operation(
     }
 
     /** Of a roll-off or a transform by this workflow's rules, unless it was approved meanwhile. */
-    public Optional<Instant> waitsUntil(Workflow workflow) {
-        return rollsOff() && !deletes() && status.equals("waiting") && !needsApproval && waitingSince != null
+    public Optional<Instant> waitsUntil(Workflow workflow, RuleTiming timing, Instant now) {
+        return rollsOff()
+                        && !deletes()
+                        && status.equals("waiting")
+                        && !needsApproval
+                        && waitingSince != null
+                        && !timing.paused()
                 ? workflow.collection(collectionId())
-                        .map(spec -> waitingSince.plus(spec.rolloff().operatorWait()))
+                        .map(spec -> timing.waitStart(waitingSince, now)
+                                .plus(spec.rolloff().operatorWait()))
                 : Optional.empty();
     }
 

@@ -58,7 +58,11 @@ public final class Operations {
                 """, operation.operationId());
         Prospect prospect = operation.deletes()
                 ? Prospect.ofDeletion(operation, Part.waiting(sql, operation), workflow)
-                : Prospect.of(operation, Lists.transform(steps, OperationReport.Step::event), workflow);
+                : Prospect.of(
+                        operation,
+                        Lists.transform(steps, OperationReport.Step::event),
+                        workflow,
+                        DeletionPauses.timing(sql));
         Duration retention = workflow.catalogRetention();
         boolean partlyPurged = retention != null
                 && !operation.open()

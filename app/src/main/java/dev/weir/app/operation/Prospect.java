@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.app.output.Text;
 import dev.weir.app.rolloff.Judge;
+import dev.weir.model.time.RuleTiming;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.RolloffSpec;
 import dev.weir.model.workflow.Workflow;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** What the job will do with an operation under the current workflow, as in {@link OperationReport}. */
 record Prospect(@Nullable Instant waitUntil, @Nullable String next) {
     /** {@code steps} are the events that it has so far. */
-    static Prospect of(Operation operation, List<String> steps, Workflow workflow) {
+    static Prospect of(Operation operation, List<String> steps, Workflow workflow, RuleTiming timing) {
         if (!operation.open()) {
             return new Prospect(null, null);
         }
@@ -29,6 +30,9 @@ record Prospect(@Nullable Instant waitUntil, @Nullable String next) {
         }
         if (!operation.rollsOff()) {
             return untimed("the job reads its inputs again.");
+        }
+        if (timing.paused()) {
+            return untimed(RuleTiming.describe(timing.standing().get(0)) + ".");
         }
         if (operation.status().equals("running")) {
             return untimed("its " + workOf(operation) + " is ordered, and the job carries it out.");
@@ -51,7 +55,9 @@ record Prospect(@Nullable Instant waitUntil, @Nullable String next) {
         if (steps.contains("approved") || steps.contains("wait_waived")) {
             return untimed("it waits no longer, and the job orders its " + workOf(operation) + ".");
         }
-        return waitsUntil(operation, operation.waitingSince().plus(spec.operatorWait()));
+        return waitsUntil(
+                operation,
+                timing.waitStart(operation.waitingSince(), Instant.now()).plus(spec.operatorWait()));
     }
 
     static Prospect ofDeletion(Operation operation, List<Part> waiting, Workflow workflow) {

@@ -1,6 +1,7 @@
 package dev.weir.app.rolloff;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.weir.app.operation.DeletionPauses;
 import dev.weir.app.output.Json;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -48,6 +49,7 @@ public final class PlanJson {
         json.writeBooleanField("needs_approval", plan.needsApproval());
         json.writeStringField("brake", plan.brake());
         json.writeNumberField("doubtful", plan.doubtful());
+        json.writeObjectField("paused", DeletionPauses.sentences(run.sql()));
         json.writeObjectField("transforms", plan.transforms());
         json.writeArrayFieldStart("granules_to_be_reduced");
         if (plan.transforms().count() > 0) {

@@ -1,5 +1,6 @@
 package dev.weir.app.rolloff;
 
+import dev.weir.app.operation.DeletionPauses;
 import dev.weir.app.output.TablePrinter;
 import dev.weir.app.output.Text;
 import java.io.IOException;
@@ -64,6 +65,7 @@ public final class PlanText {
                 kept.leased(),
                 kept.spooled(),
                 kept.undated());
+        DeletionPauses.sentences(run.sql()).forEach(pause -> out.println(Text.printable(pause)));
         if (plan.identified() > 0) {
             out.printf(Locale.ROOT, "An execution has identified %,d of them already.%n", plan.identified());
         }

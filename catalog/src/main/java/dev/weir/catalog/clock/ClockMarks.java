@@ -1,16 +1,24 @@
 package dev.weir.catalog.clock;
 
+import com.google.common.collect.Streams;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.table.WeirTable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.UpdateProperties;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.types.Conversions;
+import org.apache.iceberg.types.Types;
 
 /** What the job notes of its clock in the ledger's properties. Commands note nothing, so one under a wrong clock hides no jump. */
 public final class ClockMarks {
@@ -26,13 +34,16 @@ public final class ClockMarks {
             return Instant.parse(properties.get(SEEN));
         }
         // A job of format 1 left no mark, but only a job does these things.
-        Snapshot granules = catalog.load(WeirTable.GRANULES).currentSnapshot();
+        Table granules = catalog.load(WeirTable.GRANULES);
         return Stream.concat(
                         Stream.of("weir.heartbeat", "weir.last-orphans")
                                 .map(properties::get)
                                 .filter(Objects::nonNull)
                                 .map(Instant::parse),
-                        Stream.ofNullable(granules).map(last -> Instant.ofEpochMilli(last.timestampMillis())))
+                        Stream.concat(
+                                Stream.ofNullable(granules.currentSnapshot())
+                                        .map(last -> Instant.ofEpochMilli(last.timestampMillis())),
+                                newestRow(granules).stream()))
                 .max(Instant::compareTo)
                 .orElseGet(catalog::createdAt);
     }
@@ -42,6 +53,22 @@ public final class ClockMarks {
         return Optional.ofNullable(ledger.properties().get(JUMPED))
                 .filter(jump -> Instant.parse(jump).plus(time).isAfter(now))
                 .isEmpty();
+    }
+
+    /** Unlike a snapshot, a row keeps a date that lies in the future. */
+    private static Optional<Instant> newestRow(Table table) {
+        Types.NestedField written = table.schema().findField("written_at");
+        try (CloseableIterable<FileScanTask> files =
+                table.newScan().includeColumnStats(List.of(written.name())).planFiles()) {
+            return Streams.stream(files)
+                    .flatMap(task -> Stream.ofNullable(task.file().upperBounds()))
+                    .flatMap(bounds -> Stream.ofNullable(bounds.get(written.fieldId())))
+                    .map(bound -> Instant.EPOCH.plus(
+                            Conversions.<Long>fromByteBuffer(written.type(), bound), ChronoUnit.MICROS))
+                    .max(Instant::compareTo);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     static void note(Table ledger, Instant now, boolean jumped) {

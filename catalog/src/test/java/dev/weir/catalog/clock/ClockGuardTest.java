@@ -119,6 +119,24 @@ class ClockGuardTest extends CatalogFixture {
     }
 
     @Test
+    void rowsThatFormat1DatedAheadCountFromTheFirstStartAtTheRightTime() throws IOException {
+        Instant right = clock.instant();
+        clock.advance(YEAR);
+        commit("a");
+        catalog.load(WeirTable.LEDGER)
+                .updateProperties()
+                .remove("weir.clock.seen")
+                .commit();
+        clock.advance(YEAR.negated());
+
+        start();
+        RuleTiming timing = timingAtNextMarker();
+
+        assertThat(timing.paused()).isFalse();
+        assertThat(timing.corrected(right.plus(YEAR), right.plus(MONTH))).isEqualTo(right);
+    }
+
+    @Test
     void noSnapshotExpiresByAJump() throws IOException {
         commit("a", "b", "c");
         clock.advance(YEAR);

@@ -6,11 +6,13 @@ import dev.weir.app.console.Route;
 import dev.weir.app.console.Route.Kind;
 import dev.weir.app.home.WorkflowAgreement;
 import dev.weir.app.operation.Cancellations;
+import dev.weir.app.operation.DeletionPauses;
 import dev.weir.app.operation.Executions;
 import dev.weir.app.operation.Leases;
 import dev.weir.app.operation.Operation;
 import dev.weir.app.operation.OperationReport;
 import dev.weir.app.operation.Operations;
+import dev.weir.model.time.RuleTiming;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -35,7 +37,8 @@ final class OperationRoutes {
             List<Operation> operations,
             Map<String, Instant> deletesAt,
             List<Leases.Lease> leases,
-            WorkflowAgreement agreement) {}
+            WorkflowAgreement agreement,
+            List<String> paused) {}
 
     private OperationRoutes() {}
 
@@ -83,6 +86,13 @@ final class OperationRoutes {
                                 .run(Values.collection(ask.collection()).in(call.workflow()))),
                 new Route<>(
                         Kind.CHANGE,
+                        "/api/rolloff/resume",
+                        "Ends every pause of deletions, and so confirms the time.",
+                        Route.None.class,
+                        DeletionPauses.Resumed.class,
+                        (call, none) -> DeletionPauses.resume(call.sql(), call.requests())),
+                new Route<>(
+                        Kind.CHANGE,
                         "/api/leases/{id}/extend",
                         "Lengthens a lease, by a duration such as 1d.",
                         Extension.class,
@@ -104,13 +114,16 @@ final class OperationRoutes {
 
     private static Listed list(Call call, Listing ask) throws IOException, SQLException {
         List<Operation> operations = new Operations(call.workflow(), call.sql()).list(ask.all());
+        RuleTiming timing = DeletionPauses.timing(call.sql());
         Map<String, Instant> deletesAt = new HashMap<>();
-        operations.forEach(operation ->
-                operation.waitsUntil(call.workflow()).ifPresent(time -> deletesAt.put(operation.operationId(), time)));
+        operations.forEach(operation -> operation
+                .waitsUntil(call.workflow(), timing, call.now())
+                .ifPresent(time -> deletesAt.put(operation.operationId(), time)));
         return new Listed(
                 operations,
                 deletesAt,
                 Lists.newArrayList(Leases.list(call.sql(), ask.all())),
-                call.running().agreement());
+                call.running().agreement(),
+                DeletionPauses.sentences(call.sql()));
     }
 }

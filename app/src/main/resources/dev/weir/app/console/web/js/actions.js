@@ -139,6 +139,19 @@ export const rolloffButton = (collection) =>
     }),
   );
 
+/** Each pause of deletions, and the button that ends them. */
+export const pauses = (paused) =>
+  paused.length === 0
+    ? nothing
+    : html`${paused.map((sentence) => notice("warn", sentence))}
+      <p>${button("Resume deletions", () =>
+        confirmChange("Resume", "deletions", {
+          body: html`<p>Rules delete and transform again. Go on only if the time is right and no hold is missing.</p>`,
+          act: () => post("rolloff/resume", {}),
+          say: () => "Rules delete again.",
+        }),
+      )}</p>`;
+
 const AT_ONCE = ["Hold", "Unhold", "Cancel", "Extend", "Unpin"];
 
 const follow = (done) => html`operation ${operationLink(done.operation_id)}`;

@@ -1,4 +1,4 @@
-import { leaseButtons, operationButtons } from "../actions.js";
+import { leaseButtons, operationButtons, pauses } from "../actions.js";
 import { get } from "../api.js";
 import { number, size, time } from "../format.js";
 import { html, nothing } from "../lib.js";
@@ -10,8 +10,9 @@ export const EXECUTIONS = ["rolloff", "transform", "delete"];
 export default {
   title: "Operations",
   load: ({ all }) => get("operations", { all }),
-  view: ({ operations, deletes_at, leases, agreement }, { all = null }) => html`
+  view: ({ operations, deletes_at, leases, agreement, paused }, { all = null }) => html`
     ${disagreement(agreement)}
+    ${pauses(paused)}
     ${card(
       "Operations",
       operationTable(operations, deletes_at, "Nothing has been asked for yet."),

@@ -1,4 +1,4 @@
-import { rolloffButton } from "../actions.js";
+import { pauses, rolloffButton } from "../actions.js";
 import { get } from "../api.js";
 import { collectionOf, count, duration, number, time } from "../format.js";
 import { html, nothing } from "../lib.js";
@@ -44,8 +44,9 @@ export default {
     return { ...listed, collections: await Promise.all(workflow.collections.map(planned)) };
   },
 
-  view: ({ operations, deletes_at, collections, agreement }, { at = null }) => html`
+  view: ({ operations, deletes_at, collections, agreement, paused }, { at = null }) => html`
     ${disagreement(agreement)}
+    ${pauses(paused)}
     ${card(
       "Executions",
       operationTable(
