@@ -1,5 +1,10 @@
 package dev.weir.app.cli;
 
+import dev.weir.catalog.table.WeirTable;
+import dev.weir.catalog.commit.IcebergWriter;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.testing.Scenes;
+import java.util.List;
 import static dev.weir.app.Archive.BY_AGE;
 import static dev.weir.app.Archive.OLD;
 import static dev.weir.app.Archive.THEN;
@@ -95,9 +100,32 @@ class RunningWorkflowTest extends WithSite {
                 .contains("No job has recorded its workflow");
     }
 
+    @Test
+    void aCentreAndItsSitesEachRunTheirOwnWorkflow() throws IOException {
+        start(Instant.now());
+        try (WeirCatalog centre = deployment().openCatalog()) {
+            centre.load(WeirTable.LEDGER).updateProperties().set("weir.site.heard.north", THEN.toString()).commit();
+            IcebergWriter.request(centre, List.of(
+                    LedgerEvent.ofJob(EventType.WORKFLOW_STARTED, null, null, "9", THEN, THEN, "{}"),
+                    LedgerEvent.ofOperation(EventType.ROLLOFF_STARTED, "theirs", Scenes.RAIN, "weir", THEN, null),
+                    LedgerEvent.ofOperation(EventType.ROLLOFF_WAITING, "theirs", Scenes.RAIN, "weir", THEN, null)),
+                    "north", Instant.now());
+        }
+        assertThat(site.weir("status", "--json").json().at("/workflow/state").asText()).isEqualTo("same");
+
+        Files.writeString(file, original.replace("name: ocean", "name: sea"));
+
+        assertThat(site.weir("operations", "approve", "theirs").out()).contains("Approved");
+        assertThat(site.weir("operations", "approve", "x").exit()).isOne();
+    }
+
+    private Deployment deployment() {
+        return Deployment.of(new Home(site.home), WorkflowText.read(file));
+    }
+
     /** Records the file as a job's start does. */
     private void start(Instant clock) throws IOException {
-        Deployment deployment = Deployment.of(new Home(site.home), WorkflowText.read(file));
+        Deployment deployment = deployment();
         try (WeirCatalog catalog = deployment.openCatalog()) {
             String record =
                     WorkflowRecord.of(deployment.workflow(), file, site.home).toJson();

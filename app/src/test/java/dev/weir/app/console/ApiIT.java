@@ -1,5 +1,7 @@
 package dev.weir.app.console;
 
+import java.nio.file.Path;
+import java.nio.file.Files;
 import static dev.weir.app.console.Served.bearer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -51,6 +53,21 @@ class ApiIT extends WithSite {
     @AfterEach
     void stop() {
         api.close();
+    }
+
+    @Test
+    void anEditedWorkflowIsNamedAndStopsApprovals() throws Exception {
+        Path file = site.root.resolve("weir.yaml");
+        Files.writeString(file, Files.readString(file).replace("minutes_old: 1", "minutes_old: 52560000"));
+
+        JsonNode plan = api.read("api/rolloff/plan?collection=rain").json();
+
+        assertThat(plan.get("deletions").asInt()).isEqualTo(3);
+        assertThat(plan.at("/by_file/by_rule/science_date").asText()).isEqualTo("0");
+        assertThat(api.read("api/overview").json().at("/agreement/message").asText())
+                .contains("granule_invalidations[1]");
+        assertThat(api.post("api/operations/e1/approve", "", ann).body()).contains("Nothing can be approved");
+        assertThat(site.count("ledger WHERE event = 'approved'")).isZero();
     }
 
     @Test
