@@ -76,7 +76,8 @@ public final class EmbeddedRun {
     public Result run(WorkflowText text, CountDownLatch stop) throws Exception {
         long start = System.nanoTime();
         Home home = deployment.home();
-        JobParts parts = JobParts.of(deployment.workflow(), deployment.catalogSettings(), options.once());
+        JobParts parts = JobParts.of(deployment.workflow(), deployment.catalogSettings(), options.once())
+                .loadedFrom(text.file(), home.root());
         if (Files.exists(home.scratch())) {
             MoreFiles.deleteDirectoryContents(home.scratch(), RecursiveDeleteOption.ALLOW_INSECURE);
         }

@@ -1,10 +1,5 @@
 package dev.weir.app.cli;
 
-import dev.weir.catalog.table.WeirTable;
-import dev.weir.catalog.commit.IcebergWriter;
-import dev.weir.model.ledger.LedgerEvent;
-import dev.weir.testing.Scenes;
-import java.util.List;
 import static dev.weir.app.Archive.BY_AGE;
 import static dev.weir.app.Archive.OLD;
 import static dev.weir.app.Archive.THEN;
@@ -18,15 +13,20 @@ import dev.weir.app.WithSite;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.home.Home;
 import dev.weir.catalog.WeirCatalog;
+import dev.weir.catalog.commit.IcebergWriter;
 import dev.weir.catalog.commit.WorkflowLog;
 import dev.weir.catalog.commit.WriterFence;
+import dev.weir.catalog.table.WeirTable;
 import dev.weir.job.running.WorkflowRecord;
 import dev.weir.job.workflow.WorkflowText;
 import dev.weir.model.ledger.EventType;
+import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.testing.Scenes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -104,14 +104,23 @@ class RunningWorkflowTest extends WithSite {
     void aCentreAndItsSitesEachRunTheirOwnWorkflow() throws IOException {
         start(Instant.now());
         try (WeirCatalog centre = deployment().openCatalog()) {
-            centre.load(WeirTable.LEDGER).updateProperties().set("weir.site.heard.north", THEN.toString()).commit();
-            IcebergWriter.request(centre, List.of(
-                    LedgerEvent.ofJob(EventType.WORKFLOW_STARTED, null, null, "9", THEN, THEN, "{}"),
-                    LedgerEvent.ofOperation(EventType.ROLLOFF_STARTED, "theirs", Scenes.RAIN, "weir", THEN, null),
-                    LedgerEvent.ofOperation(EventType.ROLLOFF_WAITING, "theirs", Scenes.RAIN, "weir", THEN, null)),
-                    "north", Instant.now());
+            centre.load(WeirTable.LEDGER)
+                    .updateProperties()
+                    .set("weir.site.heard.north", THEN.toString())
+                    .commit();
+            IcebergWriter.request(
+                    centre,
+                    List.of(
+                            LedgerEvent.ofJob(EventType.WORKFLOW_STARTED, null, null, "9", THEN, THEN, "{}"),
+                            LedgerEvent.ofOperation(
+                                    EventType.ROLLOFF_STARTED, "theirs", Scenes.RAIN, "weir", THEN, null),
+                            LedgerEvent.ofOperation(
+                                    EventType.ROLLOFF_WAITING, "theirs", Scenes.RAIN, "weir", THEN, null)),
+                    "north",
+                    Instant.now());
         }
-        assertThat(site.weir("status", "--json").json().at("/workflow/state").asText()).isEqualTo("same");
+        assertThat(site.weir("status", "--json").json().at("/workflow/state").asText())
+                .isEqualTo("same");
 
         Files.writeString(file, original.replace("name: ocean", "name: sea"));
 

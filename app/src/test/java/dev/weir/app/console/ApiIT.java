@@ -1,7 +1,5 @@
 package dev.weir.app.console;
 
-import java.nio.file.Path;
-import java.nio.file.Files;
 import static dev.weir.app.console.Served.bearer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -19,6 +17,8 @@ import dev.weir.model.reject.Reject;
 import dev.weir.model.reject.RejectCode;
 import dev.weir.testing.Scenes;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
