@@ -25,6 +25,7 @@ public enum View {
     REQUESTS,
     PLACEMENTS,
     COPIES,
+    FREED_BLOBS,
     HOLDS,
     LEASES,
     LIVE_GRANULES,

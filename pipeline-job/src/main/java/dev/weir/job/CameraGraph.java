@@ -7,6 +7,7 @@ import dev.weir.model.camera.CameraEvent;
 import dev.weir.model.camera.Chunk;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.catalog.ReadBack;
+import dev.weir.model.lifecycle.Loss;
 import dev.weir.model.naming.Names;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.KafkaSpec;
@@ -23,6 +24,7 @@ import dev.weir.operators.ingest.PriorityRouter;
 import dev.weir.operators.ingest.Settled;
 import java.util.List;
 import java.util.Optional;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 
@@ -33,8 +35,12 @@ import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 final class CameraGraph {
     private CameraGraph() {}
 
-    static DataStream<CatalogRow> build(Sources sources, JobParts parts, int detectors, DataStream<ReadBack> readBack) {
+    static DataStream<CatalogRow> build(
+            Sources sources, JobParts parts, int detectors, DataStream<ReadBack> readBack, DataStream<Loss> losses) {
         Workflow workflow = parts.workflow();
+        DataStream<Settled> lost = losses.flatMap(Settled::fromLoss, TypeInformation.of(Settled.class))
+                .name("Lost chunks")
+                .uid("lost-chunks");
         Optional<DataStream<CameraEvent>> frames = workflow.collections().stream()
                 .filter(CollectionSpec::takesFrames)
                 .map(collection -> source(sources, parts, collection))
@@ -43,8 +49,9 @@ final class CameraGraph {
                         () -> WeirJob.pick(readBack, (row, out) -> {}, CameraEvent.class, "no-cameras", "No cameras"))
                 .keyBy(Admission::keyOf)
                 .connect(WeirJob.pick(readBack, Settled::from, Settled.class, "settled", "Settled inputs")
+                        .union(lost)
                         .keyBy(Settled::key))
-                .process(new Admission(parts.stores()))
+                .process(new Admission(workflow, parts.stores(), new Recipes(), parts.clock()))
                 .name("Admission")
                 .uid("admission");
         DataStream<CatalogRow> refused = admitted.getSideOutput(Admission.REJECTS);

@@ -6,6 +6,7 @@ import dev.weir.model.capacity.Occupancy;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.lifecycle.Loss;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.operators.TimingState;
 import dev.weir.operators.alarm.Monitor;
@@ -30,8 +31,8 @@ import org.apache.flink.streaming.api.transformations.TwoInputTransformation;
 
 /** The lifecycle half: from the read-back to the ledger. */
 final class LifecycleGraph {
-    /** What it has to commit, and what its links say of themselves. */
-    record Outputs(DataStream<CatalogRow> rows, DataStream<Vitals> vitals) {}
+    /** What it has to commit, what its links say of themselves, and what it finds lost. */
+    record Outputs(DataStream<CatalogRow> rows, DataStream<Vitals> vitals, DataStream<Loss> losses) {}
 
     private LifecycleGraph() {}
 
@@ -69,7 +70,7 @@ final class LifecycleGraph {
                 respond(readBack, parts),
                 evicted,
                 redriven);
-        return new Outputs(rows, transferred.getSideOutput(Monitor.VITALS));
+        return new Outputs(rows, transferred.getSideOutput(Monitor.VITALS), lifecycle.getSideOutput(Lifecycle.LOSSES));
     }
 
     private static SingleOutputStreamOperator<OrderChange> lifecycle(DataStream<ReadBack> readBack, JobParts parts) {

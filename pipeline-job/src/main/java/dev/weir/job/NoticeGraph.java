@@ -5,6 +5,7 @@ import dev.weir.connectors.source.NoticeFeeds;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.granule.Granule;
+import dev.weir.model.lifecycle.Loss;
 import dev.weir.model.notice.Contender;
 import dev.weir.model.notice.NoticeEvent;
 import dev.weir.model.notice.ScanClaim;
@@ -28,7 +29,8 @@ import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 final class NoticeGraph {
     private NoticeGraph() {}
 
-    static DataStream<CatalogRow> build(Sources sources, JobParts parts, DataStream<ReadBack> readBack) {
+    static DataStream<CatalogRow> build(
+            Sources sources, JobParts parts, DataStream<ReadBack> readBack, DataStream<Loss> losses) {
         Workflow workflow = parts.workflow();
         DataStream<NoticeEvent> redriven = WeirJob.pick(
                 readBack,
@@ -38,12 +40,15 @@ final class NoticeGraph {
                 "Redriven notices");
         DataStream<LineageNews> cataloged =
                 WeirJob.pick(readBack, LineageNews::from, LineageNews.class, "lineage-news", "Known revisions");
+        DataStream<LineageNews> lost = losses.flatMap(LineageNews::fromLoss, TypeInformation.of(LineageNews.class))
+                .name("Lost granules")
+                .uid("lost-granules");
         SingleOutputStreamOperator<Granule> admitted = NoticeSource.of(workflow).stream()
                 .map(source -> source(sources, parts, source))
                 .reduce(redriven, DataStream::union)
                 .keyBy(LineageNews::keyOf)
-                .connect(cataloged.keyBy(LineageNews::key))
-                .process(new GranuleAdmission(workflow, parts.clock()))
+                .connect(cataloged.union(lost).keyBy(LineageNews::key))
+                .process(new GranuleAdmission(workflow, parts.stores(), parts.clock()))
                 .name("Admission (granules)")
                 .uid("granule-admission");
         SingleOutputStreamOperator<Granule> fetched = admitted.getSideOutput(GranuleAdmission.FETCHES)
@@ -70,7 +75,7 @@ final class NoticeGraph {
                         route(sole, workflow, "sole"),
                         sole.getSideOutput(ScanTimes.REJECTS),
                         admitted.getSideOutput(GranuleAdmission.ROWS),
-                        fetched.getSideOutput(GranuleReader.REJECTS));
+                        fetched.getSideOutput(GranuleReader.ROWS));
     }
 
     private static DataStream<CatalogRow> route(

@@ -6,13 +6,19 @@ import dev.weir.connectors.notice.NoticeReader;
 import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.naming.MovedPaths;
 import dev.weir.model.notice.NoticeEvent;
 import dev.weir.model.reject.Redrive;
 import dev.weir.model.workflow.CollectionId;
+import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.FolderSpec;
 import dev.weir.model.workflow.NoticeSource;
+import dev.weir.model.workflow.SourceSpec;
 import dev.weir.model.workflow.Workflow;
 import java.io.ByteArrayInputStream;
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.Map;
@@ -49,11 +55,25 @@ final class RedrivenNotices extends RichFlatMapFunction<ReadBack, NoticeEvent> {
         NoticeReader reader = redrive == null ? null : readers.get(redrive.collection());
         if (redrive != null && redrive.input() != null && reader != null) {
             reader.read(
-                    redrive.source(),
+                    placeOf(redrive),
                     new ByteArrayInputStream(redrive.input().getBytes(UTF_8)),
                     redrive.attempt(),
                     clock.instant(),
                     out::collect);
         }
+    }
+
+    /** Where its file lies now, if its folder was moved, since a message may name files by paths that start there. */
+    private String placeOf(Redrive redrive) {
+        SourceSpec spec = workflow.collection(redrive.collection())
+                .map(CollectionSpec::source)
+                .orElse(null);
+        if (!(spec instanceof FolderSpec folder) || !redrive.source().startsWith("/")) {
+            return redrive.source();
+        }
+        return MovedPaths.below(Path.of(folder.folder()).toString(), redrive.source()).stream()
+                .filter(place -> new File(MovedPaths.fileOf(place)).isFile())
+                .findFirst()
+                .orElse(redrive.source());
     }
 }

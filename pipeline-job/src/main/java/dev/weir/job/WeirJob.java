@@ -135,9 +135,10 @@ public final class WeirJob {
                 .setParallelism(1);
         DataStream<String> token = pick(readBack, WeirJob::tokenOf, String.class, "writer-token", "Writer token");
         Sources sources = new Sources(env);
-        DataStream<CatalogRow> ingested = CameraGraph.build(sources, parts, detectors, readBack)
-                .union(NoticeGraph.build(sources, parts, readBack));
         LifecycleGraph.Outputs lifecycle = LifecycleGraph.build(readBack, parts);
+        DataStream<CatalogRow> ingested = CameraGraph.build(sources, parts, detectors, readBack, lifecycle.losses())
+                .union(NoticeGraph.build(sources, parts, readBack, lifecycle.losses()));
+
         DataStream<CatalogRow> alarms = monitor(readBack, sources.withVitals(lifecycle.vitals()));
         // Apart, so that the ledger never waits for a barrier that is queued behind the detectors or a paused source.
         commit(alarms, token, "commit-alarms", "Commit alarms", 1);

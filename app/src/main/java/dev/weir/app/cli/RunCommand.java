@@ -3,6 +3,7 @@ package dev.weir.app.cli;
 import dev.weir.app.CommandFailure;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.home.HomeLock;
+import dev.weir.app.run.EarlierCollection;
 import dev.weir.job.ModelTrials;
 import dev.weir.job.workflow.WorkflowText;
 import dev.weir.model.store.Failures;
@@ -11,6 +12,8 @@ import dev.weir.model.workflow.FolderSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -29,7 +32,7 @@ final class RunCommand extends JobCommand {
 
     @Override
     public Integer call() throws Exception {
-        WorkflowText text = target != null ? workflowAt(target) : lastRun();
+        WorkflowText text = target != null ? underEarlierName(workflowAt(target)) : lastRun();
         Deployment deployment = Deployment.of(home(), text);
         for (CollectionSpec collection : deployment.workflow().collections()) {
             // A job that is left running waits for its folder; meanwhile it has blobs to move.
@@ -51,6 +54,17 @@ final class RunCommand extends JobCommand {
             runJob(text, deployment, once);
         }
         return 0;
+    }
+
+    /** A bare folder goes on in the collection that has its footage, whatever the folder is called now. */
+    private WorkflowText underEarlierName(WorkflowText text) throws IOException, SQLException {
+        if (target == null || !Files.isDirectory(target)) {
+            return text;
+        }
+        Optional<String> earlier = new EarlierCollection(Deployment.of(home(), text)).find();
+        earlier.ifPresent(
+                name -> note("The collection " + name + " has footage from this folder, so it goes on with it."));
+        return earlier.isPresent() ? WorkflowText.forFolder(target, earlier.get()) : text;
     }
 
     private WorkflowText lastRun() throws IOException {

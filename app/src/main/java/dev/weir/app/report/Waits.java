@@ -114,8 +114,8 @@ public final class Waits implements AutoCloseable {
                 .collect(Collectors.joining("", "''", ""));
         return sql.list(Queued.class, """
                 SELECT collection, version, granule_id, revision, blob, kind, size_bytes, tier, link, priority, place, bytes_through, last_error, disk_id,
-                       if(tier IN (%s) AND NOT EXISTS (FROM ledger AS freed WHERE freed.event = 'spool_freed'
-                            AND freed.granule_id = queued.granule_id AND (freed.collection, freed.version, freed.revision, freed.blob)
+                       if(tier IN (%s) AND NOT EXISTS (FROM freed_blobs AS freed
+                            WHERE freed.granule_id = queued.granule_id AND (freed.collection, freed.version, freed.revision, freed.blob)
                               = (queued.collection, queued.version, queued.revision, queued.blob)), NULL, source) AS source
                 FROM (FROM (SELECT *, sum(size_bytes) OVER (PARTITION BY link ORDER BY priority, age) AS bytes_through,
                                    row_number() OVER (PARTITION BY link, priority ORDER BY age, granule_id, blob) AS turn FROM %s) WHERE %s) AS queued

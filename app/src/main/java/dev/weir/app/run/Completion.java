@@ -5,7 +5,9 @@ import dev.weir.model.feed.Reading;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.FolderSpec;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,7 @@ final class Completion {
     private final int sources;
     private final BlobStore spool;
     private final List<String> redriveFolders;
+    private final List<String> refillFolders = new ArrayList<>();
 
     private boolean armed;
     private long rowsWhenArmed;
@@ -35,6 +38,14 @@ final class Completion {
                 .filter(CollectionSpec::takesFrames)
                 .map(collection -> SpoolLayout.redrives(collection.id()))
                 .toList();
+        for (CollectionSpec collection : parts.workflow().collections()) {
+            if (collection.source() instanceof FolderSpec && collection.takesFrames()) {
+                refillFolders.add(SpoolLayout.wantedFiles(collection.id()));
+            }
+            if (collection.source() instanceof FolderSpec && collection.takesNotices()) {
+                refillFolders.add(SpoolLayout.wantedMessages(collection.id()));
+            }
+        }
     }
 
     /** Never blocks; call it until it says yes. */
@@ -66,7 +77,9 @@ final class Completion {
     }
 
     private boolean isIdle() {
-        return readings.now(Reading.SOURCES_READY) == sources
+        // First, since a source reports the work that a request gives it before it counts the request.
+        return noRefillWaits()
+                && readings.now(Reading.SOURCES_READY) == sources
                 && readings.now(Reading.FILES_PENDING) == 0
                 && readings.now(Reading.FRAMES_IN_INBOX) == 0
                 && readings.now(Reading.ORDERS_OPEN) == 0
@@ -85,6 +98,19 @@ final class Completion {
             return true;
         } catch (IOException spoolDown) {
             return false; // The job meets the same fault, and reports it.
+        }
+    }
+
+    /** Whether the folders' sources have seen each request for the input of a lost granule. */
+    private boolean noRefillWaits() {
+        try {
+            long requests = 0;
+            for (String folder : refillFolders) {
+                requests += spool.list(folder).size();
+            }
+            return readings.now(Reading.REFILLS_FOLLOWED) == requests;
+        } catch (IOException spoolDown) {
+            return false;
         }
     }
 }

@@ -240,7 +240,7 @@ public final class Import {
         return sql.list(Known.class, """
                 SELECT DISTINCT collection, version, granule_id, revision, blob, sha256, freed IS NULL AS waits
                 FROM (FROM blobs WHERE %1$s )
-                LEFT JOIN (SELECT collection, version, granule_id, revision, blob, true AS freed FROM ledger WHERE event = 'spool_freed' AND %1$s)
+                LEFT JOIN (SELECT collection, version, granule_id, revision, blob, true AS freed FROM freed_blobs WHERE %1$s)
                   USING (collection, version, granule_id, revision, blob)
                 """.formatted(ours)).stream()
                 .collect(Collectors.toMap(

@@ -58,7 +58,7 @@ public final class Shipments {
             lost.add(find(sql, id));
         }
         sql.keep(DUE, """
-                WITH steps AS (FROM ledger WHERE event IN ('stored', 'shipped', 'spool_freed')), spooled AS (
+                WITH steps AS (FROM ledger WHERE event IN ('stored', 'shipped')), spooled AS (
                   SELECT collection, version, granule_id, revision, spool_key, priority, coalesce(begin_time, received_at) AS age,
                          b.name AS blob, b.kind, b.size_bytes, b.sha256, if(b.kind = 'primary', coalesce(home_tier, routed_tier), %s) AS tier
                   FROM (SELECT *, unnest(blobs) AS b FROM granules ANTI JOIN sites USING (site))
@@ -69,7 +69,7 @@ public final class Shipments {
                 LEFT JOIN (SELECT collection, version, granule_id, revision, blob, tier, count(DISTINCT order_id) AS earlier
                            FROM steps WHERE event = 'stored' GROUP BY ALL) USING (collection, version, granule_id, revision, blob, tier)
                 ANTI JOIN copies USING (collection, version, granule_id, revision, blob, tier)
-                ANTI JOIN (FROM steps WHERE event = 'spool_freed') AS freed USING (collection, version, granule_id, revision, blob)
+                ANTI JOIN freed_blobs USING (collection, version, granule_id, revision, blob)
                 ANTI JOIN (FROM (SELECT collection, version, granule_id, revision, blob, tier, order_id FROM steps
                                   WHERE event = 'shipped' GROUP BY ALL HAVING NOT list_contains(%s, arg_max(uri, event_time)))
                            ANTI JOIN (FROM steps WHERE event = 'stored') AS arrived

@@ -72,7 +72,7 @@ final class Inventory {
         for (Next next : sql.stream(Next.class, """
                 WITH wanted AS (
                     SELECT collection, version, granule_id, revision, blob FROM blobs
-                    ANTI JOIN (FROM ledger WHERE event = 'spool_freed') AS freed
+                    ANTI JOIN freed_blobs
                         USING (collection, version, granule_id, revision, blob)
                     UNION
                     SELECT collection, version, granule_id, revision, blob FROM blobs

@@ -33,10 +33,7 @@ WITH fates AS (
     SELECT collection, version, granule_id, revision, site, spool_key, b.name AS blob, b.size_bytes, b.sha256
     FROM (SELECT *, unnest(blobs) AS b FROM granules)
 ), left_spool AS (
-    SELECT collection, version, granule_id, revision, blob, bool_or(order_id = 'spool') AS lost
-    FROM ledger
-    WHERE event = 'spool_freed'
-    GROUP BY ALL
+    FROM freed_blobs
 ), copied AS (
     SELECT DISTINCT collection, version, granule_id, revision, blob, true AS copied FROM in_tiers WHERE NOT lost
 )

@@ -2,4 +2,4 @@
 SELECT *
 FROM blobs
 ANTI JOIN copies USING (collection, version, granule_id, revision, blob)
-ANTI JOIN (FROM ledger WHERE event = 'spool_freed') AS freed USING (collection, version, granule_id, revision, blob)
+ANTI JOIN freed_blobs USING (collection, version, granule_id, revision, blob)

@@ -10,8 +10,8 @@ WITH primaries AS (
   SELECT collection, version, granule_id, revision, blob, count(tier) > 0 AS in_a_tier,
          bool_or(freed IS TRUE) AND count(tier) = count(transform) AS original_gone
   FROM kept
-  LEFT JOIN (SELECT DISTINCT collection, version, granule_id, revision, blob, true AS freed
-             FROM ledger WHERE event = 'spool_freed') USING (collection, version, granule_id, revision, blob)
+  LEFT JOIN (SELECT collection, version, granule_id, revision, blob, true AS freed
+             FROM freed_blobs) USING (collection, version, granule_id, revision, blob)
   GROUP BY ALL
 ), safety AS (
   SELECT collection, version, granule_id, revision, bool_and(in_a_tier) AS all_stored,

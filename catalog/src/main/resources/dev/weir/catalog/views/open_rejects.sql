@@ -34,10 +34,11 @@ WHERE NOT EXISTS (
     FROM ledger AS l
     WHERE l.event = 'notice_absorbed' AND l.uri = r.source AND l.event_time > r.rejected_at
       AND l.granule_id = coalesce(r.granule_id, l.granule_id))
-  -- A message that is refused again, from another place or under another collection, counts once.
+  -- A message that is refused again, from another place or under another collection, counts once. So does a moved file.
   AND NOT EXISTS (
     FROM rejects AS again
-    WHERE r.input IS NOT NULL AND again.input_id = r.input_id
+    WHERE again.input_id = r.input_id
+      AND (r.input IS NOT NULL OR (again.collection, again.version, again.attempt) = (r.collection, r.version, r.attempt))
       AND (again.rejected_at, again.source) > (r.rejected_at, r.source))
   AND NOT EXISTS (
     FROM rejects AS again

@@ -6,7 +6,6 @@ import com.google.common.collect.Lists;
 import com.google.common.math.LongMath;
 import dev.weir.connectors.spool.SpoolRoom;
 import dev.weir.model.granule.Blob;
-import dev.weir.model.granule.GranuleKey;
 import dev.weir.model.notice.RemoteFile;
 import dev.weir.model.reject.BadInputException;
 import dev.weir.model.store.BlobStore;
@@ -32,9 +31,9 @@ final class Packing implements AutoCloseable {
     private boolean marked;
     private boolean finished;
 
-    Packing(BlobStore spool, SpoolRoom room, GranuleKey granule) {
+    Packing(BlobStore spool, SpoolRoom room, String spoolKey) {
         this.spool = spool;
-        this.spoolKey = SpoolLayout.newSpoolKey(granule);
+        this.spoolKey = spoolKey;
         this.claim = room.claim(spoolKey);
     }
 

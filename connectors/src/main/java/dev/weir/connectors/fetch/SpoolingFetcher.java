@@ -7,6 +7,7 @@ import com.google.common.base.Suppliers;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.math.LongMath;
 import dev.weir.connectors.notice.MetadataTimes;
 import dev.weir.connectors.spool.SpoolRoom;
@@ -14,6 +15,7 @@ import dev.weir.model.fetch.GranuleFetcher;
 import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.Granule;
 import dev.weir.model.granule.GranuleKey;
+import dev.weir.model.lifecycle.Loss;
 import dev.weir.model.notice.Admitted;
 import dev.weir.model.notice.Notice;
 import dev.weir.model.notice.RemoteFile;
@@ -23,6 +25,7 @@ import dev.weir.model.reject.Reject;
 import dev.weir.model.reject.RejectCode;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.Failures;
+import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.store.Stores;
 import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.CollectionSpec;
@@ -87,6 +90,9 @@ public final class SpoolingFetcher implements GranuleFetcher {
         CollectionSpec collection = workflow.collection(notice.collection()).orElseThrow();
         Provider provider = requireNonNull(providers.get(collection.id()));
         try {
+            if (admitted.refills() != null) {
+                return refill(admitted, admitted.refills(), provider, progress);
+            }
             if (collection.granules().reference()) {
                 SceneTimes times =
                         MetadataFiles.timesOf(notice, file -> MetadataFiles.read(provider, notice, file, progress));
@@ -134,7 +140,7 @@ public final class SpoolingFetcher implements GranuleFetcher {
             return new Refused(rolledOff.get());
         }
         long stated = statedBytes(notice, provider);
-        try (Packing packing = new Packing(spool, room, admitted.key())) {
+        try (Packing packing = new Packing(spool, room, SpoolLayout.newSpoolKey(admitted.key()))) {
             try {
                 packing.reserve(Math.max(stated, requireNonNullElse(needs.getIfPresent(admitted.key()), 0L)));
             } catch (SpoolRoom.FullException full) {
@@ -167,6 +173,33 @@ public final class SpoolingFetcher implements GranuleFetcher {
             }
             return outcome;
         }
+    }
+
+    /** Fetches only the lost files, to where they first lay in the spool. Each must have the bytes that it had. */
+    private Outcome refill(Admitted admitted, Loss loss, Provider provider, LongConsumer progress)
+            throws BadInputException, IOException {
+        Notice notice = admitted.notice();
+        List<Blob> blobs = Lists.transform(loss.blobs(), Loss.LostBlob::blob);
+        Map<String, RemoteFile> files = Maps.uniqueIndex(notice.files(), RemoteFile::name);
+        try (Packing packing = new Packing(spool, room, loss.spoolKey())) {
+            packing.reserve(blobs.stream().mapToLong(Blob::sizeBytes).sum());
+            for (Blob lost : blobs) {
+                RemoteFile file = files.get(lost.name());
+                if (file == null) {
+                    throw new BadInputException(
+                            RejectCode.NO_FILES, "the message does not name the lost file " + lost.name());
+                }
+                Blob fetched = provider.read(
+                        file, notice.delivery().receivedAt(), source -> packing.add(file, source, progress));
+                if (!fetched.sha256().equals(lost.sha256())) {
+                    throw new BadInputException(
+                            RejectCode.CHECKSUM_MISMATCH, lost.name() + " has other bytes than the copy that was lost");
+                }
+            }
+            packing.finish();
+        }
+        return new Fetched(admitted.spooled(
+                workflow.site(), notice.times(), List.copyOf(blobs), loss.spoolKey(), clock.instant()));
     }
 
     /** Also refuses what can be refused before any file is read. */

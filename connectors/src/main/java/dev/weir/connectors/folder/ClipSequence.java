@@ -2,7 +2,7 @@ package dev.weir.connectors.folder;
 
 import dev.weir.model.camera.Capture;
 import dev.weir.model.camera.Clip;
-import dev.weir.model.naming.Names;
+import dev.weir.model.camera.ClipContent;
 import dev.weir.model.reject.BadInputException;
 import dev.weir.model.vision.Recording;
 import java.io.IOException;
@@ -51,8 +51,12 @@ final class ClipSequence {
         return identify(recording.whole());
     }
 
+    static ClipContent contentOf(Recording.Piece piece) {
+        return new ClipContent(piece.offsetMillis(), piece.footageId());
+    }
+
     private Entry identify(Recording.Piece piece) throws IOException, BadInputException {
-        String id = Names.hash(start.camera(), start.statedTime(), piece.offsetMillis(), piece.footageId());
+        String id = contentOf(piece).idAt(start.camera(), start.statedTime());
         CutList.End end = endHere().orElse(null);
         if (end != null && !end.id().equals(id) && !isSameClip(piece, end)) {
             end = null;

@@ -3,6 +3,7 @@ package dev.weir.connectors.folder;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Sets;
 import dev.weir.model.camera.Capture;
+import dev.weir.model.naming.MovedPaths;
 import dev.weir.model.reject.BadInputException;
 import dev.weir.model.workflow.CameraSpec;
 import java.io.Closeable;
@@ -167,11 +168,19 @@ final class Discovery implements FolderWatch.Listener, Closeable {
         }
     }
 
-    /** Makes a file pending, handled or not. False if it is not in the folder. */
-    boolean redrive(String source, int attempt) {
-        Optional<FileVersion> found = scanner.find(source);
+    /** Lists the whole folder again as at the start, since its memory has forgotten some files. */
+    void startOver() throws IOException {
+        hasScanned = false;
+        watch.startOver();
+    }
+
+    /** Makes a file pending, handled or not, and says where it lies now. Empty if it is not in the folder. */
+    Optional<String> redrive(String source, int attempt) {
+        Optional<FileVersion> found = MovedPaths.below(scanner.root.toString(), source).stream()
+                .flatMap(place -> scanner.find(place).stream())
+                .findFirst();
         found.ifPresent(file -> readAgain(file, attempt));
-        return found.isPresent();
+        return found.map(file -> file.path().toString());
     }
 
     @Override

@@ -6,15 +6,18 @@ import dev.weir.model.feed.Feed;
 import dev.weir.model.reject.Redrive;
 import java.io.IOException;
 import java.time.Instant;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Follows each request to read a file again, until its file has been read. */
 final class FileRedrives {
     private final RedriveRequests requests;
     private final Discovery discovery;
-    private final Set<Redrive> found = new HashSet<>();
+    /** The path at which the file of each request was found. */
+    private final Map<Redrive, String> found = new HashMap<>();
 
     FileRedrives(RedriveRequests requests, Discovery discovery) {
         this.requests = requests;
@@ -29,13 +32,16 @@ final class FileRedrives {
         }
         Set<String> pending = discovery.redriven();
         for (Redrive request : waiting) {
-            if (found.contains(request)) {
-                if (!pending.contains(request.source())) {
+            if (found.containsKey(request)) {
+                if (!pending.contains(found.get(request))) {
                     found.remove(request);
                     requests.served(request);
                 }
-            } else if (discovery.redrive(request.source(), request.attempt())) {
-                found.add(request);
+                continue;
+            }
+            Optional<String> path = discovery.redrive(request.source(), request.attempt());
+            if (path.isPresent()) {
+                found.put(request, path.get());
             } else {
                 requests.refuse(request, "the file is no longer in the watched folder", now, out);
             }

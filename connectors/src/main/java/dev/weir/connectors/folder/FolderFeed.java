@@ -3,12 +3,14 @@ package dev.weir.connectors.folder;
 import dev.weir.connectors.spool.Inbox;
 import dev.weir.connectors.spool.InputWatch;
 import dev.weir.connectors.spool.RedriveRequests;
+import dev.weir.connectors.spool.RefillRequests;
 import dev.weir.connectors.spool.SpoolGate;
 import dev.weir.model.camera.CameraEvent;
 import dev.weir.model.feed.Feed;
 import dev.weir.model.feed.Reading;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.Failures;
+import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.vision.Videos;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.FolderSpec;
@@ -53,6 +55,7 @@ public final class FolderFeed implements Feed<CameraEvent> {
     private final VideoIntake videoIntake;
     private final FileRedrives redrives;
     private final Pace redrivePace;
+    private final RefillRequests refills;
     private boolean recovered;
     private boolean paused;
     private boolean videoHasTurn;
@@ -91,15 +94,11 @@ public final class FolderFeed implements Feed<CameraEvent> {
         discovery = new Discovery(scanner, collection.camera(), reader, handled, folder.settle(), once, clock);
         backlog = discovery.backlog;
         intake = new FileIntake(collection.id(), reader, inbox, gate, backlog, handled, new FreedFiles(spool));
-        cutLists = new CutLists(spool, collection.id(), root, clock);
-        videoIntake = new VideoIntake(
-                collection.id(),
-                new VideoReader(root, collection.camera(), videos),
-                intake,
-                cutLists,
-                folder.settle(),
-                once);
+        VideoReader videoReader = new VideoReader(root, collection.camera(), videos);
+        cutLists = new CutLists(spool, collection.id(), root, videoReader, clock);
+        videoIntake = new VideoIntake(collection.id(), videoReader, intake, cutLists, folder.settle(), once);
         redrives = new FileRedrives(new RedriveRequests(spool, collection.id()), discovery);
+        refills = new RefillRequests(spool, List.of(SpoolLayout.wantedFiles(collection.id())), clock);
         redrivePace = new Pace(REDRIVE_SPACING, clock);
     }
 
@@ -110,6 +109,7 @@ public final class FolderFeed implements Feed<CameraEvent> {
             inbox.recover(reject -> out.emit(CameraEvent.of(reject)), now).forEach(frame -> intake.emit(frame, out));
             recovered = true;
         }
+        followRefills();
         look(out);
         if (folderTrouble.isEmpty() && discovery.isStarting()) {
             // Any file may yet turn out to belong to any window.
@@ -144,6 +144,17 @@ public final class FolderFeed implements Feed<CameraEvent> {
         try (spool;
                 discovery) {
             videoIntake.close();
+        }
+    }
+
+    /** Has the files of newly lost granules read again, wherever in the folder they lie. */
+    private void followRefills() throws IOException {
+        Set<String> requests = refills.fresh();
+        for (String request : requests) {
+            refills.fileNames(request).forEach(handled::forget);
+        }
+        if (!requests.isEmpty()) {
+            discovery.startOver();
         }
     }
 
@@ -265,6 +276,7 @@ public final class FolderFeed implements Feed<CameraEvent> {
         out.report(Reading.VIDEOS_PENDING, (long) backlog.videos.size());
         out.report(Reading.SOURCES_PAUSED, paused ? 1L : 0L);
         out.report(Reading.SOURCES_READY, discovery.hasScanned() ? 1L : 0L);
+        out.report(Reading.REFILLS_FOLLOWED, (long) refills.standing().size());
         out.report(
                 Reading.TROUBLE,
                 Stream.of(folderTrouble, subfolderTrouble, discovery.trouble(), videoIntake.trouble())

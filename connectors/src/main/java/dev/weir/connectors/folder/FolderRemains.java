@@ -1,6 +1,8 @@
 package dev.weir.connectors.folder;
 
+import com.carrotsearch.hppc.LongLongHashMap;
 import dev.weir.model.catalog.Tombstone;
+import dev.weir.model.naming.MovedPaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -10,13 +12,9 @@ import java.time.Instant;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 
 /** Tells whether a watched folder may still hold a purged granule's input. In doubt it does. */
 public final class FolderRemains implements Predicate<Tombstone> {
-    /** A line of a file, and a granule after the first of its message. */
-    private static final Pattern PART = Pattern.compile("(:\\d+)?(#\\d+)?$");
-
     private final Path root;
 
     /** When its files were last changed. A file that is moved or renamed keeps that time. */
@@ -24,6 +22,9 @@ public final class FolderRemains implements Predicate<Tombstone> {
 
     /** The entries of the root that are, or hold, any input. */
     private final Set<Path> inUse = new HashSet<>();
+
+    /** By the hash of a name, when the oldest file of that name was last changed. It follows a file into a renamed folder. */
+    private final LongLongHashMap oldestByName = new LongLongHashMap();
 
     private boolean readable;
 
@@ -35,6 +36,12 @@ public final class FolderRemains implements Predicate<Tombstone> {
                     .scan(file -> {
                         days.add(dayOf(file.modified()));
                         inUse.add(topOf(file.path()));
+                        long name = MovedPaths.nameHash(file.path().toString());
+                        oldestByName.put(
+                                name,
+                                Math.min(
+                                        file.modified().toEpochMilli(),
+                                        oldestByName.getOrDefault(name, Long.MAX_VALUE)));
                     })
                     .unreadable()
                     .isEmpty();
@@ -55,8 +62,12 @@ public final class FolderRemains implements Predicate<Tombstone> {
     }
 
     private boolean mayBeAt(String source, Tombstone tombstone) {
-        Path file = Path.of(PART.matcher(source).replaceFirst(""));
+        Path file = Path.of(MovedPaths.fileOf(source));
         if (!file.startsWith(root) || !FileVersion.isExact(source)) {
+            return true;
+        }
+        if (oldestByName.getOrDefault(MovedPaths.nameHash(file.toString()), Long.MAX_VALUE)
+                <= tombstone.lastRow().toEpochMilli()) {
             return true;
         }
         try {

@@ -1,10 +1,12 @@
 package dev.weir.connectors.folder;
 
+import com.carrotsearch.hppc.LongHashSet;
 import com.carrotsearch.hppc.LongLongHashMap;
 import com.carrotsearch.hppc.cursors.LongLongCursor;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.primitives.Ints;
+import dev.weir.model.naming.MovedPaths;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Optional;
@@ -33,6 +35,9 @@ final class HandledFiles implements Discovery.Memory {
     /** From fingerprint to group, the files that the first pass takes for handled since their group is restored. */
     private final LongLongHashMap presumed = new LongLongHashMap();
 
+    /** The names of the files that the pass under way takes for unread, as their hashes. */
+    private final LongHashSet forgotten = new LongHashSet();
+
     private boolean changed;
     private long givenAtMillis;
 
@@ -58,6 +63,11 @@ final class HandledFiles implements Discovery.Memory {
         changed |= staged.keySet().retainAll(inboxKeys);
     }
 
+    /** The next pass that begins takes all files of this name for unread. */
+    void forget(String fileName) {
+        forgotten.add(MovedPaths.nameHash(fileName));
+    }
+
     @Override
     public void beginPass() {
         handled.beginPass();
@@ -67,6 +77,10 @@ final class HandledFiles implements Discovery.Memory {
 
     @Override
     public boolean see(FileVersion file) {
+        if (!forgotten.isEmpty()
+                && forgotten.contains(MovedPaths.nameHash(file.path().toString()))) {
+            return false;
+        }
         long fingerprint = file.fingerprint();
         if (handled.contains(fingerprint)) {
             add(fingerprint, file.group());
@@ -82,6 +96,7 @@ final class HandledFiles implements Discovery.Memory {
     @Override
     public boolean endPass(FolderScanner.Result result) {
         boolean presumedRightly = restore();
+        forgotten.release();
         changed |= handled.removeUnseen();
         sums = sumsSeen;
         sumsSeen = new LongLongHashMap();

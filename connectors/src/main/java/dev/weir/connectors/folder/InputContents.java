@@ -13,7 +13,6 @@ import dev.weir.model.workflow.CollectionSpec;
 import java.io.IOException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,7 +53,7 @@ public final class InputContents {
     public static List<String> clips(
             Path root, CollectionSpec collection, Videos videos, BlobStore spool, FileVersion video)
             throws IOException, BadInputException {
-        Optional<CutList> stored = new CutLists(spool, collection.id(), root, Clock.systemUTC()).of(video);
+        Optional<CutList> stored = CutLists.at(spool, collection.id(), video);
         Set<String> ends = stored.stream()
                 .flatMap(list -> list.ends().stream())
                 .filter(end -> !end.isOfFormat1())

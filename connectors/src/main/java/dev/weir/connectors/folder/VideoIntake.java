@@ -150,7 +150,8 @@ final class VideoIntake implements Closeable {
                         now,
                         piece.clip(),
                         cut.canBeRemade() ? files.stampOf(file) : null)
-                .being(partOf(file, piece));
+                .being(partOf(file, piece))
+                .showing(ClipSequence.contentOf(piece));
         if (cut.cutList() != null) {
             cutLists.put(cut.cutList());
         }

@@ -31,7 +31,7 @@ public final class NoticeFeeds {
         return open(source, () -> null, once, position, clock);
     }
 
-    /** The same for the job, in which a folder's feed reads from the spool which files Weir itself has deleted. */
+    /** The same for the job, in which a folder's feed reads from the spool which files Weir itself has deleted, and which granules are lost. */
     public static Feed<NoticeEvent> open(
             NoticeSource source,
             Supplier<@Nullable BlobStore> spool,
@@ -39,7 +39,12 @@ public final class NoticeFeeds {
             byte @Nullable [] position,
             Clock clock) {
         if (source.source() instanceof FolderSpec folder) {
-            return new FolderNoticeFeed(folder, source.collections(), spool.get(), once, position, clock);
+            Feed.Opener<NoticeEvent> opener =
+                    from -> new FolderNoticeFeed(folder, source.collections(), spool.get(), once, from, clock);
+            BlobStore requests = spool.get();
+            return requests == null
+                    ? new FolderNoticeFeed(folder, source.collections(), null, once, position, clock)
+                    : new RereadingFeed(opener, requests, source.collections(), position, clock);
         }
         if (source.source() instanceof KafkaSpec kafka) {
             return new KafkaNoticeFeed(kafka, source.collections(), once, position, clock);

@@ -32,11 +32,12 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Goes round the granules of a collection that wait in their input folder, and reports each whose input has vanished.
+ * Goes round the granules of a collection that wait in their input folder, follows input that was moved, and reports each whose input has vanished.
  * It does so whether or not their link is up. A recipe goes only once its loss is read back, so no report is missed.
  */
 public final class InputWatch {
     private static final Duration BETWEEN_ROUNDS = Duration.ofSeconds(5);
+    private static final Duration BETWEEN_SEARCHES = Duration.ofSeconds(30);
     private static final int BATCH = 100;
 
     /** It takes at most a twentieth of the time. */
@@ -50,6 +51,7 @@ public final class InputWatch {
     private final Path root;
     private final Duration patience;
     private final Clock clock;
+    private final MovedRecipes moved;
     private final Deque<String> round = new ArrayDeque<>();
     private int parts = 1;
     private int part;
@@ -64,9 +66,13 @@ public final class InputWatch {
     private final Cache<String, String> intact =
             CacheBuilder.newBuilder().maximumSize(MOST_IN_A_ROUND).build();
 
+    /** By blob, when the folder was last searched for its input. */
+    private final Cache<String, Instant> searched =
+            CacheBuilder.newBuilder().maximumSize(MOST_IN_A_ROUND).build();
+
     /**
-     * {@code spool} must make blobs from their recipes. Nothing undoes a loss, so input must stay away for all of
-     * {@code patience}, in which a folder can be moved back and a blob that is stored leaves the spool.
+     * {@code spool} must make blobs from their recipes. Input must stay away for all of {@code patience}, in which a
+     * folder can be moved back and a blob that is stored leaves the spool.
      */
     public InputWatch(BlobStore spool, CollectionId collection, Path root, Duration patience, Clock clock) {
         this.root = root;
@@ -74,6 +80,7 @@ public final class InputWatch {
         this.spool = spool;
         this.collection = collection;
         this.clock = clock;
+        moved = new MovedRecipes(spool, root);
     }
 
     /** Does a bounded amount of work. */
@@ -88,6 +95,9 @@ public final class InputWatch {
         // Making a blob can take seconds.
         for (int i = 0; i < BATCH && !round.isEmpty() && clock.instant().isBefore(start.plusSeconds(1)); i++) {
             check(round.remove(), out);
+        }
+        if (round.isEmpty()) {
+            moved.search().forEach(key -> searched.put(key, start));
         }
         restingSince = clock.instant();
         rest = Comparators.max(
@@ -120,12 +130,21 @@ public final class InputWatch {
         InputCheck inputs = InputCheck.of(recipe);
         boolean gone = inputs.state() == InputCheck.State.GONE;
         boolean bad = gone || (inputs.state() == InputCheck.State.TOUCHED && isSpoilt(key, recipe));
+        Instant lastSearch = searched.getIfPresent(key);
+        if ((bad || inputs.state() == InputCheck.State.AWAY)
+                && (lastSearch == null
+                        || Duration.between(lastSearch, clock.instant()).abs().compareTo(BETWEEN_SEARCHES) >= 0)) {
+            moved.seek(key, recipe);
+        }
         if (!bad || !Files.isDirectory(root)) {
             suspects.invalidate(key);
+            if (inputs.state() == InputCheck.State.UNCHANGED) {
+                searched.invalidate(key);
+            }
             return;
         }
         Instant since = suspects.asMap().computeIfAbsent(key, first -> clock.instant());
-        if (Duration.between(since, clock.instant()).abs().compareTo(patience) >= 0) {
+        if (lastSearch != null && Duration.between(since, clock.instant()).abs().compareTo(patience) >= 0) {
             String reason = inputs.file() + " was " + (gone ? "deleted or moved" : "changed")
                     + " while it waited in its input folder";
             Copy copy = new Copy(recipe.blob().name(), Copy.SPOOL, Copy.SPOOL, key);

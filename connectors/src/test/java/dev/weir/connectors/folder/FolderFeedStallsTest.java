@@ -129,6 +129,21 @@ class FolderFeedStallsTest extends WatchedFolder {
         assertThat(spool.below(SpoolLayout.CUTS)).isEmpty();
     }
 
+    @Test
+    void aRecordingTakesItsCutListAlongWhenItsFolderIsRenamedWhileNoJobRuns() throws IOException {
+        record("one");
+        String first = frames().get(0).id();
+        catalogAll();
+        Files.move(root().resolve("north"), root().resolve("gate"));
+        write("gate/live.ts", "one\ntwo".getBytes(UTF_8));
+
+        start();
+        pass(23);
+
+        assertThat(frames()).hasSize(2).first().extracting(Frame::id).isEqualTo(first);
+        assertThat(spool.below(SpoolLayout.CUTS)).hasSize(1);
+    }
+
     private Path record(String text) throws IOException {
         Path file = write("north/live.ts", text.getBytes(UTF_8));
         pass(23);

@@ -44,6 +44,14 @@ class SourceProbeTest {
         assertThat(mayReturn("gone.jpg", false)).as("beside a file of its day").isTrue();
     }
 
+    @Test
+    void inputInARenamedFolderCan() throws IOException {
+        write("gate/a.jpg", -40);
+
+        assertThat(mayReturn("north/a.jpg", false)).isTrue();
+        assertThat(mayReturn("north/b.jpg", false)).isFalse();
+    }
+
     private void write(String name, int daysLater) throws IOException {
         Path file = root.resolve("cameras").resolve(name);
         MoreFiles.createParentDirectories(file);

@@ -19,6 +19,13 @@ public record Chunk(CollectionId collection, String camera, Instant window, List
         return new Chunk(collection, camera, window, kept);
     }
 
+    /** The window that {@link #granuleKey} has put in an id, to the second. */
+    public static Instant windowOf(GranuleKey key) {
+        String id = key.granuleId();
+        int end = id.lastIndexOf('_');
+        return WINDOW.parse(id.substring(id.lastIndexOf('_', end - 1) + 1, end), Instant::from);
+    }
+
     /** Its clip, unless it is of stills. */
     public Optional<Frame> video() {
         return Optional.of(frames.get(0)).filter(frame -> frame.clip() != null);

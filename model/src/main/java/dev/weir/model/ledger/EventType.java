@@ -10,6 +10,8 @@ public enum EventType {
     COPY_LOST,
     /** A blob left the spool, since the named copy stands in for it. */
     SPOOL_FREED,
+    /** A lost blob lies in the spool again, made from input that came again. */
+    REFILLED,
     COPY_DELETED,
     REDRIVE_REQUESTED,
     /** The source was told to read a rejected input again. */

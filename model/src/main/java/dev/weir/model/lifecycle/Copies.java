@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param gone the ids of the copies that no longer exist
  * @param proposed the ids of those whose removal was proposed
  * @param condemned the ids of those whose removal was ordered
- * @param freed the blobs that have left the spool
+ * @param exits of the blobs that have ever left the spool
  * @param failure the latest failed try
  */
 public record Copies(
@@ -26,7 +26,7 @@ public record Copies(
         List<String> gone,
         List<String> proposed,
         List<String> condemned,
-        List<String> freed,
+        List<SpoolExits> exits,
         @Nullable Failure failure) {
     static final Copies NONE = new Copies(List.of(), List.of(), List.of(), List.of(), List.of(), null);
 
@@ -40,14 +40,26 @@ public record Copies(
         return switch (event.type()) {
             case STORED -> stored(new Stored(copy, event.eventTime(), event.reduced()));
             case COPY_LOST, COPY_DELETED ->
-                new Copies(made, Sorted.with(gone, copy.id()), proposed, condemned, freed, failure);
+                new Copies(made, Sorted.with(gone, copy.id()), proposed, condemned, exits, failure);
             case REMOVAL_PROPOSED ->
-                new Copies(made, gone, Sorted.with(proposed, copy.id()), condemned, freed, failure);
-            case REMOVAL_ORDERED -> new Copies(made, gone, proposed, Sorted.with(condemned, copy.id()), freed, failure);
-            case SPOOL_FREED -> new Copies(made, gone, proposed, condemned, Sorted.with(freed, copy.blob()), failure);
+                new Copies(made, gone, Sorted.with(proposed, copy.id()), condemned, exits, failure);
+            case REMOVAL_ORDERED -> new Copies(made, gone, proposed, Sorted.with(condemned, copy.id()), exits, failure);
+            case SPOOL_FREED, REFILLED ->
+                new Copies(
+                        made,
+                        gone,
+                        proposed,
+                        condemned,
+                        Sorted.with(exits, SpoolExits.of(event, copy), SpoolExits::blob, SpoolExits::and),
+                        failure);
             case TRANSFER_FAILED -> failed(new Failure(event.eventTime(), requireNonNullElse(event.reason(), "")));
             default -> this;
         };
+    }
+
+    /** The blobs that are no longer in the spool. */
+    public List<String> freed() {
+        return exits.stream().filter(SpoolExits::hasLeft).map(SpoolExits::blob).toList();
     }
 
     /** Those that exist now. */
@@ -76,7 +88,7 @@ public record Copies(
                 stored,
                 each -> each.copy().id(),
                 (one, other) -> Comparators.min(one, other, Comparator.comparing(Stored::time)));
-        return new Copies(all, gone, proposed, condemned, freed, failure);
+        return new Copies(all, gone, proposed, condemned, exits, failure);
     }
 
     private Copies failed(Failure other) {
@@ -85,7 +97,7 @@ public record Copies(
                 gone,
                 proposed,
                 condemned,
-                freed,
+                exits,
                 failure == null ? other : Comparators.max(failure, other, Failure.OLDEST_FIRST));
     }
 }

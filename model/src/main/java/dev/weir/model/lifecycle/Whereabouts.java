@@ -147,7 +147,8 @@ final class Whereabouts {
                         .map(stored -> stored.copy().tier())
                         .orElse(first);
         String best = usable.isEmpty() ? "" : usable.get(0).rendition();
-        String rendition = primary ? renditionAtHome(usable, best) : best;
+        // A refilled blob reaches its home as the original, and is reduced from there.
+        String rendition = primary && !spooled ? renditionAtHome(usable, best) : best;
         Stored homeCopy = kept.stream()
                 .filter(stored -> isIn(stored, homeTier) && stored.rendition().equals(rendition))
                 .findFirst()

@@ -3,10 +3,19 @@ package dev.weir.model.naming;
 import com.google.common.hash.Hashing;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Says where a file may lie now, if the watched folder that held it was moved, renamed or mounted elsewhere. */
 public final class MovedPaths {
+    /** A line of a file, and a granule after the first of its message. */
+    private static final Pattern PART = Pattern.compile("(:\\d+)?(#\\d+)?$");
+
     private MovedPaths() {}
+
+    /** The path in an input's source, which for a message may name a part of the file. */
+    public static String fileOf(String source) {
+        return PART.matcher(source).replaceFirst("");
+    }
 
     /** The path itself if it is below {@code root}; else each of its endings below that, the longest first. */
     public static List<String> below(String root, String path) {

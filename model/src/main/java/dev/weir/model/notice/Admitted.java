@@ -5,6 +5,7 @@ import dev.weir.model.granule.Granule;
 import dev.weir.model.granule.GranuleKey;
 import dev.weir.model.granule.Origin;
 import dev.weir.model.granule.Timeline;
+import dev.weir.model.lifecycle.Loss;
 import dev.weir.model.reject.Reject;
 import dev.weir.model.reject.RejectCode;
 import dev.weir.model.workflow.RolloffSpec;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param replacesFrom the oldest revision whose copies go once this one is stored, if any do
  * @param afterRollOff whether the revision before it has rolled off
  * @param overtaken whether a notice that would replace it waits behind it, so that it is given up if it keeps failing
+ * @param refills null unless it makes no revision, and its files are to take the place of lost ones
  */
 public record Admitted(
         Notice notice,
@@ -27,15 +29,26 @@ public record Admitted(
         Instant ingestedAt,
         @Nullable Integer replacesFrom,
         boolean afterRollOff,
-        boolean overtaken) {
+        boolean overtaken,
+        @Nullable Loss refills) {
 
     public Admitted(
             Notice notice, int revision, Instant ingestedAt, @Nullable Integer replacesFrom, boolean afterRollOff) {
-        this(notice, revision, ingestedAt, replacesFrom, afterRollOff, false);
+        this(notice, revision, ingestedAt, replacesFrom, afterRollOff, false, null);
+    }
+
+    /** Its sender has had a response for this revision, and gets none for the refill. */
+    public static Admitted refilling(Loss loss, Notice notice) {
+        Delivery first = notice.delivery();
+        Delivery silent =
+                new Delivery(first.inputId(), first.source(), first.attempt(), first.text(), first.receivedAt(), false);
+        Notice again = new Notice(
+                notice.collection(), notice.granuleId(), silent, notice.edition(), notice.times(), notice.files());
+        return new Admitted(again, loss.key().revision(), first.receivedAt(), null, false, false, loss);
     }
 
     public Admitted asOvertaken() {
-        return new Admitted(notice, revision, ingestedAt, replacesFrom, afterRollOff, true);
+        return new Admitted(notice, revision, ingestedAt, replacesFrom, afterRollOff, true, refills);
     }
 
     public GranuleKey key() {

@@ -55,7 +55,7 @@ public final class Admitter implements Serializable {
         }
         Notice notice = requireNonNull(event.notice());
         Delivery delivery = notice.delivery();
-        if (lineage.isSettled(delivery) || lineage.isQueued(delivery)) {
+        if (lineage.isSettled(delivery) || lineage.isQueued(notice)) {
             out.known();
             return lineage;
         }
@@ -68,6 +68,13 @@ public final class Admitter implements Serializable {
         }
         out.record(CatalogRow.of(LedgerEvent.ofNotice(EventType.NOTIFIED, notice, null, now, null)));
         return lineage.queued(notice, false);
+    }
+
+    /** Whether the notice makes no revision, since it stands for the newest. */
+    public boolean repeatsNewest(Lineage lineage, Notice notice, Instant now) {
+        return workflow.collection(notice.collection())
+                .filter(collection -> Revisions.judge(notice, lineage, collection, now) instanceof Revisions.Absorb)
+                .isPresent();
     }
 
     /** Goes on with the queue as far as it can. The lineage must be complete. */

@@ -142,8 +142,11 @@ public record Lineage(
                 || (!settled.isEmpty() && settled.getOrDefault(delivery.id(), 0) >= delivery.attempt());
     }
 
-    public boolean isQueued(Delivery delivery) {
+    /** The same message in a folder that was moved may name its files at other places, and is then queued too. */
+    public boolean isQueued(Notice notice) {
+        Delivery delivery = notice.delivery();
         return queue.stream()
+                .filter(each -> each.notice().files().equals(notice.files()))
                 .map(each -> each.notice().delivery())
                 .anyMatch(other -> other.inputId().equals(delivery.inputId()) && other.attempt() >= delivery.attempt());
     }

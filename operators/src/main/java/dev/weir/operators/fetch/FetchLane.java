@@ -4,7 +4,7 @@ import com.google.common.base.Strings;
 import com.google.common.collect.Comparators;
 import dev.weir.model.fetch.GranuleFetcher;
 import dev.weir.model.granule.Granule;
-import dev.weir.model.notice.Notice;
+import dev.weir.model.notice.Admitted;
 import dev.weir.model.reject.Reject;
 import dev.weir.model.reject.RejectCode;
 import dev.weir.model.workflow.CollectionId;
@@ -28,7 +28,7 @@ final class FetchLane {
         /** Runs an action on the task's thread, with this lane's collection as the current key. */
         void later(FetchLane lane, Duration delay, RunnableWithException action);
 
-        void emit(Notice notice, Granule granule);
+        void emit(Admitted admitted, Granule granule);
 
         void reject(Reject reject);
 
@@ -117,7 +117,7 @@ final class FetchLane {
         } else if (outcome instanceof GranuleFetcher.Fetched fetched) {
             failuresInARow = 0;
             queue.finish(fetch.id, fetched.granule().spoolKey());
-            host.emit(fetch.admitted.notice(), fetched.granule());
+            host.emit(fetch.admitted, fetched.granule());
         } else if (outcome instanceof GranuleFetcher.Refused refused) {
             queue.finish(fetch.id, "");
             host.reject(refused.reject());

@@ -6,6 +6,8 @@ import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.feed.Reading;
 import dev.weir.model.fetch.GranuleFetcher;
 import dev.weir.model.granule.Granule;
+import dev.weir.model.lifecycle.Loss;
+import dev.weir.model.notice.Admitted;
 import dev.weir.model.notice.Contender;
 import dev.weir.model.notice.FetchChange;
 import dev.weir.model.notice.Notice;
@@ -43,8 +45,8 @@ import org.apache.flink.util.function.SerializableSupplier;
  */
 public final class GranuleReader extends AbstractStreamOperator<Granule>
         implements OneInputStreamOperator<FetchChange, Granule> {
-    public static final OutputTag<CatalogRow> REJECTS =
-            new OutputTag<>("unfetched", TypeInformation.of(CatalogRow.class));
+    /** Rejects, and the ledger's rows of refills. */
+    public static final OutputTag<CatalogRow> ROWS = new OutputTag<>("unfetched", TypeInformation.of(CatalogRow.class));
 
     /** The granules that are cataloged only if no other has their scan time. */
     public static final OutputTag<Contender> CONTENDERS =
@@ -177,7 +179,14 @@ public final class GranuleReader extends AbstractStreamOperator<Granule>
         }
 
         @Override
-        public void emit(Notice notice, Granule granule) {
+        public void emit(Admitted admitted, Granule granule) {
+            Notice notice = admitted.notice();
+            Loss loss = admitted.refills();
+            if (loss != null) {
+                loss.refilledFrom(notice.delivery().source(), granule.timeline().processedAt())
+                        .forEach(event -> output.collect(ROWS, new StreamRecord<>(CatalogRow.of(event))));
+                return;
+            }
             CollectionSpec collection = workflow.collection(notice.collection()).orElseThrow();
             if (collection.granules().onePerScanTime() && granule.timeline().beginTime() != null) {
                 output.collect(CONTENDERS, new StreamRecord<>(new Contender(notice, granule)));
@@ -188,7 +197,7 @@ public final class GranuleReader extends AbstractStreamOperator<Granule>
 
         @Override
         public void reject(Reject reject) {
-            output.collect(REJECTS, new StreamRecord<>(CatalogRow.of(reject)));
+            output.collect(ROWS, new StreamRecord<>(CatalogRow.of(reject)));
         }
 
         @Override

@@ -1,47 +1,60 @@
 package dev.weir.operators.ingest;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Sets;
+import com.google.common.collect.Table;
 import dev.weir.model.camera.CameraEvent;
 import dev.weir.model.camera.Frame;
 import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.catalog.Tombstone;
 import dev.weir.model.feed.Reading;
+import dev.weir.model.granule.Granule;
+import dev.weir.model.granule.GranuleInput;
 import dev.weir.model.reject.BadInputException;
 import dev.weir.model.reject.Reject;
 import dev.weir.model.reject.RejectCode;
 import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.Recipe;
 import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.store.Stores;
-import dev.weir.model.workflow.CollectionId;
+import dev.weir.model.workflow.Workflow;
 import dev.weir.operators.Markers;
 import dev.weir.operators.Readings;
 import java.io.IOException;
+import java.time.Clock;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
-import org.apache.flink.api.common.state.MapState;
-import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.functions.co.KeyedCoProcessFunction;
 import org.apache.flink.util.Collector;
 import org.apache.flink.util.OutputTag;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Lets each input through once. What is cataloged or rejected it learns from the read-back alone, and it admits nothing
- * until that has caught up; so it is right with any state, old or none. It also clears the inbox of what is settled.
+ * Lets each input of a collection through once, also when it comes again from a folder that was moved or renamed. What
+ * is cataloged or rejected it learns from the read-back alone, and it admits nothing until that has caught up; so it is
+ * right with any state, old or none. It clears the inbox of what is settled, and hands {@link ChunkRefills} the frames that it knows.
  */
 public final class Admission extends KeyedCoProcessFunction<String, CameraEvent, Settled, CameraEvent> {
+    /** Rejects, and the ledger's rows of losses and refills. */
     public static final OutputTag<CatalogRow> REJECTS =
             new OutputTag<>("refused", TypeInformation.of(CatalogRow.class));
 
@@ -50,41 +63,50 @@ public final class Admission extends KeyedCoProcessFunction<String, CameraEvent,
     private static final String KNOWN_IN_PIECES = "The video is cataloged in pieces that lack a part of it, or that do"
             + " not all decode. To store it whole as well: weir rejects redrive";
 
+    private final Workflow workflow;
     private final Stores stores;
+    private final Recipe.Format recipes;
+    private final Clock clock;
 
-    private transient MapState<String, Integer> settledAttempts;
+    private transient KnownInputs inputs;
+    private transient MovedInputs moves;
+    private transient ChunkRefills refills;
     /** The rejects and losses that wait for the read-back. A source reports those once. */
     private transient ListState<CameraEvent> early;
     /** The frames and closings that wait, by key. Not state: a restored frame may have lost its entry to a power cut. */
     private transient ListMultimap<String, CameraEvent> earlyFootage;
-    /** Not state: after a restart nothing is under way, and the inbox delivers again what was. */
-    private transient Map<String, Frame> underWay;
+    /** By key and id. Not state: after a restart nothing is under way, and the inbox delivers again what was. */
+    private transient Table<String, String, Frame> underWay;
+    /** By key, the camera of each frame that is under way. */
+    private transient Map<String, Multiset<String>> camerasUnderWay;
 
     private transient Set<String> rejectsUnderWay;
     private transient BlobStore spool;
     private transient AtomicLong admitted;
     private transient AtomicLong known;
 
-    public Admission(Stores stores) {
+    public Admission(Workflow workflow, Stores stores, Recipe.Format recipes, Clock clock) {
+        this.workflow = workflow;
         this.stores = stores;
+        this.recipes = recipes;
+        this.clock = clock;
     }
 
     public static String keyOf(CameraEvent event) {
-        return key(event.collection(), event.camera());
-    }
-
-    static String key(CollectionId collection, String camera) {
-        return collection.flat() + camera;
+        return event.collection().flat();
     }
 
     @Override
     public void open(OpenContext context) {
-        settledAttempts = getRuntimeContext().getMapState(new MapStateDescriptor<>("settled", Types.STRING, Types.INT));
+        spool = stores.spool();
+        inputs = new KnownInputs(getRuntimeContext());
+        moves = new MovedInputs(workflow);
+        refills = new ChunkRefills(getRuntimeContext(), spool, recipes, inputs);
         early = getRuntimeContext().getListState(new ListStateDescriptor<>("early", CameraEvent.class));
         earlyFootage = ArrayListMultimap.create();
-        underWay = new HashMap<>();
+        underWay = HashBasedTable.create();
+        camerasUnderWay = new HashMap<>();
         rejectsUnderWay = new HashSet<>();
-        spool = stores.spool();
         admitted = Readings.number(getRuntimeContext().getMetricGroup(), Reading.FRAMES_ADMITTED);
         known = Readings.number(getRuntimeContext().getMetricGroup(), Reading.FRAMES_KNOWN);
     }
@@ -110,34 +132,35 @@ public final class Admission extends KeyedCoProcessFunction<String, CameraEvent,
                 decide(event, context, out);
             }
             early.clear();
+            refills.request();
         }
     }
 
     @Override
     public void processElement2(Settled settled, Context context, Collector<CameraEvent> out) throws Exception {
-        if (settled.lostBlob() != null) {
-            spool.delete(SpoolLayout.recipe(settled.lostBlob()));
-        }
-        List<Frame> released = new ArrayList<>();
-        for (String id : settled.inputIds()) {
-            if (settled.attempt() >= Settled.PURGED || settled.attempt() > settledAttempt(id)) {
-                settledAttempts.put(id, settled.attempt());
-            } else if (settled.attempt() == Settled.FORGOTTEN && settledAttempt(id) == Settled.PURGED) {
-                // Otherwise it has been cataloged anew, and that row was read first.
-                settledAttempts.remove(id);
+        String key = settled.key();
+        Granule granule = settled.granule();
+        Reject reject = settled.reject();
+        Tombstone tombstone = settled.tombstone();
+        if (granule != null) {
+            inputs.add(granule);
+            release(key, Lists.transform(granule.inputs(), GranuleInput::id), Settled.CATALOGED, granule.spoolKey());
+        } else if (reject != null) {
+            inputs.add(reject);
+            rejectsUnderWay.remove(key + reject.inputId() + reject.attempt());
+            release(key, List.of(reject.inputId()), reject.attempt(), null);
+        } else if (tombstone != null) {
+            inputs.add(tombstone);
+            if (!tombstone.forgotten()) {
+                release(key, tombstone.remains().settled().keySet(), Settled.PURGED, null);
             }
-            rejectsUnderWay.remove(settled.key() + id + settled.attempt());
-            Frame frame = underWay.get(settled.key() + id);
-            if (frame != null && frame.attempt() <= settled.attempt()) {
-                released.add(frame);
-                underWay.remove(settled.key() + id);
-            }
+        } else if (settled.loss() != null) {
+            refills.update(settled.loss());
+            context.timerService().registerEventTimeTimer(Markers.NEXT);
+        } else if (Markers.caughtUp(context.timerService().currentWatermark())) {
+            // An earlier loss may have been refilled since, and the recipe is then a new one.
+            spool.delete(SpoolLayout.recipe(requireNonNull(settled.lostBlob())));
         }
-        // The marker goes first: while it exists, recovery takes the frames to be in the inbox.
-        if (settled.spoolKey() != null && !released.isEmpty()) {
-            spool.delete(SpoolLayout.packing(settled.spoolKey()));
-        }
-        spool.deleteAll(released.stream().map(SpoolLayout::staged).toList());
     }
 
     @Override
@@ -147,37 +170,71 @@ public final class Admission extends KeyedCoProcessFunction<String, CameraEvent,
         }
     }
 
+    /** Clears the inbox of the frames that the catalog has had its say on. */
+    private void release(String key, Collection<String> ids, int attempt, @Nullable String spoolKey)
+            throws IOException {
+        List<String> entries = new ArrayList<>();
+        for (String id : ids) {
+            Frame frame = underWay.get(key, id);
+            if (frame != null && frame.attempt() <= attempt) {
+                entries.add(SpoolLayout.staged(frame));
+                underWay.remove(key, id);
+                camerasUnderWay(key).remove(frame.capture().camera());
+            }
+        }
+        // The marker goes first: while it exists, recovery takes the frames to be in the inbox.
+        if (spoolKey != null && !entries.isEmpty()) {
+            spool.delete(SpoolLayout.packing(spoolKey));
+        }
+        spool.deleteAll(entries);
+    }
+
     private void decide(CameraEvent event, Context context, Collector<CameraEvent> out) throws Exception {
         Frame frame = event.frame();
         Reject reject = event.reject();
         if (event.loss() != null) {
             context.output(REJECTS, CatalogRow.of(event.loss()));
         } else if (reject != null) {
-            refuse(reject, keyOf(event), context);
-        } else if (frame != null && isKnownInPieces(frame)) {
-            refuse(
-                    frame.rejected(new BadInputException(RejectCode.INCOMPLETE_PIECES, KNOWN_IN_PIECES)),
-                    keyOf(event),
-                    context);
+            refuse(reject, context);
+        } else if (frame != null && isKnownInPieces(frame, context.getCurrentKey())) {
+            refuse(frame.rejected(new BadInputException(RejectCode.INCOMPLETE_PIECES, KNOWN_IN_PIECES)), context);
             spool.delete(SpoolLayout.staged(frame));
-        } else if (frame == null || admit(frame, keyOf(event) + frame.id())) {
+        } else if (frame == null || admit(frame, context)) {
             out.collect(event);
         }
     }
 
-    private void refuse(Reject reject, String camera, Context context) throws Exception {
-        if (reject.attempt() > settledAttempt(reject.inputId())
-                && rejectsUnderWay.add(camera + reject.inputId() + reject.attempt())) {
+    private void refuse(Reject reject, Context context) throws Exception {
+        if (reject.attempt() <= inputs.get(reject.inputId()).attempt()) {
+            return;
+        }
+        Optional<Reject> earlier = moves.earlierReject(reject, inputs);
+        if (earlier.isPresent()) {
+            followMove(earlier.get(), reject.source(), context);
+        } else if (rejectsUnderWay.add(context.getCurrentKey() + reject.inputId() + reject.attempt())) {
             context.output(REJECTS, CatalogRow.of(reject));
         }
     }
 
-    private boolean admit(Frame frame, String key) throws Exception {
-        Frame twin = underWay.get(key);
-        if (twin == null && frame.attempt() > settledAttempt(frame.id())) {
-            underWay.put(key, frame);
+    private boolean admit(Frame frame, Context context) throws Exception {
+        String key = context.getCurrentKey();
+        Frame twin = underWay.get(key, frame.id());
+        List<String> earlierIds = twin == null ? earlierIds(frame, key) : List.of();
+        if (twin == null && earlierIds.isEmpty()) {
+            underWay.put(key, frame.id(), frame);
+            camerasUnderWay(key).add(frame.capture().camera());
             admitted.addAndGet(frame.count());
             return true;
+        }
+        for (String id : earlierIds) {
+            KnownInputs.Input earlier = inputs.get(id);
+            if (earlier.granuleId() != null) {
+                refills.offer(earlier.granuleId(), id, frame, clock.instant())
+                        .forEach(event -> context.output(REJECTS, CatalogRow.of(event)));
+            } else if (earlier.reject() != null
+                    && moves.isSameFile(frame.collection(), earlier.source(), earlier.readAt(), frame.source())) {
+                followMove(earlier.reject(), frame.source(), context);
+            }
         }
         // A twin of the same attempt shares the inbox entry, and still needs it.
         if (twin == null || twin.attempt() != frame.attempt()) {
@@ -189,21 +246,57 @@ public final class Admission extends KeyedCoProcessFunction<String, CameraEvent,
         return false;
     }
 
+    /** The ids under which the frame is settled or under way: its own, or else those that it had under other names of its camera. */
+    private List<String> earlierIds(Frame frame, String key) throws Exception {
+        if (frame.attempt() <= inputs.get(frame.id()).attempt()) {
+            return List.of(frame.id());
+        }
+        List<String> ids = new ArrayList<>();
+        if (!MovedInputs.isFile(frame.source())) {
+            return ids;
+        }
+        for (String camera : Sets.union(
+                inputs.camerasAround(frame.capture().time()),
+                camerasUnderWay(key).elementSet())) {
+            String id = frame.idUnder(camera);
+            Frame open = underWay.get(key, id);
+            KnownInputs.Input earlier = open == null
+                    ? inputs.get(id)
+                    : new KnownInputs.Input(Settled.CATALOGED, open.source(), open.receivedAt(), null, null);
+            if (frame.attempt() <= earlier.attempt()
+                    && moves.isSameFile(frame.collection(), earlier.source(), earlier.readAt(), frame.source())) {
+                ids.add(id);
+            }
+        }
+        return ids;
+    }
+
     /** Whether the first release cataloged this video in pieces, where this one would store it whole. A redrive does so. */
-    private boolean isKnownInPieces(Frame frame) throws Exception {
+    private boolean isKnownInPieces(Frame frame, String key) throws Exception {
         List<String> pieces = frame.clip() == null || frame.attempt() > 1
                 ? List.of()
                 : frame.clip().pieceIds();
-        String camera = key(frame.collection(), frame.capture().camera());
         for (String piece : pieces) {
-            if (frame.attempt() > settledAttempt(piece) && !underWay.containsKey(camera + piece)) {
+            if (frame.attempt() > inputs.get(piece).attempt() && !underWay.contains(key, piece)) {
                 return false;
             }
         }
-        return !pieces.isEmpty() && !underWay.containsKey(camera + frame.id());
+        // A whole file that a redrive has cataloged may be needed for a refill.
+        return !pieces.isEmpty()
+                && !underWay.contains(key, frame.id())
+                && inputs.get(frame.id()).attempt() == 0;
     }
 
-    private int settledAttempt(String inputId) throws Exception {
-        return requireNonNullElse(settledAttempts.get(inputId), 0);
+    /** Records a reject again under its file's new path, where a redrive or a good file can end it. */
+    private void followMove(Reject earlier, String source, Context context) throws Exception {
+        if (!earlier.source().equals(source)) {
+            Reject moved = MovedInputs.at(source, earlier, clock.instant());
+            inputs.add(moved);
+            context.output(REJECTS, CatalogRow.of(moved));
+        }
+    }
+
+    private Multiset<String> camerasUnderWay(String key) {
+        return camerasUnderWay.computeIfAbsent(key, first -> HashMultiset.create());
     }
 }

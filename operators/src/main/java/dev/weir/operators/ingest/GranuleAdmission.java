@@ -9,8 +9,11 @@ import dev.weir.model.granule.Granule;
 import dev.weir.model.notice.Admitter;
 import dev.weir.model.notice.FetchChange;
 import dev.weir.model.notice.Lineage;
+import dev.weir.model.notice.Notice;
 import dev.weir.model.notice.NoticeEvent;
 import dev.weir.model.notice.ScanClaim;
+import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.Stores;
 import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.operators.Markers;
@@ -47,6 +50,7 @@ public final class GranuleAdmission extends KeyedCoProcessFunction<String, Notic
     private static final long serialVersionUID = 1L;
 
     private final Admitter admitter;
+    private final Stores stores;
     private final Clock clock;
 
     /** The collections with one granule per scan time, by what their keys start with. */
@@ -55,11 +59,14 @@ public final class GranuleAdmission extends KeyedCoProcessFunction<String, Notic
     private transient ValueState<Lineage> lineages;
     private transient ListState<NoticeEvent> early;
     private transient AtomicLong known;
+    private transient BlobStore spool;
+    private transient GranuleRefills refills;
 
     /** The granules that this run has cataloged and not yet read back. Their rows would tell it nothing. */
     private transient Set<String> unread;
 
-    public GranuleAdmission(Workflow workflow, Clock clock) {
+    public GranuleAdmission(Workflow workflow, Stores stores, Clock clock) {
+        this.stores = stores;
         this.admitter = new Admitter(workflow);
         this.clock = clock;
         workflow.collections().stream()
@@ -72,6 +79,8 @@ public final class GranuleAdmission extends KeyedCoProcessFunction<String, Notic
         lineages = getRuntimeContext().getState(new ValueStateDescriptor<>("lineage", Lineage.class));
         early = getRuntimeContext().getListState(new ListStateDescriptor<>("early", NoticeEvent.class));
         unread = new HashSet<>();
+        spool = stores.spool();
+        refills = new GranuleRefills(getRuntimeContext(), spool);
         known = Readings.number(getRuntimeContext().getMetricGroup(), Reading.NOTICES_KNOWN);
     }
 
@@ -79,7 +88,7 @@ public final class GranuleAdmission extends KeyedCoProcessFunction<String, Notic
     public void processElement1(NoticeEvent event, Context context, Collector<Granule> out) throws Exception {
         if (Markers.caughtUp(context.timerService().currentWatermark())) {
             Lineage before = lineage();
-            keep(before, admitter.receive(before, event, clock.instant(), new Emitter(context, out)));
+            keep(before, receive(before, event, new Emitter(context, out)));
         } else {
             early.add(event);
             context.timerService().registerEventTimeTimer(Markers.NEXT);
@@ -88,6 +97,14 @@ public final class GranuleAdmission extends KeyedCoProcessFunction<String, Notic
 
     @Override
     public void processElement2(LineageNews news, Context context, Collector<Granule> out) throws IOException {
+        if (news.loss() != null) {
+            refills.update(news.loss(), new Emitter(context, out));
+            context.timerService().registerEventTimeTimer(Markers.NEXT);
+            return;
+        }
+        if (news.reject() != null) {
+            refills.rejected(news.reject(), new Emitter(context, out));
+        }
         if (news.revision() != null && unread.remove(news.key() + news.inputId())) {
             return;
         }
@@ -111,10 +128,26 @@ public final class GranuleAdmission extends KeyedCoProcessFunction<String, Notic
         Lineage before = lineage();
         Lineage lineage = admitter.advance(before, clock.instant(), emitter);
         for (NoticeEvent event : early.get()) {
-            lineage = admitter.receive(lineage, event, clock.instant(), emitter);
+            lineage = receive(lineage, event, emitter);
         }
         early.clear();
         keep(before, lineage);
+        refills.request();
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (spool != null) {
+            spool.close();
+        }
+    }
+
+    private Lineage receive(Lineage lineage, NoticeEvent event, Emitter out) throws IOException {
+        Notice notice = event.notice();
+        if (notice != null && refills.isLost() && admitter.repeatsNewest(lineage, notice, clock.instant())) {
+            refills.offer(notice, out);
+        }
+        return admitter.receive(lineage, event, clock.instant(), out);
     }
 
     private Lineage lineage() throws IOException {

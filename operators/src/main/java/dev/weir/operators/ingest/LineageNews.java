@@ -7,6 +7,7 @@ import dev.weir.model.catalog.Tombstone;
 import dev.weir.model.granule.Granule;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.lifecycle.Loss;
 import dev.weir.model.notice.Lineage;
 import dev.weir.model.notice.Notice;
 import dev.weir.model.notice.NoticeEvent;
@@ -21,27 +22,44 @@ public record LineageNews(
         Lineage.@Nullable Newest revision,
         @Nullable Reject reject,
         @Nullable LedgerEvent event,
-        @Nullable Tombstone tombstone) {
+        @Nullable Tombstone tombstone,
+        @Nullable Loss loss) {
+    private static LineageNews of(
+            String key, @Nullable Reject reject, @Nullable LedgerEvent event, @Nullable Tombstone tombstone) {
+        return new LineageNews(key, null, null, reject, event, tombstone, null);
+    }
+
+    public static void fromLoss(Loss loss, Collector<LineageNews> out) {
+        if (!loss.footage()) {
+            out.collect(new LineageNews(loss.key().flatId(), null, null, null, null, null, loss));
+        }
+    }
 
     public static void from(ReadBack row, Collector<LineageNews> out) {
         Granule granule = row.granule() == null ? null : row.granule().granule();
         if (granule != null && granule.origin() != null) {
             out.collect(new LineageNews(
-                    granule.key().flatId(), granule.origin().inputId(), Lineage.Newest.of(granule), null, null, null));
+                    granule.key().flatId(),
+                    granule.origin().inputId(),
+                    Lineage.Newest.of(granule),
+                    null,
+                    null,
+                    null,
+                    null));
         }
         Reject reject = row.reject();
         if (reject != null && reject.input() != null) {
-            out.collect(new LineageNews(keyOf(reject), null, null, reject, null, null));
+            out.collect(of(keyOf(reject), reject, null, null));
         }
         Tombstone tombstone = row.tombstone();
         if (tombstone != null) {
-            out.collect(new LineageNews(tombstone.key().flatId(), null, null, null, null, tombstone));
+            out.collect(of(tombstone.key().flatId(), null, null, tombstone));
         }
         LedgerEvent event = row.event();
         if (event != null && event.notice() != null) {
-            out.collect(new LineageNews(keyOf(event.notice()), null, null, null, event, null));
+            out.collect(of(keyOf(event.notice()), null, event, null));
         } else if (event != null && event.type() == EventType.ROLLED_OFF) {
-            out.collect(new LineageNews(requireNonNull(event.granule()).flatId(), null, null, null, event, null));
+            out.collect(of(requireNonNull(event.granule()).flatId(), null, event, null));
         }
     }
 

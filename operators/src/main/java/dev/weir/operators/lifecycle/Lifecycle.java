@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.weir.model.capacity.Occupancy;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.lifecycle.Loss;
 import dev.weir.model.lifecycle.Order;
 import dev.weir.model.lifecycle.Tracked;
 import dev.weir.model.lifecycle.Tracker;
@@ -40,6 +41,9 @@ public final class Lifecycle extends KeyedProcessFunction<String, GranuleNews, O
             new OutputTag<>("occupancies", TypeInformation.of(Occupancy.class));
     public static final OutputTag<CatalogRow> EVENTS = new OutputTag<>("events", TypeInformation.of(CatalogRow.class));
 
+    /** For Admission, which refills what is lost. */
+    public static final OutputTag<Loss> LOSSES = new OutputTag<>("losses", TypeInformation.of(Loss.class));
+
     private static final long serialVersionUID = 1L;
 
     static final String STATE = "granule";
@@ -66,6 +70,7 @@ public final class Lifecycle extends KeyedProcessFunction<String, GranuleNews, O
     public void processElement(GranuleNews news, Context context, Collector<OrderChange> out) throws IOException {
         Tracked before = requireNonNullElse(granule.value(), Tracked.UNKNOWN);
         Tracked after = tracker.read(news.applyTo(before), clock.instant(), new Emitter(context, out));
+        Loss.change(before.history(), after.history()).ifPresent(loss -> context.output(LOSSES, loss));
         if (!Objects.equals(before.nextLook(), after.nextLook())) {
             if (before.nextLook() != null) {
                 context.timerService().deleteEventTimeTimer(timerFor(before.nextLook()));

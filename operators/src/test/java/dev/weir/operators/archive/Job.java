@@ -84,7 +84,7 @@ final class Job implements AutoCloseable {
         this.clock = clock;
         this.stores = stores;
         admission = new KeyedTwoInputStreamOperatorTestHarness<>(
-                new KeyedCoProcessOperator<>(new GranuleAdmission(workflow, clock)),
+                new KeyedCoProcessOperator<>(new GranuleAdmission(workflow, stores, clock)),
                 LineageNews::keyOf,
                 LineageNews::key,
                 Types.STRING);

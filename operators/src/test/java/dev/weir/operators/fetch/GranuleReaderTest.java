@@ -42,7 +42,7 @@ class GranuleReaderTest extends ReaderRig {
         outcomes.put("bad", new GranuleFetcher.Refused(reject));
         issue("done", "bad");
         runFor(1);
-        assertThat(harness.getSideOutput(GranuleReader.REJECTS))
+        assertThat(harness.getSideOutput(GranuleReader.ROWS))
                 .extracting(row -> row.getValue().reject())
                 .containsExactly(reject);
         issue("running");
@@ -70,7 +70,7 @@ class GranuleReaderTest extends ReaderRig {
         runFor(31);
         assertThat(emitted()).containsExactly("b", "a");
         assertThat(harness.reading(Reading.TROUBLE)).isEqualTo("");
-        assertThat(harness.getSideOutput(GranuleReader.REJECTS)).isNull();
+        assertThat(harness.getSideOutput(GranuleReader.ROWS)).isNull();
     }
 
     @Test
@@ -78,12 +78,12 @@ class GranuleReaderTest extends ReaderRig {
         outcomes.put("a", new GranuleFetcher.Failed("HTTP 500", Duration.ZERO));
         issue("a");
         runFor(100);
-        assertThat(harness.getSideOutput(GranuleReader.REJECTS)).isNull();
+        assertThat(harness.getSideOutput(GranuleReader.ROWS)).isNull();
 
         harness.processElement(FetchChange.issue(admitted("a").asOvertaken()), 0);
         runFor(31);
 
-        assertThat(harness.getSideOutput(GranuleReader.REJECTS))
+        assertThat(harness.getSideOutput(GranuleReader.ROWS))
                 .extracting(row -> row.getValue().reject().message())
                 .containsExactly("a newer notice came while this one kept failing: HTTP 500");
     }

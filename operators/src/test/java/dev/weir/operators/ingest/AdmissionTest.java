@@ -20,7 +20,9 @@ import dev.weir.model.reject.Reject;
 import dev.weir.model.reject.RejectCode;
 import dev.weir.model.store.SpoolLayout;
 import dev.weir.operators.MemoryStores;
+import dev.weir.testing.ManualClock;
 import dev.weir.testing.Samples;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,11 +35,15 @@ import org.apache.flink.streaming.util.KeyedTwoInputStreamOperatorTestHarness;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** G1: each input passes once, whatever state the job starts with. */
 class AdmissionTest {
+    @TempDir
+    Path dir;
+
     private final MemoryStores stores = new MemoryStores();
     private KeyedTwoInputStreamOperatorTestHarness<String, CameraEvent, Settled, CameraEvent> harness;
 
@@ -237,7 +243,11 @@ class AdmissionTest {
 
     private void start(OperatorSubtaskState state) throws Exception {
         harness = new KeyedTwoInputStreamOperatorTestHarness<>(
-                new KeyedCoProcessOperator<>(new Admission(stores)), Admission::keyOf, Settled::key, Types.STRING);
+                new KeyedCoProcessOperator<>(new Admission(
+                        Samples.workflow(dir, null, null), stores, (recipe, out) -> {}, new ManualClock(NOON))),
+                Admission::keyOf,
+                Settled::key,
+                Types.STRING);
         if (state != null) {
             harness.initializeState(state);
         }

@@ -20,6 +20,8 @@ import java.nio.file.Path;
 public record WorkflowText(Path file, String text) {
     static final int MAX_BYTES = 1_000_000;
 
+    private static final String BEFORE_NAME = "collections:\n  - name: ";
+
     public WorkflowText {
         file = file.toAbsolutePath().normalize();
     }
@@ -51,15 +53,25 @@ public record WorkflowText(Path file, String text) {
 
     /** The default workflow: one collection, named after the folder that it watches. */
     public static WorkflowText forFolder(Path folder) {
+        return forFolder(folder, WorkflowTemplate.nameOf(folder.toAbsolutePath().normalize()));
+    }
+
+    /** The same for a folder whose collection has its name from an earlier name of the folder. */
+    public static WorkflowText forFolder(Path folder, String collection) {
         Path absolute = folder.toAbsolutePath().normalize();
-        String text = "collections:\n  - name: " + WorkflowTemplate.quote(WorkflowTemplate.nameOf(absolute))
-                + "\n    source:\n      folder: " + WorkflowTemplate.quote(absolute.toString()) + "\n";
-        return new WorkflowText(absolute.resolve("weir.yaml"), text);
+        return new WorkflowText(
+                absolute.resolve("weir.yaml"), BEFORE_NAME + WorkflowTemplate.quote(collection) + afterName(absolute));
     }
 
     /** Whether it is the default workflow of a bare folder, so that its file means nothing. */
     public boolean isOfFolder() {
-        return equals(forFolder(requireNonNull(file.getParent())));
+        Path folder = requireNonNull(file.getParent());
+        return equals(forFolder(folder))
+                || (text.startsWith(BEFORE_NAME) && text.endsWith(afterName(folder)) && Files.notExists(file));
+    }
+
+    private static String afterName(Path folder) {
+        return "\n    source:\n      folder: " + WorkflowTemplate.quote(folder.toString()) + "\n";
     }
 
     /** Leaves out the text, which may hold secrets. */

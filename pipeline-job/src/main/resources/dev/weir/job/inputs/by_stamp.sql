@@ -8,9 +8,10 @@ WITH kept AS (
     USING (collection, version, granule_id, revision, blob, tier, order_id)
   GROUP BY ALL
 ), spool AS (
-  SELECT collection, version, granule_id, revision, blob, bool_or(event = 'spool_freed') AS freed
-  FROM ledger
-  WHERE event IN ('spool_freed', 'spool_shed')
+  SELECT collection, version, granule_id, revision, blob, bool_or(freed) AS freed
+  FROM (SELECT collection, version, granule_id, revision, blob, true AS freed FROM freed_blobs
+        UNION ALL
+        SELECT collection, version, granule_id, revision, blob, false FROM ledger WHERE event = 'spool_shed')
   GROUP BY ALL
 ), rolled_off AS (
   SELECT collection, version, granule_id, max(revision) AS through FROM ledger WHERE event = 'rolled_off' GROUP BY ALL
