@@ -2,6 +2,7 @@ package dev.weir.catalog;
 
 import dev.weir.catalog.file.DataFiles;
 import dev.weir.catalog.file.DurableFileIO;
+import dev.weir.catalog.file.RetimedOperations;
 import dev.weir.catalog.mirror.Sites;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.catalog.CatalogIdentity;
@@ -209,7 +210,8 @@ public final class WeirCatalog implements Closeable {
 
     public Optional<Table> find(TableIdentifier name) {
         try {
-            return Optional.of(withMetadata(() -> catalog.loadTable(name), IllegalStateException::new));
+            return Optional.of(
+                    withMetadata(() -> RetimedOperations.of(catalog.loadTable(name)), IllegalStateException::new));
         } catch (NoSuchTableException none) {
             return Optional.empty();
         }
@@ -240,7 +242,8 @@ public final class WeirCatalog implements Closeable {
 
     /** The table as it is now. An instance serves one thread. */
     public Table load(WeirTable which) {
-        Table table = withMetadata(() -> catalog.loadTable(which.identifier()), IllegalStateException::new);
+        Table table = withMetadata(
+                () -> RetimedOperations.of(catalog.loadTable(which.identifier())), IllegalStateException::new);
         requireOurs(table);
         return table;
     }

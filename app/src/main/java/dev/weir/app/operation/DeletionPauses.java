@@ -37,9 +37,10 @@ public final class DeletionPauses {
 
     private DeletionPauses() {}
 
+    /** From the whole ledger, even where {@code sql} is narrowed to some granules. */
     public static RuleTiming timing(CatalogSql sql) throws SQLException {
         return RuleTiming.of(Lists.transform(sql.list(Row.class, """
-                SELECT event, rule, uri, started_at, event_time, reason FROM ledger ANTI JOIN sites USING (site)
+                SELECT event, rule, uri, started_at, event_time, reason FROM weir.ledger ANTI JOIN sites USING (site)
                 WHERE event IN ('deletions_paused', 'deletions_resumed', 'clock_stepped') ORDER BY event_time
                 """), Row::asEvent));
     }

@@ -2,6 +2,7 @@ package dev.weir.app.report;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.app.operation.DeletionPauses;
 import dev.weir.app.operation.OperationReport;
 import dev.weir.app.operation.Operations;
 import dev.weir.app.output.Text;
@@ -92,6 +93,9 @@ final class Outlook {
                 || verdict.due() != null
                 || !collection.rolloff().rules().isEmpty()) {
             sentences.addAll(rollOff(collection.rolloff(), verdict, byTiering));
+        }
+        if (!sentences.isEmpty()) {
+            sentences.addAll(DeletionPauses.sentences(sql));
         }
         return sentences;
     }

@@ -6,10 +6,12 @@ import com.google.common.base.Strings;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.PeekingIterator;
+import dev.weir.app.operation.DeletionPauses;
 import dev.weir.app.sql.CatalogSql;
 import dev.weir.model.granule.GranuleKey;
 import dev.weir.model.rolloff.Due;
 import dev.weir.model.rolloff.Scene;
+import dev.weir.model.time.RuleTiming;
 import dev.weir.model.units.Durations;
 import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.CollectionSpec;
@@ -175,6 +177,8 @@ public final class Judge {
     /** Two passes run side by side, so that no scene is held in memory, however many granules share it. */
     private void judge(CollectionSpec collection, String which, Instant at, Consumer<Verdict> verdicts)
             throws SQLException {
+        RuleTiming timing = DeletionPauses.timing(sql);
+        Instant now = Instant.now();
         List<String> compared = new ArrayList<>(List.of(of(collection.id())));
         for (Invalidation rule : collection.rolloff().rules()) {
             if (rule instanceof Invalidation.CrossCollection cross) {
@@ -191,7 +195,8 @@ public final class Judge {
         PeekingIterator<Mate> mates = Iterators.peekingIterator(sceneMates.iterator());
         Scene scene = new Scene(workflow);
         Long current = null;
-        for (Verdict.Facts granule : sql.stream(Verdict.Facts.class, ours + " ORDER BY scene, granule_id")) {
+        for (Verdict.Facts written : sql.stream(Verdict.Facts.class, ours + " ORDER BY scene, granule_id")) {
+            Verdict.Facts granule = written.redated(date -> timing.corrected(date, now));
             if (!Objects.equals(current, granule.scene())) {
                 current = granule.scene();
                 scene.clear();

@@ -3,6 +3,7 @@ package dev.weir.app.rolloff;
 import dev.weir.model.granule.GranuleKey;
 import dev.weir.model.rolloff.Due;
 import java.time.Instant;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +44,30 @@ public record Verdict(Facts granule, @Nullable Due due) {
             @Nullable String settledIn,
             @Nullable Instant settledAt,
             @Nullable String rendition) {
+
+        /** With other values for the dates that the machine's clock gave. */
+        Facts redated(UnaryOperator<Instant> correct) {
+            return new Facts(
+                    collection,
+                    version,
+                    granuleId,
+                    revision,
+                    scene,
+                    producedAt,
+                    savedAt == null ? null : correct.apply(savedAt),
+                    correct.apply(ingestedAt),
+                    correct.apply(processedAt),
+                    footage,
+                    stored,
+                    held,
+                    leased,
+                    inSpool,
+                    undated,
+                    execution,
+                    settledIn,
+                    settledAt == null ? null : correct.apply(settledAt),
+                    rendition);
+        }
 
         GranuleKey key() {
             return new GranuleKey(collection, version, granuleId, revision);

@@ -106,6 +106,7 @@ class ApiIT extends WithSite {
                 List.of("/api/operations/{id}/approve", ""),
                 List.of("/api/operations/{id}/cancel", ""),
                 List.of("/api/rolloff/run", "{'collection': 'rain'}"),
+                List.of("/api/rolloff/resume", ""),
                 List.of("/api/leases/{id}/extend", "{'by': '1d'}"),
                 List.of("/api/leases/{id}/release", ""))) {
             String route = call.get(0).replaceFirst("\\?.*", "");

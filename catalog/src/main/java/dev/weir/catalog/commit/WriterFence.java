@@ -54,7 +54,7 @@ public final class WriterFence {
         }
     }
 
-    /** Iceberg refuses a commit dated over a minute before the last one, in words that do not name the cause. */
+    /** A REST catalog refuses a commit dated over a minute before the last one, in words that do not name the cause. */
     public static void requireClockNotBehind(Table table) {
         Instant last =
                 Instant.ofEpochMilli(((BaseTable) table).operations().current().lastUpdatedMillis());

@@ -13,8 +13,8 @@ import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.SupportsPrefixOperations;
 
 /**
- * Holds a site's clock against the centre's. Iceberg refuses a commit that is dated over a minute before the last one,
- * so one fast clock would lock all other writers out.
+ * Holds a site's clock against the centre's. Each writer dates its own commits, and the centre expires snapshots
+ * by those dates. Behind a REST catalog, one fast clock would also lock all other writers out.
  */
 final class ClockCheck {
     private static final Duration TOLERANCE = Duration.ofSeconds(25);

@@ -151,7 +151,7 @@ class MirrorTest extends CatalogFixture {
     }
 
     @Test
-    void aStartWithTheClockSetBackNamesTheCause() throws IOException {
+    void aStartWithTheClockSetBackTakesTheCatalogOver() throws IOException {
         try (WeirCatalog centre = WeirCatalog.open(central)) {
             centre.createTables();
             TableOperations table = ((BaseTable) centre.load(WeirTable.GRANULES)).operations();
@@ -161,8 +161,10 @@ class MirrorTest extends CatalogFixture {
                             "$1" + Instant.now().plusSeconds(3600).toEpochMilli());
             table.commit(table.current(), TableMetadataParser.fromJson(later));
 
-            assertThatThrownBy(() -> Enrolment.reserve("centre", centre)).hasMessageContaining("clock is behind");
-            assertThatThrownBy(() -> WriterFence.takeOver(centre)).hasMessageContaining("clock is behind");
+            Enrolment.reserve("centre", centre);
+            String token = WriterFence.takeOver(centre);
+
+            assertThat(centre.load(WeirTable.GRANULES).properties()).containsValue(token);
         }
     }
 
