@@ -38,7 +38,8 @@ class InputsIT extends WithSite {
         assertThat(Folders.filesIn(notices)).isEmpty();
         assertThat(site.count("rejects WHERE code = 'input_vanished'")).isZero();
         assertThat(site.weir("inputs", "--json").json())
-                .extracting(row -> row.get("path").asText() + " " + row.get("state").asText())
+                .extracting(
+                        row -> row.get("path").asText() + " " + row.get("state").asText())
                 .containsExactly(broken + " rejected", plain + " safe", twoLines + " safe", empty + " rejected");
         assertThat(site.weir("inputs").out()).contains("c\\u000ad.jpg");
         Site.Result lines = site.weir("inputs", "--safe");

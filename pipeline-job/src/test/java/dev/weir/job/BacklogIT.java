@@ -85,6 +85,7 @@ class BacklogIT {
                     .filter(chunk -> !isInSpool(chunk))
                     .findFirst()
                     .orElseThrow();
+            until(() -> column(WeirTable.LEDGER, "event").contains("spool_shed"));
             Files.delete(fileOf(shed));
 
             until(() -> TOLD.contains("alarm_raised input_lost"));

@@ -106,7 +106,17 @@ class RemakingSpoolTest {
         InputWatch withoutFolder = new InputWatch(spool, GATE, Path.of("renamed"), Duration.ZERO, clock);
         watch.look(out);
         withoutFolder.look(out);
-        assertThat(out.records).isEmpty();
+        assertThat(out.records)
+                .extracting(event -> event.loss().type() + " "
+                        + SpoolLayout.spoolKeyOf(event.loss().copy().objectKey()))
+                .containsOnly(
+                        "SPOOL_SHED deleted",
+                        "SPOOL_SHED overwritten",
+                        "SPOOL_SHED shortened",
+                        "SPOOL_SHED touched",
+                        "SPOOL_SHED untouched",
+                        "SPOOL_SHED unmounted");
+        out.records.clear();
         clock.advance(Duration.ofMinutes(1));
         watch.look(out);
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.app.output.TablePrinter;
 import dev.weir.app.output.Text;
+import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.units.Sizes;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -53,7 +54,9 @@ public final class ExplanationText {
         if (blob.uri() == null) {
             boolean inATier = explanation.blobs().stream()
                     .anyMatch(other -> other.blob().equals(blob.blob()) && other.uri() != null);
-            return (inATier ? "" : "in the spool: ") + blob.waits();
+            boolean shed = explanation.granule().state().equals("in_input")
+                    && SpoolLayout.mayHaveRecipe(SpoolLayout.blob("", blob.blob()));
+            return (inATier ? "" : shed ? "in the input folder: " : "in the spool: ") + blob.waits();
         }
         return blob.uri()
                 + (blob.transform() == null ? "" : " (reduced: " + blob.transform() + ")")
@@ -89,6 +92,9 @@ public final class ExplanationText {
         for (Explanation.Hold hold : explanation.holds()) {
             head.add("Held by " + hold.actor() + " since " + Text.time(hold.heldAt())
                     + (hold.reason() == null ? "" : ": " + hold.reason()));
+        }
+        if (granule.state().equals("in_input")) {
+            head.add("The spool was short, so its input files are its only copy; keep them");
         }
         if (granule.reduced()) {
             head.add("Only a reduced version is left; the original is gone");

@@ -30,6 +30,7 @@ public record Status(
      * A collection's live granules, open rejects and pending notices.
      *
      * @param rolledOff the granules that are no longer live
+     * @param inInput the live ones that were dropped from the spool, and whose input files are their only copy
      * @param undated the live ones that lack a date which one of its rules needs
      */
     public record CollectionStatus(
@@ -43,7 +44,8 @@ public record Status(
             long pendingNotices,
             long held,
             long rolledOff,
-            long undated) {}
+            long undated,
+            long inInput) {}
 
     /**
      * {@code granules} counts the live ones that are stored here; blobs and bytes are those of all revisions. The last

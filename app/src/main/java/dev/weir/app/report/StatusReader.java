@@ -82,7 +82,7 @@ public final class StatusReader {
                 SELECT collection, version, coalesce(COLUMNS(* EXCLUDE (collection, version)), 0)
                 FROM (SELECT collection, version, count(*) AS granules, sum(size_bytes) AS size_bytes,
                              count_if(state = 'spooled') AS spooled, count_if(state = 'referenced') AS referenced,
-                             count_if(held) AS held, count_if(%s) AS undated
+                             count_if(state = 'in_input') AS in_input, count_if(held) AS held, count_if(%s) AS undated
                       FROM live_granules GROUP BY 1, 2)
                 FULL JOIN (SELECT collection, version, count(DISTINCT granule_id) AS rolled_off
                            FROM (FROM ledger WHERE event = 'rolled_off') AS gone
@@ -97,7 +97,7 @@ public final class StatusReader {
         for (CollectionSpec spec : workflow.collections()) {
             if (collections.stream()
                     .noneMatch(row -> spec.id().equals(new CollectionId(row.collection(), row.version())))) {
-                collections.add(new Status.CollectionStatus(spec.name(), spec.version(), 0, 0, 0, 0, 0, 0, 0, 0, 0));
+                collections.add(new Status.CollectionStatus(spec.name(), spec.version(), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0));
             }
         }
         return collections;

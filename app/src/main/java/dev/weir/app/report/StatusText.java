@@ -28,6 +28,7 @@ public final class StatusText {
                         "version",
                         "granules",
                         "spooled",
+                        "in input",
                         "referenced",
                         "held",
                         "undated",
@@ -41,6 +42,7 @@ public final class StatusText {
                         row.version(),
                         row.granules(),
                         row.spooled(),
+                        row.inInput(),
                         row.referenced(),
                         row.held(),
                         row.undated(),
@@ -48,6 +50,13 @@ public final class StatusText {
                         row.pendingNotices(),
                         row.rolledOff(),
                         row.rejects()));
+        long inInput = status.collections().stream()
+                .mapToLong(Status.CollectionStatus::inInput)
+                .sum();
+        if (inInput > 0) {
+            out.println("The input files are the only copy of " + Text.count(inInput, "granule")
+                    + ". weir inputs says which files can be deleted.");
+        }
         out.println();
         TablePrinter.print(
                 out,
@@ -80,13 +89,14 @@ public final class StatusText {
         if (!status.sites().isEmpty()) {
             TablePrinter.print(
                     out,
-                    List.of("site", "last heard", "granules", "spooled", "still there", "requests waiting"),
+                    List.of("site", "last heard", "granules", "spooled", "in input", "still there", "requests waiting"),
                     status.sites(),
                     row -> List.of(
                             row.site(),
                             Text.time(row.lastHeard()),
                             row.granules(),
                             row.spooled(),
+                            row.inInput(),
                             Text.count(row.blobs(), "blob") + ", " + Sizes.format(row.sizeBytes()),
                             row.requestsWaiting()));
             out.println();

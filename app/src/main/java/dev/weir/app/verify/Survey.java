@@ -31,6 +31,7 @@ final class Survey {
             SpoolLayout.RECIPES,
             SpoolLayout.REDRIVES,
             SpoolLayout.CUTS,
+            SpoolLayout.FREED,
             SpoolLayout.UNSYNCED,
             SpoolLayout.OUTAGE);
 

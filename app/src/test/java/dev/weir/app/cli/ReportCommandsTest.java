@@ -55,6 +55,24 @@ class ReportCommandsTest extends WithSite {
     }
 
     @Test
+    void aGranuleThatWaitsInItsInputFolderHasAStateOfItsOwn() throws IOException {
+        FilledCatalog.fill(
+                site,
+                "",
+                List.of(
+                        event(EventType.SPOOL_SHED, failing, "frames.tar", "spool"),
+                        event(EventType.SPOOL_SHED, stored, "frames.tar", "spool")));
+
+        assertThat(site.column("SELECT state FROM live_granules ORDER BY granule_id"))
+                .containsExactly("stored", "spooled", "in_input");
+        assertThat(site.weir("status", "--json").json().at("/collections/0").toString())
+                .contains("\"spooled\":1", "\"in_input\":1");
+        assertThat(site.weir("status").out()).contains("The input files are the only copy of 1 granule.");
+        assertThat(site.weir("explain", "road").out())
+                .contains("revision 1: in input", "its input files are its only copy", "in the input folder: ");
+    }
+
+    @Test
     void explainSaysWhyABlobWaits() {
         assertThat(site.weir("explain", "road").out())
                 .contains(

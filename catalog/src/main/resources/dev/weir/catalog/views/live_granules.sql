@@ -34,6 +34,13 @@ WITH primaries AS (
   GROUP BY ALL
 ), newest AS (
   SELECT collection, version, granule_id, max(revision) AS revision FROM granules GROUP BY ALL
+), shed AS (
+  -- A refill puts a blob back into the spool.
+  SELECT collection, version, granule_id, revision, true AS is_shed
+  FROM ledger
+  WHERE event IN ('spool_shed', 'refilled')
+  GROUP BY collection, version, granule_id, revision
+  HAVING arg_max(event, event_time) = 'spool_shed'
 ), held AS (
   SELECT DISTINCT collection, version, granule_id, true AS held FROM holds
 )
@@ -42,6 +49,7 @@ SELECT g.* EXCLUDE (inputs, input_files, spool_key, input_id, content_id, replac
        CASE WHEN len(g.blobs) = 0 THEN 'referenced'
             WHEN any_lost THEN 'lost'
             WHEN all_stored IS NOT FALSE THEN 'stored'
+            WHEN is_shed THEN 'in_input'
             ELSE 'spooled' END AS state,
        CASE WHEN state = 'stored' THEN placed.tier END AS tier,
        coalesce(held.held, false) AS held,
@@ -51,6 +59,7 @@ FROM granules AS g
 SEMI JOIN newest USING (collection, version, granule_id, revision)
 ANTI JOIN (FROM ledger WHERE event = 'rolled_off') AS gone USING (collection, version, granule_id, revision)
 LEFT JOIN safety USING (collection, version, granule_id, revision)
+LEFT JOIN shed USING (collection, version, granule_id, revision)
 LEFT JOIN placed USING (collection, version, granule_id, revision)
 LEFT JOIN placements USING (collection, version, granule_id, revision)
 LEFT JOIN held USING (collection, version, granule_id)

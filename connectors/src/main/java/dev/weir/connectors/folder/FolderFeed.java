@@ -220,7 +220,7 @@ public final class FolderFeed implements Feed<CameraEvent> {
     private boolean readStill(Backlog.Window window, Instant now, Output<CameraEvent> out) throws IOException {
         PendingFile file = window.nextReady(now).orElseThrow();
         boolean needsRoom = file.version.size() <= collection.camera().maxFrameBytes();
-        if (needsRoom && !findRoom(file.version.size(), !window.isOpen())) {
+        if (needsRoom && !findRoom(file.version.size(), !window.isOpen(), out)) {
             return false;
         }
         intake.take(file, now, out);
@@ -241,7 +241,7 @@ public final class FolderFeed implements Feed<CameraEvent> {
                                 + " is too large to share the spool, and waits until that is empty");
                 return true;
             }
-            if (!findRoom(size.getAsLong(), true)) {
+            if (!findRoom(size.getAsLong(), true, out)) {
                 return false;
             }
             videoIntake.take(video, now, out);
@@ -253,11 +253,13 @@ public final class FolderFeed implements Feed<CameraEvent> {
         return true;
     }
 
-    private boolean findRoom(long bytes, boolean startsChunk) throws IOException {
+    private boolean findRoom(long bytes, boolean startsChunk, Output<CameraEvent> out) throws IOException {
         if (gate.hasRoom(bytes, startsChunk)) {
             return true;
         }
-        gate.makeRoom(gate.framesInInbox() > backlog.framesInOpenWindows());
+        gate.makeRoom(
+                gate.framesInInbox() > backlog.framesInOpenWindows(),
+                (key, recipe) -> inputs.reportShed(key, recipe, out));
         return gate.hasRoom(bytes, startsChunk);
     }
 

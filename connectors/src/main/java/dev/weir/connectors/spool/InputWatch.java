@@ -1,5 +1,6 @@
 package dev.weir.connectors.spool;
 
+import com.carrotsearch.hppc.LongHashSet;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.collect.Comparators;
@@ -53,6 +54,9 @@ public final class InputWatch {
     private final Clock clock;
     private final MovedRecipes moved;
     private final Deque<String> round = new ArrayDeque<>();
+    /** Hashes of the keys of the blobs that this run has reported as shed, for as long as they have recipes. */
+    private LongHashSet reported = new LongHashSet();
+
     private int parts = 1;
     private int part;
     private Instant restingSince = Instant.MIN;
@@ -105,11 +109,38 @@ public final class InputWatch {
                 Duration.between(start, restingSince).multipliedBy(SPACING));
     }
 
+    /**
+     * Records that a granule of this collection waits in its input folder. The rounds do so too, for what another source
+     * or an earlier run has dropped.
+     */
+    public void reportShed(String key, Recipe recipe, Feed.Output<CameraEvent> out) {
+        if (recipe.chunk().collection().equals(collection) && reported.add(hashOf(key))) {
+            Copy copy = new Copy(recipe.blob().name(), Copy.SPOOL, Copy.SPOOL, key);
+            out.emit(CameraEvent.of(LedgerEvent.ofCopy(
+                    EventType.SPOOL_SHED,
+                    recipe.chunk().granuleKey(),
+                    copy,
+                    null,
+                    null,
+                    clock.instant(),
+                    "the spool was short, so its input files are its only copy")));
+        }
+    }
+
+    private static long hashOf(String key) {
+        return Hashing.murmur3_128().hashUnencodedChars(key).asLong();
+    }
+
     private void beginRound() throws IOException {
+        LongHashSet stillReported = new LongHashSet();
         Set<String> shed = new HashSet<>();
         AtomicInteger recipes = new AtomicInteger();
         spool.list(SpoolLayout.RECIPES, entry -> {
             recipes.incrementAndGet();
+            long hash = hashOf(SpoolLayout.blobOfRecipe(entry.key()));
+            if (reported.contains(hash)) {
+                stillReported.add(hash);
+            }
             if (Math.floorMod(entry.key().hashCode(), parts) == part && shed.size() < 2 * MOST_IN_A_ROUND) {
                 shed.add(SpoolLayout.blobOfRecipe(entry.key()));
             }
@@ -118,6 +149,7 @@ public final class InputWatch {
             spool.list(SpoolLayout.BLOBS, entry -> shed.remove(entry.key()));
         }
         round.addAll(shed);
+        reported = stillReported;
         parts = 1 + recipes.get() / MOST_IN_A_ROUND;
         part = (part + 1) % parts;
     }
@@ -127,6 +159,7 @@ public final class InputWatch {
         if (recipe == null || !recipe.chunk().collection().equals(collection)) {
             return;
         }
+        reportShed(key, recipe, out);
         InputCheck inputs = InputCheck.of(recipe);
         boolean gone = inputs.state() == InputCheck.State.GONE;
         boolean bad = gone || (inputs.state() == InputCheck.State.TOUCHED && isSpoilt(key, recipe));

@@ -1,6 +1,7 @@
 package dev.weir.connectors.spool;
 
 import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.Recipe;
 import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.units.Sizes;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -40,6 +42,11 @@ public final class Shedder {
 
     /** Returns how many bytes it has freed, which may be fewer than {@code wanted}. */
     public long shed(long wanted) throws IOException {
+        return shed(wanted, (key, recipe) -> {});
+    }
+
+    /** The same, which tells {@code dropped} the key and the recipe of each blob. */
+    public long shed(long wanted, BiConsumer<String, Recipe> dropped) throws IOException {
         long freed = 0;
         int blobs = 0;
         for (Candidate candidate : candidates()) {
@@ -47,11 +54,12 @@ public final class Shedder {
                 break;
             }
             String key = candidate.blob().key();
-            InputCheck.State inputs = Recipes.read(spool, key)
-                    .map(recipe -> InputCheck.of(recipe).state())
-                    .orElse(InputCheck.State.GONE);
+            Optional<Recipe> recipe = Recipes.read(spool, key);
+            InputCheck.State inputs =
+                    recipe.map(found -> InputCheck.of(found).state()).orElse(InputCheck.State.GONE);
             if (inputs == InputCheck.State.UNCHANGED) {
                 spool.shed(key);
+                dropped.accept(key, recipe.orElseThrow());
                 freed += candidate.blob().sizeBytes();
                 blobs++;
             } else if (inputs != InputCheck.State.AWAY) {

@@ -4,6 +4,7 @@ import com.google.common.primitives.Ints;
 import dev.weir.model.camera.Clip;
 import dev.weir.model.camera.Frame;
 import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.Recipe;
 import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.workflow.CollectionId;
 import java.io.IOException;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -140,8 +142,13 @@ public final class SpoolGate {
      * way to the catalog. It frees a tenth at least, so that reading goes on at full speed.
      */
     public void makeRoom(boolean framesInFlight) throws IOException {
+        makeRoom(framesInFlight, (key, recipe) -> {});
+    }
+
+    /** The same, which tells {@code dropped} the key and the recipe of each blob. */
+    public void makeRoom(boolean framesInFlight, BiConsumer<String, Recipe> dropped) throws IOException {
         if (shortfall > 0 && (!framesInFlight || blobBytes > totalBytes / 2)) {
-            allowance += shedder.shed(Math.max(shortfall, totalBytes / 10)) / sources;
+            allowance += shedder.shed(Math.max(shortfall, totalBytes / 10), dropped) / sources;
         }
         shortfall = 0;
     }

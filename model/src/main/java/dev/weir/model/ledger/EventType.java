@@ -10,6 +10,8 @@ public enum EventType {
     COPY_LOST,
     /** A blob left the spool, since the named copy stands in for it. */
     SPOOL_FREED,
+    /** The spool dropped a blob for lack of room, so its granule waits as the files in its input folder. */
+    SPOOL_SHED,
     /** A lost blob lies in the spool again, made from input that came again. */
     REFILLED,
     COPY_DELETED,

@@ -23,7 +23,11 @@ public record GranuleNews(
         Tombstone tombstone = row.tombstone();
         LedgerEvent event =
                 tombstone == null || tombstone.forgotten() ? row.event() : tombstone.event(tombstone.lastRow());
-        if (event != null && event.granule() != null && event.notice() == null && event.type() != EventType.SHIPPED) {
+        if (event != null
+                && event.granule() != null
+                && event.notice() == null
+                && event.type() != EventType.SHIPPED
+                && event.type() != EventType.SPOOL_SHED) {
             out.collect(new GranuleNews(event.granule().flatId(), null, event));
         }
     }

@@ -79,7 +79,7 @@ public final class InputSurvey {
             if (listing.isEmpty()) {
                 return new Omissions(listing.passedOver, listing.troubles);
             }
-            catalog.prepareFor("granules ledger blobs copies open_rejects pending_notices");
+            catalog.prepareFor("granules ledger blobs copies freed_blobs live_granules open_rejects pending_notices");
             Sql.execute(sql, script("by_stamp"));
             readUnknownFiles(sql);
             noteFilesInUse(sql);

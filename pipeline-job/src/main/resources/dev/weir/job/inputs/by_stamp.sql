@@ -7,12 +7,10 @@ WITH kept AS (
   ANTI JOIN (FROM ledger WHERE event = 'removal_ordered') AS surplus
     USING (collection, version, granule_id, revision, blob, tier, order_id)
   GROUP BY ALL
-), spool AS (
-  SELECT collection, version, granule_id, revision, blob, bool_or(freed) AS freed
-  FROM (SELECT collection, version, granule_id, revision, blob, true AS freed FROM freed_blobs
-        UNION ALL
-        SELECT collection, version, granule_id, revision, blob, false FROM ledger WHERE event = 'spool_shed')
-  GROUP BY ALL
+), freed AS (
+  SELECT collection, version, granule_id, revision, blob, true AS is_freed FROM freed_blobs
+), in_input AS (
+  SELECT collection, version, granule_id, revision, true AS is_in_input FROM live_granules WHERE state = 'in_input'
 ), rolled_off AS (
   SELECT collection, version, granule_id, max(revision) AS through FROM ledger WHERE event = 'rolled_off' GROUP BY ALL
 ), replaced AS (
@@ -22,8 +20,8 @@ SELECT collection, version, granule_id, revision,
        max(CASE WHEN revision <= through THEN $rolled_off
                 WHEN is_replaced THEN $replaced
                 WHEN blob IS NULL THEN $referenced
-                WHEN NOT freed AND has_original IS NULL THEN $in_input
-                WHEN freed IS NOT TRUE THEN $spooled
+                WHEN is_in_input THEN $in_input
+                WHEN is_freed IS NULL THEN $spooled
                 WHEN has_original THEN $safe
                 WHEN NOT has_original THEN $reduced
                 ELSE $lost END) AS state
@@ -31,7 +29,8 @@ FROM (SELECT collection, version, granule_id, revision,
              unnest(if(len(blobs) = 0, [NULL], [b.name FOR b IN blobs IF b.kind = 'primary' OR camera IS NULL])) AS blob
       FROM granules)
 LEFT JOIN kept USING (collection, version, granule_id, revision, blob)
-LEFT JOIN spool USING (collection, version, granule_id, revision, blob)
+LEFT JOIN freed USING (collection, version, granule_id, revision, blob)
+LEFT JOIN in_input USING (collection, version, granule_id, revision)
 LEFT JOIN rolled_off USING (collection, version, granule_id)
 LEFT JOIN replaced USING (collection, version, granule_id, revision)
 GROUP BY ALL;

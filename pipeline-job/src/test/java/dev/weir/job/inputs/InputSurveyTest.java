@@ -17,6 +17,7 @@ import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.BlobKind;
 import dev.weir.model.granule.Footage;
 import dev.weir.model.granule.Granule;
+import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.ledger.Reduced;
 import dev.weir.model.naming.Names;
@@ -42,7 +43,8 @@ class InputSurveyTest extends InputRig {
     void aStillIsSafeOnlyWhileThisVeryContentIsInATier() throws IOException, SQLException {
         configure(cameras("gate", "folder: ./in"));
         for (String name : List.of(
-                "safe", "spooled", "unfreed", "lost", "reduced", "gone", "bad", "new", "swapped", "touched", "old")) {
+                "safe", "spooled", "shed", "unfreed", "lost", "reduced", "gone", "bad", "new", "swapped", "touched",
+                "old")) {
             still("in/north/" + name + ".jpg", name);
         }
         write("in/north/safe.xmp", "a sidecar");
@@ -51,6 +53,7 @@ class InputSurveyTest extends InputRig {
         List.of("safe", "swapped", "touched").forEach(name -> frames.get(name).forEach(this::store));
         store(frames.get("old").get(0).being(null));
         spool(frames.get("spooled").get(0));
+        record(spool(frames.get("shed").get(0)), EventType.SPOOL_SHED);
         record(spool(frames.get("unfreed").get(0)), STORED);
         record(store(frames.get("lost").get(0)), COPY_LOST);
         Granule reduced = record(store(frames.get("reduced").get(0)), COPY_DELETED);
@@ -72,6 +75,7 @@ class InputSurveyTest extends InputRig {
                         entry("in/north/new.jpg", "pending"),
                         entry("in/north/spooled.jpg", "spooled"),
                         entry("in/north/unfreed.jpg", "spooled"),
+                        entry("in/north/shed.jpg", "in_input"),
                         entry("in/north/lost.jpg", "lost"),
                         entry("in/north/reduced.jpg", "reduced"),
                         entry("in/north/gone.jpg", "rolled_off"),

@@ -39,7 +39,7 @@ final class CatalogRoutes {
             @Nullable Integer priority,
             @Nullable String tier,
 
-            @JsonPropertyDescription("stored, spooled, referenced or lost.") @Nullable
+            @JsonPropertyDescription("stored, spooled, in_input, referenced or lost.") @Nullable
             String state,
 
             @JsonPropertyDescription("Any part of a granule's id, in any letter case.") @Nullable
@@ -51,8 +51,8 @@ final class CatalogRoutes {
             @JsonPropertyDescription("From 1 to 1000; by default 48.") @Nullable
             Integer limit) {
         Filter filter() {
-            if (state != null && !state.matches("(?i)stored|spooled|referenced|lost")) {
-                throw CommandFailure.usage("state takes stored, spooled, referenced or lost.");
+            if (state != null && !state.matches("(?i)stored|spooled|in_input|referenced|lost")) {
+                throw CommandFailure.usage("state takes stored, spooled, in_input, referenced or lost.");
             }
             return new Filter(
                     Values.time("from", from),

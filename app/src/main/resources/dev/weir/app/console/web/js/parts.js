@@ -6,7 +6,7 @@ import { changed, href } from "./route.js";
 const TONES = {
   good: ["stored", "succeeded", "fulfilled", "active"],
   info: ["running", "restoring"],
-  warn: ["spooled", "waiting", "pending", "undecided"],
+  warn: ["spooled", "in_input", "waiting", "pending", "undecided"],
   bad: ["failed", "lost"],
 };
 

@@ -7,7 +7,7 @@ import { changed, go, here, href, redraw } from "../route.js";
 import { timeline, timeRanges } from "./timeline.js";
 
 const PAGE = 48;
-const STATES = ["stored", "spooled", "referenced", "lost"];
+const STATES = ["stored", "spooled", "in_input", "referenced", "lost"];
 
 /** The granules that are ticked, by their address. A new search starts with none. */
 const ticked = new Map();

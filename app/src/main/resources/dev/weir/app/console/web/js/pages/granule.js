@@ -6,7 +6,7 @@ import { badge, card, facts, granuleHref, notice, operationLink, state, table } 
 import { viewer } from "./frames.js";
 import { player } from "./video.js";
 
-const LIVE = ["stored", "spooled", "referenced", "lost"];
+const LIVE = ["stored", "spooled", "in_input", "referenced", "lost"];
 
 export default {
   title: "Granule",
@@ -19,7 +19,9 @@ export default {
       get("workflow"),
     ]);
     const readable = (blob) =>
-      blob.uri ? blob.tier === tiers[0].name : explanation.granule.state === "spooled" && !explanation.site;
+      blob.uri
+        ? blob.tier === tiers[0].name
+        : ["spooled", "in_input"].includes(explanation.granule.state) && !explanation.site;
     return { ...explanation, frames, readable, partial: first && explanation.blobs.some((blob) => !blob.uri) };
   },
 

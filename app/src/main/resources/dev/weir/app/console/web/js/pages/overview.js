@@ -97,7 +97,7 @@ const collections = (rows) =>
       "long",
     ],
     ["Size", (row) => size(row.size_bytes), "number"],
-    ...["granules", "spooled", "referenced", "held", "undated", "rolled_off", "rejects"].map((key) => [
+    ...["granules", "spooled", "in_input", "referenced", "held", "undated", "rolled_off", "rejects"].map((key) => [
       sentence(words(key)),
       (row) => number(row[key]),
       "number",
@@ -109,6 +109,6 @@ const sites = (rows) =>
     ["Site", (row) => row.site, "long"],
     ["Last heard from", (row) => time(row.last_heard)],
     ["Granules", (row) => number(row.granules), "number"],
-    ["Still there", (row) => `${count(row.spooled, "granule")}, ${size(row.size_bytes)}`, "number"],
+    ["Still there", (row) => `${count(row.spooled + row.in_input, "granule")}, ${size(row.size_bytes)}`, "number"],
     ["Requests waiting", (row) => number(row.requests_waiting), "number"],
   ]);
