@@ -18,6 +18,7 @@ import dev.weir.operators.Background;
 import dev.weir.operators.Readings;
 import dev.weir.operators.TimingState;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -168,7 +169,7 @@ public final class Operations extends AbstractStreamOperator<CatalogRow>
         savedEarly.update(
                 early.stream().map(news -> requireNonNull(news.step())).toList());
         saved.update(
-                desks.values().stream().map(desk -> desk.save(clock.instant())).toList());
+                desks.values().stream().map(desk -> desk.save(timeOfTheBrake())).toList());
     }
 
     @Override
@@ -177,6 +178,11 @@ public final class Operations extends AbstractStreamOperator<CatalogRow>
             background.shutdownNow();
         }
         super.close();
+    }
+
+    /** The brake remembers a day, which a clock in doubt must not make it forget. */
+    private Instant timeOfTheBrake() {
+        return timing.get().lastTrusted().orElseGet(clock::instant);
     }
 
     private Desk deskOf(RolloffNews news) {

@@ -3,8 +3,10 @@ package dev.weir.operators.alarm;
 import static dev.weir.testing.Samples.NOON;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.freshness.Stage;
 import dev.weir.model.granule.GranuleKey;
+import dev.weir.model.ledger.DeletionPause;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.workflow.AlarmSpec;
@@ -44,6 +46,22 @@ class AlarmsTest {
 
         assertThat(worst / 3600).isEqualTo(17);
         assertThat(job.ledger).isEmpty();
+    }
+
+    @Test
+    void aPauseOfDeletionsIsToldAndOutlastsARestart() throws Exception {
+        DeletionPause pause = new DeletionPause(DeletionPause.Cause.CLOCK, "1");
+        job.start(null);
+        job.catalog.add(ReadBack.of(pause.begun(NOON, "the clock has jumped")));
+        job.minutes(3);
+        job.start(job.checkpoint());
+        job.minutes(3);
+        assertThat(job.told()).containsExactly("raised deletions_paused");
+
+        job.catalog.add(ReadBack.of(pause.ended(job.clock.instant(), "resumed")));
+        job.minutes(3);
+
+        assertThat(job.told()).containsExactly("raised deletions_paused", "cleared deletions_paused");
     }
 
     @Test

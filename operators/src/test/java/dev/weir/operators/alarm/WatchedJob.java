@@ -58,7 +58,7 @@ final class WatchedJob implements AutoCloseable {
     String blockage = "";
     long spooledBytes;
 
-    private final List<ReadBack> catalog = new ArrayList<>();
+    final List<ReadBack> catalog = new ArrayList<>();
     private OneInputStreamOperatorTestHarness<ReadBack, Vitals> meter;
     private GaugedHarness<Vitals, CatalogRow> monitor;
     private int delivered;

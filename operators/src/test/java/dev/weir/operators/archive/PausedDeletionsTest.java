@@ -159,6 +159,24 @@ class PausedDeletionsTest extends WithTiers {
         assertThat(placesOf("a")).containsExactly("cold");
     }
 
+    @Test
+    void theBrakeRemembersItsDayThroughAJump() throws Exception {
+        archive = new Archive(rain(Duration.ZERO, AFTER_A_DAY));
+        deliverMany("young", 60, NOON.minus(DAY).plus(HOUR));
+        deliverMany("old", 45, LAST_YEAR);
+        archive.settle();
+        assertThat(rolledOff()).hasSize(45);
+
+        DeletionPause pause = stepAndPause(YEAR);
+        archive.settle();
+        step(YEAR.negated());
+        resume(pause);
+        archive.after(HOUR);
+
+        assertThat(archive.events(EventType.BRAKE_ENGAGED)).hasSize(1);
+        assertThat(rolledOff()).hasSize(45);
+    }
+
     private void pause() {
         archive.commit(RECOVERY.begun(archive.clock.instant(), "the catalog was restored"));
     }
