@@ -29,6 +29,7 @@ enum Parser {
     TIME_PATTERN(scratch -> TimeTargets.timePattern()),
     LINES(LinesTargets::lines),
     CMR_PAGE(scratch -> CmrTargets.page()),
+    CMR_DELETED(scratch -> CmrTargets.deleted()),
     CMR_FILE(CmrTargets::file),
     ALLOWED_SOURCE(scratch -> AllowedTargets.source()),
     ALLOWED_URL(scratch -> AllowedTargets.url()),

@@ -22,6 +22,7 @@ import dev.weir.model.granule.Footage;
 import dev.weir.model.granule.Granule;
 import dev.weir.model.granule.RoutedGranule;
 import dev.weir.model.granule.Routing;
+import dev.weir.model.ledger.EventType;
 import dev.weir.model.notice.SceneTimes;
 import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.CollectionSpec;
@@ -144,6 +145,18 @@ class RolloffCommandTest extends WithSite {
 
         assertThat(plan("2021-01-02").get("brake").asText()).contains("leave 49 granules, of 100");
         assertThat(plan("2021-01-03").get("needs_approval").asBoolean(true)).isFalse();
+    }
+
+    @Test
+    void aWithdrawnGranuleIsMarkedAndInvalidatesNothing() throws IOException {
+        archive.stored(rain("ours"), "hot");
+        archive.referenced(Archive.ocean("theirs"), Archive.OLD);
+        archive.events("", Archive.ocean("theirs"), EventType.WITHDRAWN);
+        archive.commit(site, Archive.BY_OCEAN);
+
+        assertThat(site.column("SELECT granule_id FROM live_granules WHERE withdrawn"))
+                .containsExactly("theirs");
+        assertThat(site.weir("explain", "theirs").out()).contains("withdrawn");
     }
 
     @Test

@@ -59,7 +59,7 @@ public enum Published {
                         .removeAll(Set.of(
                                 "inputs", "input_files", "spool_key", "input_id", "content_id", "replaces_from"));
                 texts.accept("state tier");
-                Stream.of("held", "reduced", "pinned").forEach(name -> columns.put(name, FLAG));
+                Stream.of("held", "reduced", "pinned", "withdrawn").forEach(name -> columns.put(name, FLAG));
             }
             case COPIES -> {
                 texts.accept("blob kind tier uri");

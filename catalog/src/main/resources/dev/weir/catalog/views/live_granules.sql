@@ -54,7 +54,8 @@ SELECT g.* EXCLUDE (inputs, input_files, spool_key, input_id, content_id, replac
        CASE WHEN state = 'stored' THEN placed.tier END AS tier,
        coalesce(held.held, false) AS held,
        coalesce(any_reduced, false) AS reduced,
-       coalesce(placements.pinned, false) AS pinned
+       coalesce(placements.pinned, false) AS pinned,
+       coalesce(withdrawals.withdrawn, false) AS withdrawn
 FROM granules AS g
 SEMI JOIN newest USING (collection, version, granule_id, revision)
 ANTI JOIN (FROM ledger WHERE event = 'rolled_off') AS gone USING (collection, version, granule_id, revision)
@@ -62,4 +63,6 @@ LEFT JOIN safety USING (collection, version, granule_id, revision)
 LEFT JOIN shed USING (collection, version, granule_id, revision)
 LEFT JOIN placed USING (collection, version, granule_id, revision)
 LEFT JOIN placements USING (collection, version, granule_id, revision)
+LEFT JOIN (SELECT DISTINCT collection, version, granule_id, revision, true AS withdrawn
+           FROM ledger WHERE event = 'withdrawn') AS withdrawals USING (collection, version, granule_id, revision)
 LEFT JOIN held USING (collection, version, granule_id)

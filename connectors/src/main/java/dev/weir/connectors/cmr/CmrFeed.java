@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Polls CMR for revised granules, a page at a time. A page counts whole or not at all. */
+/** Polls CMR for revised granules, a page at a time, and for deleted ones. A page counts whole or not at all. */
 public final class CmrFeed implements Feed<NoticeEvent> {
     /** A record can have 20 kB, and a page is held in memory. */
     private static final int PAGE_SIZE = 500;
@@ -31,6 +31,7 @@ public final class CmrFeed implements Feed<NoticeEvent> {
     private final NoticeReader reader;
     private final NoticeTally tally;
     private final PollState state;
+    private final DeletionPoller deletions;
     private boolean hasPolled;
     private @Nullable Instant answeredAt;
     private long hits;
@@ -59,6 +60,7 @@ public final class CmrFeed implements Feed<NoticeEvent> {
         reader = new NoticeReader(sharing);
         tally = new NoticeTally(sharing);
         state = new PollState(search.id(), position);
+        deletions = new DeletionPoller(search, state, spec.overlap(), clock);
     }
 
     /** How many granules a first poll would find. */
@@ -73,7 +75,10 @@ public final class CmrFeed implements Feed<NoticeEvent> {
 
     @Override
     public Duration poll(Output<NoticeEvent> out) throws IOException {
-        if (state.poll() == null && isDue()) {
+        if (deletions.step(gone -> reader.withdraw(gone.granuleUr(), gone.conceptId(), gone.deletedAt(), out::emit))) {
+            out.position(state.toBytes());
+        }
+        if (state.poll() == null && isDue() && !deletions.followsAPoll()) {
             state.advanceTo(begin(clock.instant()));
         }
         PollState.Poll poll = state.poll();
@@ -90,8 +95,10 @@ public final class CmrFeed implements Feed<NoticeEvent> {
         }
         PollState.Poll open = state.poll();
         boolean ready = once ? hasPolled : state.watermark() != null;
-        tally.report(out, ready, open == null ? 0 : Math.max(1, hits - open.listed()), trouble);
-        return open != null && failures == 0 ? Duration.ZERO : IDLE;
+        long pending = open == null ? 0 : Math.max(1, hits - open.listed());
+        tally.report(
+                out, ready && !deletions.isSearching(), pending, trouble.isEmpty() ? deletions.trouble() : trouble);
+        return (open != null && failures == 0) || deletions.isEager() ? Duration.ZERO : IDLE;
     }
 
     /** The JDK's client ends by itself once it is unreachable. */
@@ -128,6 +135,7 @@ public final class CmrFeed implements Feed<NoticeEvent> {
         // A short page is not the end.
         if (page.items().isEmpty() || page.cursor().isEmpty()) {
             state.finish(poll);
+            deletions.begin(poll.start());
             hasPolled = true;
             hits = 0;
             pageSize = PAGE_SIZE;

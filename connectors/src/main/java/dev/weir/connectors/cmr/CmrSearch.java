@@ -33,8 +33,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
-/** Asks CMR for one collection's granules, in the order of their revision dates. */
+/** Asks CMR for one collection's granules, in the order of their revision dates, and for those that were deleted. */
 final class CmrSearch {
     static final Duration PATIENCE = Duration.ofSeconds(45);
 
@@ -97,6 +98,32 @@ final class CmrSearch {
         return page;
     }
 
+    /** None where the server has no such search, as one that only imitates CMR may not. */
+    DeletedGranules deletedSince(Instant from) throws CmrFault, InterruptedIOException {
+        Map<String, String> query = new TreeMap<>(Map.of(
+                "parent_collection_id",
+                spec.conceptId(),
+                "revision_date",
+                from.truncatedTo(ChronoUnit.MILLIS).toString()));
+        Exchange exchange = new Exchange();
+        HttpResponse<Void> response =
+                exchange.send(client, request("deleted-granules.json", query).build(), patience);
+        if (response.statusCode() == 404) {
+            LoggerFactory.getLogger(CmrSearch.class).warn(describeDeletions("it has no such search"));
+            return new DeletedGranules(0, List.of());
+        }
+        if (response.statusCode() != 200) {
+            throw refusal(response, exchange.body());
+        }
+        return DeletedGranules.parse(
+                exchange.body(),
+                response.headers().firstValue("CMR-Hits").map(Longs::tryParse).orElse(0L));
+    }
+
+    String describeDeletions(String cause) {
+        return "cannot learn from " + spec.url() + " which granules of " + spec.conceptId() + " were deleted: " + cause;
+    }
+
     String describe(CmrFault fault) {
         return "cannot search " + spec.url() + " for " + spec.conceptId() + ": " + fault.getMessage();
     }
@@ -107,12 +134,17 @@ final class CmrSearch {
         query.put("revision_date[]", from.truncatedTo(ChronoUnit.SECONDS) + ",");
         query.put("sort_key", "revision_date");
         query.put("page_size", String.valueOf(size));
-        HttpRequest.Builder request = HttpRequest.newBuilder(
-                        URI.create(spec.url() + "/granules.umm_json?" + encode(query)))
-                .header("Client-Id", "weir");
+        HttpRequest.Builder request = request("granules.umm_json", query);
         if (!cursor.isEmpty()) {
             request.header(CURSOR, cursor);
         }
+        return request.build();
+    }
+
+    private HttpRequest.Builder request(String endpoint, Map<String, String> query) throws CmrFault {
+        HttpRequest.Builder request = HttpRequest.newBuilder(
+                        URI.create(spec.url() + "/" + endpoint + "?" + encode(query)))
+                .header("Client-Id", "weir");
         if (token != null) {
             // The client's own complaint would quote it.
             if (!CharMatcher.inRange('!', '~').matchesAllOf(token)) {
@@ -120,7 +152,7 @@ final class CmrSearch {
             }
             request.header("Authorization", "Bearer " + token);
         }
-        return request.build();
+        return request;
     }
 
     private CmrFault refusal(HttpResponse<Void> response, byte[] body) {

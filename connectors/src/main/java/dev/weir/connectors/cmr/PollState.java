@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A CMR feed's position: its watermark, how far the poll under way has come, and the records seen lately. */
 final class PollState {
-    private static final int VERSION = 0x434D5201;
+    private static final int VERSION = 0x434D5202;
     /** Records beyond these are emitted again while they lie in the overlap, and Admission drops them. */
     private static final int MAX_SEEN = 10_000;
 
@@ -24,6 +24,9 @@ final class PollState {
     private final String searchId;
     /** The start of the last poll that came to its end. */
     private @Nullable Instant watermark;
+
+    /** The start of the last poll after which the search for deletions came to its end. */
+    private @Nullable Instant deletionsWatermark;
 
     private @Nullable Poll poll;
     private Set<Long> seenBefore = new HashSet<>();
@@ -40,6 +43,7 @@ final class PollState {
             return;
         }
         watermark = in.readBoolean() ? Instant.parse(in.readUTF()) : null;
+        deletionsWatermark = in.readBoolean() ? Instant.parse(in.readUTF()) : null;
         if (in.readBoolean()) {
             poll = new Poll(Instant.parse(in.readUTF()), Instant.parse(in.readUTF()), in.readUTF(), in.readLong());
         }
@@ -58,6 +62,15 @@ final class PollState {
     @Nullable
     Poll poll() {
         return poll;
+    }
+
+    @Nullable
+    Instant deletionsWatermark() {
+        return deletionsWatermark;
+    }
+
+    void deletionsKnownThrough(Instant time) {
+        deletionsWatermark = time;
     }
 
     void advanceTo(Poll next) {
@@ -82,10 +95,8 @@ final class PollState {
         ByteArrayDataOutput out = ByteStreams.newDataOutput();
         out.writeInt(VERSION);
         out.writeUTF(searchId);
-        out.writeBoolean(watermark != null);
-        if (watermark != null) {
-            out.writeUTF(watermark.toString());
-        }
+        write(watermark, out);
+        write(deletionsWatermark, out);
         out.writeBoolean(poll != null);
         if (poll != null) {
             out.writeUTF(poll.start().toString());
@@ -98,5 +109,12 @@ final class PollState {
             keys.forEach(out::writeLong);
         }
         return out.toByteArray();
+    }
+
+    private static void write(@Nullable Instant time, ByteArrayDataOutput out) {
+        out.writeBoolean(time != null);
+        if (time != null) {
+            out.writeUTF(time.toString());
+        }
     }
 }

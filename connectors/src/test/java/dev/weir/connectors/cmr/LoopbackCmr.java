@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import com.sun.net.httpserver.Headers;
+import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
@@ -37,21 +38,52 @@ final class LoopbackCmr implements AutoCloseable {
 
     final List<Request> requests = new CopyOnWriteArrayList<>();
     final Deque<HttpHandler> script = new ConcurrentLinkedDeque<>();
+    final List<Request> deletionRequests = new CopyOnWriteArrayList<>();
+    volatile HttpHandler deletionFault;
+    private final List<Map.Entry<String, Instant>> deletions = new CopyOnWriteArrayList<>();
     private final NavigableMap<Instant, String> records = new ConcurrentSkipListMap<>();
     private final HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
 
     LoopbackCmr() throws IOException {
         server.createContext("/search/granules.umm_json", exchange -> {
-            Map<String, String> query = new HashMap<>();
-            Splitter.on('&')
-                    .withKeyValueSeparator('=')
-                    .split(exchange.getRequestURI().getRawQuery())
-                    .forEach((key, value) -> query.put(URLDecoder.decode(key, UTF_8), URLDecoder.decode(value, UTF_8)));
-            Request request = new Request(query, exchange.getRequestHeaders());
+            Request request = requestOf(exchange);
             requests.add(request);
             (script.isEmpty() ? search(request) : script.remove()).handle(exchange);
         });
+        server.createContext("/search/deleted-granules.json", exchange -> {
+            Request request = requestOf(exchange);
+            deletionRequests.add(request);
+            (deletionFault == null ? deleted(request) : deletionFault).handle(exchange);
+        });
         server.start();
+    }
+
+    private static Request requestOf(HttpExchange exchange) {
+        Map<String, String> query = new HashMap<>();
+        Splitter.on('&')
+                .withKeyValueSeparator('=')
+                .split(exchange.getRequestURI().getRawQuery())
+                .forEach((key, value) -> query.put(URLDecoder.decode(key, UTF_8), URLDecoder.decode(value, UTF_8)));
+        return new Request(query, exchange.getRequestHeaders());
+    }
+
+    void delete(String granuleUr, Instant time) {
+        deletions.add(Map.entry(granuleUr, time));
+    }
+
+    /** As CMR does, it lists ten at most, in the order in which it learned of them. */
+    private HttpHandler deleted(Request request) {
+        Instant from = Instant.parse(request.query().get("revision_date"));
+        var found = deletions.stream()
+                .filter(each -> !each.getValue().isBefore(from))
+                .toList();
+        String body = found.stream()
+                .limit(10)
+                .map(each ->
+                        """
+                        {"granule-ur":"%1$s","concept-id":"G%1$s","revision-date":"%2$s"}""".formatted(each.getKey(), each.getValue().toString().replace("Z", "+0000")))
+                .collect(Collectors.joining(",", "[", "]"));
+        return answer(200, body, "CMR-Hits", String.valueOf(found.size()));
     }
 
     URI url() {

@@ -29,6 +29,14 @@ public final class CmrTargets {
                 .refusing(CmrFault.class);
     }
 
+    public static Target deleted() {
+        return Target.ofBytes(
+                        Target.MEGABYTE,
+                        body -> !DeletedGranules.parse(body, 0).entries().isEmpty(),
+                        "[{\"granule-ur\":\"a\",\"revision-date\":\"2017-09-07T18:51:39+0000\",\"concept-id\":\"G2-P\"}]")
+                .refusing(CmrFault.class);
+    }
+
     public static Target file(Path scratch) {
         Path file = scratch.resolve("saved.json");
         return Target.ofBytes(

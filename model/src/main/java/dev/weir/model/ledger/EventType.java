@@ -29,6 +29,8 @@ public enum EventType {
     REPLACEMENT_PROPOSED,
     /** Orders the deletion of a revision's copies, since a newer revision is stored. */
     REPLACED,
+    /** The provider has deleted this revision from CMR. It keeps its copies, and invalidates or replaces no other. */
+    WITHDRAWN,
 
     /** A granule is kept from every automatic deletion. The operation id names the hold. */
     HELD,

@@ -15,14 +15,16 @@ import org.jspecify.annotations.Nullable;
  * @param identifiedBy the executions that found it due
  * @param sparedBy those that are done with it and leave it live, as it is or reduced
  * @param replaceable whether its replacement was proposed
+ * @param withdrawn whether its provider has deleted it
  */
 public record Fate(
         List<String> identifiedBy,
         List<String> sparedBy,
         @Nullable RollOff rollOff,
         boolean replaceable,
-        boolean replaced) {
-    static final Fate OPEN = new Fate(List.of(), List.of(), null, false, false);
+        boolean replaced,
+        boolean withdrawn) {
+    static final Fate OPEN = new Fate(List.of(), List.of(), null, false, false, false);
 
     /** The order that nothing undoes. */
     public record RollOff(String operationId, Instant time) {
@@ -33,15 +35,24 @@ public record Fate(
     Fate with(LedgerEvent event) {
         String operation = requireNonNullElse(event.operationId(), "");
         return switch (event.type()) {
-            case IDENTIFIED -> new Fate(Sorted.with(identifiedBy, operation), sparedBy, rollOff, replaceable, replaced);
-            case SPARED -> new Fate(identifiedBy, Sorted.with(sparedBy, operation), rollOff, replaceable, replaced);
+            case IDENTIFIED ->
+                new Fate(Sorted.with(identifiedBy, operation), sparedBy, rollOff, replaceable, replaced, withdrawn);
+            case SPARED ->
+                new Fate(identifiedBy, Sorted.with(sparedBy, operation), rollOff, replaceable, replaced, withdrawn);
             case DEMOTION_ORDERED ->
                 event.operationId() == null
                         ? this
-                        : new Fate(identifiedBy, Sorted.with(sparedBy, operation), rollOff, replaceable, replaced);
+                        : new Fate(
+                                identifiedBy,
+                                Sorted.with(sparedBy, operation),
+                                rollOff,
+                                replaceable,
+                                replaced,
+                                withdrawn);
             case ROLLED_OFF -> rolledOff(new RollOff(operation, event.eventTime()));
-            case REPLACEMENT_PROPOSED -> new Fate(identifiedBy, sparedBy, rollOff, true, replaced);
-            case REPLACED -> new Fate(identifiedBy, sparedBy, rollOff, replaceable, true);
+            case REPLACEMENT_PROPOSED -> new Fate(identifiedBy, sparedBy, rollOff, true, replaced, withdrawn);
+            case REPLACED -> new Fate(identifiedBy, sparedBy, rollOff, replaceable, true, withdrawn);
+            case WITHDRAWN -> new Fate(identifiedBy, sparedBy, rollOff, replaceable, replaced, true);
             default -> this;
         };
     }
@@ -59,6 +70,7 @@ public record Fate(
                 sparedBy,
                 rollOff == null ? other : Comparators.min(rollOff, other, RollOff.OLDEST_FIRST),
                 replaceable,
-                replaced);
+                replaced,
+                withdrawn);
     }
 }

@@ -41,6 +41,11 @@ public record GranuleState(
                         .noneMatch(blob -> copies.of(blob).isEmpty());
     }
 
+    /** Whether other granules, and its own earlier revisions, may be deleted because it exists. */
+    boolean standsInForOthers() {
+        return stored() && !fate.withdrawn();
+    }
+
     /** Its blobs that are still in the spool. */
     List<Blob> spooled() {
         return facts == null
@@ -62,7 +67,7 @@ public record GranuleState(
                 key,
                 null,
                 Copies.NONE,
-                new Fate(List.of(), List.of(), fate.rollOff(), false, fate.replaced()),
+                new Fate(List.of(), List.of(), fate.rollOff(), false, fate.replaced(), false),
                 unanswered,
                 true);
     }

@@ -79,7 +79,7 @@ final class Retention implements Serializable {
                             && dates.begin() != null
                             && dates.end() != null
                             && paired.contains(state.key().collectionId())
-                    ? new Standing.Pairable(policyId, state.stored())
+                    ? new Standing.Pairable(policyId, state.standsInForOthers())
                     : null;
             Standing.Membership membership = membership(history, state);
             // A reduction that takes its time does not keep the next rule from the granule.
@@ -141,7 +141,7 @@ final class Retention implements Serializable {
                 EventType step = state.fate().replaceable() ? EventType.REPLACED : EventType.REPLACEMENT_PROPOSED;
                 events.add(LedgerEvent.ofGranule(step, null, state.key(), LedgerEvent.JOB, now, "by a newer revision"));
             }
-            if (facts.replacesFrom() != null && state.stored()) {
+            if (facts.replacesFrom() != null && state.standsInForOthers()) {
                 catalogedFrom = Math.min(catalogedFrom, facts.replacesFrom());
                 copiedFrom = facts.blobs().isEmpty() ? copiedFrom : Math.min(copiedFrom, facts.replacesFrom());
             }

@@ -43,6 +43,9 @@ public final class Admitter implements Serializable {
 
     /** The lineage must be complete. */
     public Lineage receive(Lineage lineage, NoticeEvent event, Instant now, Output out) {
+        if (event.withdrawal() != null) {
+            return recordWithdrawal(lineage.with(lineage.withdrawals().and(event.withdrawal())), now, out);
+        }
         Reject reject = event.reject();
         if (reject != null) {
             if (lineage.settled().getOrDefault(reject.inputId(), 0) >= reject.attempt()
@@ -79,7 +82,7 @@ public final class Admitter implements Serializable {
 
     /** Goes on with the queue as far as it can. The lineage must be complete. */
     public Lineage advance(Lineage start, Instant now, Output out) {
-        Lineage lineage = start;
+        Lineage lineage = recordWithdrawal(start, now, out);
         Admitted wanted = null;
         while (wanted == null
                 && !lineage.queue().isEmpty()
@@ -100,7 +103,7 @@ public final class Admitter implements Serializable {
             if (verdict instanceof Revisions.Admit admit && needsFetch(notice, collection)) {
                 wanted = admit.admitted();
             } else {
-                lineage = carryOut(lineage, notice, verdict, now, out);
+                lineage = recordWithdrawal(carryOut(lineage, notice, verdict, now, out), now, out);
             }
         }
         if (lineage.fetching() != null) {
@@ -110,6 +113,24 @@ public final class Admitter implements Serializable {
             out.fetch(FetchChange.issue(wanted));
         }
         return wanted == null ? lineage.fetching(null) : noteIfOvertaken(lineage.fetching(wanted), wanted, out);
+    }
+
+    /** Marks the newest revision if CMR has deleted it. A deletion that is about a notice in the queue waits for that. */
+    private static Lineage recordWithdrawal(Lineage lineage, Instant now, Output out) {
+        Withdrawals known = lineage.withdrawals();
+        Lineage.Newest newest = lineage.newest();
+        if (known.waiting().isEmpty()) {
+            return lineage;
+        }
+        if (newest != null && !lineage.isGone() && !lineage.isWithdrawn()) {
+            for (Withdrawal withdrawal : known.waiting()) {
+                if (withdrawal.covers(newest.edition())) {
+                    out.record(CatalogRow.of(withdrawal.of(newest.revision(), now)));
+                    return lineage.with(known.recorded(newest.revision()).waitingFor(lineage.queue()));
+                }
+            }
+        }
+        return lineage.with(known.waitingFor(lineage.queue()));
     }
 
     /** Or a file that can never be fetched would hold up its own correction. Where all versions are kept, it does. */
@@ -123,6 +144,7 @@ public final class Admitter implements Serializable {
                 || lineage.queue().stream()
                         .skip(1)
                         .noneMatch(later -> later.logged()
+                                && !Revisions.clashes(later.notice(), RemoteFile.bucketOf(notice.files()))
                                 && !Revisions.isOlder(later.notice(), notice.edition(), notice.times()))) {
             return lineage;
         }

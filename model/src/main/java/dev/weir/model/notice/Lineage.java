@@ -99,6 +99,8 @@ public record Lineage(
             case NOTICE_ABSORBED -> absorbed(requireNonNull(event.notice()));
             case ROLLED_OFF ->
                 rolledOff(requireNonNull(event.granule()).revision(), requireNonNullElse(event.rule(), ""));
+            case WITHDRAWN ->
+                with(withdrawals.recorded(requireNonNull(event.granule()).revision()));
             default -> this;
         };
     }

@@ -1,5 +1,8 @@
 package dev.weir.model.notice;
 
+import dev.weir.model.granule.GranuleKey;
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.workflow.CollectionId;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -15,5 +18,16 @@ public record Withdrawal(CollectionId collection, String granuleId, String conce
         return (edition.series() == null || edition.series().equals(conceptId))
                 && (published == null
                         || !published.truncatedTo(ChronoUnit.SECONDS).isAfter(deletedAt));
+    }
+
+    LedgerEvent of(int revision, Instant now) {
+        GranuleKey key = new GranuleKey(collection.name(), collection.version(), granuleId, revision);
+        return LedgerEvent.ofGranule(
+                EventType.WITHDRAWN,
+                null,
+                key,
+                LedgerEvent.JOB,
+                now,
+                conceptId + " was deleted from CMR at " + deletedAt);
     }
 }

@@ -58,12 +58,15 @@ public record LineageNews(
         LedgerEvent event = row.event();
         if (event != null && event.notice() != null) {
             out.collect(of(keyOf(event.notice()), null, event, null));
-        } else if (event != null && event.type() == EventType.ROLLED_OFF) {
+        } else if (event != null && (event.type() == EventType.ROLLED_OFF || event.type() == EventType.WITHDRAWN)) {
             out.collect(of(requireNonNull(event.granule()).flatId(), null, event, null));
         }
     }
 
     public static String keyOf(NoticeEvent event) {
+        if (event.withdrawal() != null) {
+            return event.withdrawal().collection().flat() + event.withdrawal().granuleId();
+        }
         return event.notice() != null ? keyOf(event.notice()) : keyOf(requireNonNull(event.reject()));
     }
 

@@ -3,18 +3,91 @@ package dev.weir.operators.archive;
 import static dev.weir.testing.Samples.NOON;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.model.ledger.EventType;
+import dev.weir.model.notice.Edition;
 import dev.weir.model.notice.Notice;
+import dev.weir.model.notice.NoticeEvent;
 import dev.weir.model.notice.RemoteFile;
 import dev.weir.model.notice.SceneTimes;
+import dev.weir.model.notice.Withdrawal;
 import dev.weir.model.reject.RejectCode;
+import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.GranuleSpec;
+import dev.weir.model.workflow.Invalidation;
+import dev.weir.model.workflow.RolloffSpec;
 import dev.weir.testing.Scenes;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A provider deletes a granule from CMR, or announces one key from two buckets. */
 class ProviderChangesTest extends WithArchive {
     private static final SceneTimes TIMES = new SceneTimes(NOON, NOON, NOON, false);
+    private static final CollectionSpec RAIN = rain(HOUR, new Invalidation.CrossCollection(Scenes.OCEAN, null));
+
+    @ParameterizedTest(name = "referenced: {0}")
+    @ValueSource(booleans = {true, false})
+    void aWithdrawnGranuleInvalidatesNothingUntilItIsPublishedAgain(boolean referenced) throws Exception {
+        archive = new Archive(RAIN, ocean(referenced));
+        archive.deliver(produced("ours", NOON), fromCmr("x", "G1", 1));
+        archive.settle();
+        assertThat(archive.idsOf(EventType.IDENTIFIED)).containsExactly("ours");
+
+        withdraw("x", "G1", 2);
+        withdraw("x", "G1", 2);
+        archive.after(DAY);
+        archive.restart(null);
+        withdraw("x", "G1", 2);
+        archive.after(DAY);
+
+        assertThat(archive.idsOf(EventType.WITHDRAWN)).containsExactly("x");
+        assertThat(archive.idsOf(EventType.SPARED)).containsExactly("ours");
+        assertThat(archive.objects()).hasSize(referenced ? 1 : 2);
+
+        archive.deliver(fromCmr("x", "G1", 3));
+        withdraw("x", "G1", 2);
+        archive.after(DAY);
+        archive.after(DAY);
+        assertThat(rolledOff()).containsExactly("ours");
+    }
+
+    @Test
+    void aDeletionWaitsForTheFetchOfItsGranuleAndSparesOtherRecords() throws Exception {
+        archive = new Archive(RAIN, ocean(false));
+        archive.deliver(fromCmr("x", "G1", 1), fromCmr("y", "G2", 1));
+        withdraw("x", "G1", 2);
+        withdraw("y", "G-of-an-earlier-processing", 2);
+        withdraw("unknown", "G3", 2);
+        archive.settle();
+
+        assertThat(archive.idsOf(EventType.WITHDRAWN)).containsExactly("x");
+        assertThat(archive.job.admission.numKeyedStateEntries()).isEqualTo(2);
+    }
+
+    @Test
+    void aWithdrawnGranuleLeavesItsScanTimeToItsSuccessor() throws Exception {
+        GranuleSpec sole = new GranuleSpec(
+                GranuleSpec.DuplicateHandling.REPLACE,
+                false,
+                null,
+                null,
+                List.of(),
+                null,
+                null,
+                Scenes.spec(false).routes(),
+                true);
+        archive = new Archive(Scenes.collection(Scenes.OCEAN, sole, RolloffSpec.NONE));
+        archive.deliver(fromCmr("x", "G1", 1));
+        archive.settle();
+        withdraw("x", "G1", 2);
+        archive.settle();
+        archive.deliver(fromCmr("y", "G2", 1));
+        archive.settle();
+
+        assertThat(archive.objects()).containsExactly("x r1", "y r1");
+    }
 
     @Test
     void theSameKeyFromAnotherBucketIsRejectedAndFromItsOwnIsARevision() throws Exception {
@@ -37,9 +110,27 @@ class ProviderChangesTest extends WithArchive {
         assertThat(archive.objects()).containsExactly("k r2");
     }
 
+    private static CollectionSpec ocean(boolean referenced) {
+        return Scenes.collection(Scenes.OCEAN, Scenes.spec(referenced), RolloffSpec.NONE);
+    }
+
+    /** Revision n of a record is published at n minutes past noon. */
+    private static Notice fromCmr(String id, String conceptId, int revision) {
+        Notice like = Scenes.notice(Scenes.OCEAN, id, "r" + revision, NOON.plusSeconds(60L * revision), TIMES);
+        Edition edition = new Edition(
+                like.edition().contentId(), conceptId, revision, like.edition().publishedAt());
+        return new Notice(Scenes.OCEAN, id, like.delivery(), edition, TIMES, like.files());
+    }
+
     private static Notice fromBucket(String bucket, String content) {
         Notice like = Scenes.notice(Scenes.RAIN, "k", content, NOON.plusSeconds(60), TIMES);
         RemoteFile file = new RemoteFile("data.nc", List.of("s3://" + bucket + "/k.nc"), 3L, "MD5", content);
         return new Notice(Scenes.RAIN, "k", like.delivery(), like.edition(), TIMES, List.of(file), bucket);
+    }
+
+    private void withdraw(String id, String conceptId, int minute) throws Exception {
+        archive.job.admission.processElement1(
+                NoticeEvent.of(new Withdrawal(Scenes.OCEAN, id, conceptId, NOON.plusSeconds(60L * minute))), 0);
+        archive.job.flow();
     }
 }
