@@ -51,7 +51,7 @@ final class CameraGraph {
                 .connect(WeirJob.pick(readBack, Settled::from, Settled.class, "settled", "Settled inputs")
                         .union(lost)
                         .keyBy(Settled::key))
-                .process(new Admission(workflow, parts.stores(), new Recipes(), parts.clock()))
+                .process(new Admission(workflow, parts.stores(), new Recipes(), parts.videos(), parts.clock()))
                 .name("Admission")
                 .uid("admission");
         DataStream<CatalogRow> refused = admitted.getSideOutput(Admission.REJECTS);

@@ -137,11 +137,12 @@ public final class RemakingSpool implements BlobStore {
             throw new IOException(
                     "the blob waits as " + inputs.file() + ", which is out of reach. Is its disk mounted?");
         }
-        return Scratch.of(out -> new PrimaryBlob(recipe.chunk()).write(this::copyInput, out))
+        return Scratch.of(out -> new PrimaryBlob(recipe.chunk())
+                        .write((frame, into) -> copyInput(frame, recipe.blob(), into), out))
                 .read();
     }
 
-    private void copyInput(Frame frame, OutputStream out) throws IOException {
+    private void copyInput(Frame frame, Blob blob, OutputStream out) throws IOException {
         Path file = Path.of(frame.source());
         Clip clip = frame.clip();
         if (clip == null || clip.piece() == Clip.WHOLE) {
@@ -153,7 +154,7 @@ public final class RemakingSpool implements BlobStore {
             return;
         }
         try {
-            videos.remake(file, clip, frame.sha256(), out);
+            videos.remake(file, clip, blob.sha256(), out);
         } catch (BadInputException noLongerAVideo) {
             throw changed(file);
         }

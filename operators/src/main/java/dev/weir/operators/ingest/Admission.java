@@ -25,6 +25,7 @@ import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.Recipe;
 import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.store.Stores;
+import dev.weir.model.vision.Videos;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.operators.Markers;
 import dev.weir.operators.Readings;
@@ -66,6 +67,7 @@ public final class Admission extends KeyedCoProcessFunction<String, CameraEvent,
     private final Workflow workflow;
     private final Stores stores;
     private final Recipe.Format recipes;
+    private final Videos videos;
     private final Clock clock;
 
     private transient KnownInputs inputs;
@@ -85,10 +87,11 @@ public final class Admission extends KeyedCoProcessFunction<String, CameraEvent,
     private transient AtomicLong admitted;
     private transient AtomicLong known;
 
-    public Admission(Workflow workflow, Stores stores, Recipe.Format recipes, Clock clock) {
+    public Admission(Workflow workflow, Stores stores, Recipe.Format recipes, Videos videos, Clock clock) {
         this.workflow = workflow;
         this.stores = stores;
         this.recipes = recipes;
+        this.videos = videos;
         this.clock = clock;
     }
 
@@ -101,7 +104,7 @@ public final class Admission extends KeyedCoProcessFunction<String, CameraEvent,
         spool = stores.spool();
         inputs = new KnownInputs(getRuntimeContext());
         moves = new MovedInputs(workflow);
-        refills = new ChunkRefills(getRuntimeContext(), spool, recipes, inputs);
+        refills = new ChunkRefills(getRuntimeContext(), spool, recipes, videos, inputs);
         early = getRuntimeContext().getListState(new ListStateDescriptor<>("early", CameraEvent.class));
         earlyFootage = ArrayListMultimap.create();
         underWay = HashBasedTable.create();

@@ -7,6 +7,7 @@ import com.google.common.hash.Hashing;
 import com.google.common.hash.HashingOutputStream;
 import com.google.common.io.ByteStreams;
 import dev.weir.model.camera.Chunk;
+import dev.weir.model.camera.Clip;
 import dev.weir.model.camera.Frame;
 import dev.weir.model.granule.Blob;
 import dev.weir.model.ledger.LedgerEvent;
@@ -16,10 +17,13 @@ import dev.weir.model.reject.BadInputException;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.Recipe;
 import dev.weir.model.store.SpoolLayout;
+import dev.weir.model.vision.Videos;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,6 +55,7 @@ public final class ChunkRefills {
 
     private final BlobStore spool;
     private final Recipe.Format recipes;
+    private final Videos videos;
     private final KnownInputs known;
     private final MapState<String, Refill> lost;
     /** The lost chunks that have no request yet. */
@@ -58,9 +63,10 @@ public final class ChunkRefills {
     /** The frames in {@code refills/}, by the id that their chunk has for them. */
     private final MapState<String, Frame> waiting;
 
-    ChunkRefills(RuntimeContext runtime, BlobStore spool, Recipe.Format recipes, KnownInputs known) {
+    ChunkRefills(RuntimeContext runtime, BlobStore spool, Recipe.Format recipes, Videos videos, KnownInputs known) {
         this.spool = spool;
         this.recipes = recipes;
+        this.videos = videos;
         this.known = known;
         lost = runtime.getMapState(new MapStateDescriptor<>("lost", String.class, Refill.class));
         unrequested = runtime.getMapState(new MapStateDescriptor<>("unrequested", Types.STRING, Types.BOOLEAN));
@@ -153,7 +159,7 @@ public final class ChunkRefills {
                     .write(
                             (frame, into) -> {
                                 if (frame.id().equals(lastId)) {
-                                    copy(last, into);
+                                    copyOrRemake(last, blob, into);
                                 } else {
                                     copyPart(loss, frame, into);
                                 }
@@ -163,6 +169,20 @@ public final class ChunkRefills {
                 throw new OtherBytes();
             }
         });
+    }
+
+    /** A piece can come again with other bytes than the first release gave it. Those are then made from its file. */
+    private void copyOrRemake(Frame frame, Blob blob, OutputStream out) throws IOException {
+        Clip clip = frame.clip();
+        if (clip == null || clip.piece() == Clip.WHOLE || frame.sha256().equals(blob.sha256())) {
+            copy(frame, out);
+            return;
+        }
+        try {
+            videos.remake(Path.of(frame.source()), clip, blob.sha256(), out);
+        } catch (BadInputException | FileSystemException changed) {
+            throw new OtherBytes();
+        }
     }
 
     private void copy(Frame frame, OutputStream out) throws IOException {

@@ -22,6 +22,7 @@ import dev.weir.model.store.SpoolLayout;
 import dev.weir.operators.MemoryStores;
 import dev.weir.testing.ManualClock;
 import dev.weir.testing.Samples;
+import dev.weir.testing.TextVideos;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -244,7 +245,11 @@ class AdmissionTest {
     private void start(OperatorSubtaskState state) throws Exception {
         harness = new KeyedTwoInputStreamOperatorTestHarness<>(
                 new KeyedCoProcessOperator<>(new Admission(
-                        Samples.workflow(dir, null, null), stores, (recipe, out) -> {}, new ManualClock(NOON))),
+                        Samples.workflow(dir, null, null),
+                        stores,
+                        (recipe, out) -> {},
+                        new TextVideos(),
+                        new ManualClock(NOON))),
                 Admission::keyOf,
                 Settled::key,
                 Types.STRING);

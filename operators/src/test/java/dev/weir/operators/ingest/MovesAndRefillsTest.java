@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.weir.model.camera.CameraEvent;
 import dev.weir.model.camera.Capture;
 import dev.weir.model.camera.Chunk;
+import dev.weir.model.camera.Clip;
 import dev.weir.model.camera.FileStamp;
 import dev.weir.model.camera.Frame;
 import dev.weir.model.camera.TimeSource;
@@ -38,6 +39,7 @@ import dev.weir.model.store.SpoolLayout;
 import dev.weir.operators.MemoryStores;
 import dev.weir.testing.ManualClock;
 import dev.weir.testing.Samples;
+import dev.weir.testing.TextVideos;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -75,7 +77,11 @@ class MovesAndRefillsTest {
     @BeforeEach
     void open() throws Exception {
         Admission admission = new Admission(
-                Samples.workflow(dir, null, null), stores, (recipe, out) -> recipes.add(recipe), new ManualClock(NOON));
+                Samples.workflow(dir, null, null),
+                stores,
+                (recipe, out) -> recipes.add(recipe),
+                new TextVideos(),
+                new ManualClock(NOON));
         harness = new KeyedTwoInputStreamOperatorTestHarness<>(
                 new KeyedCoProcessOperator<>(admission), Admission::keyOf, Settled::key, Types.STRING);
         harness.open();
@@ -211,6 +217,37 @@ class MovesAndRefillsTest {
 
         assertThat(rows()).isEmpty();
         assertThat(stores.spool.objects).isEmpty();
+    }
+
+    @Test
+    void aLostPieceThatComesAgainWithOtherBytesIsRemadeFromItsFile() throws Exception {
+        Path file = write("north/door.mp4", "piece");
+        Granule granule = catalog(pieceOf(file, "piece"));
+        lose(granule.key());
+
+        Frame again = pieceOf(file, "piece with tags");
+        stores.spool.put(SpoolLayout.staged(again), out -> out.write("piece with tags".getBytes(UTF_8)));
+        harness.processElement1(CameraEvent.of(again), 0);
+
+        assertThat(stores.spool.objects.get(SpoolLayout.blob("spooled", Footage.STILLS)))
+                .isEqualTo(blob);
+    }
+
+    private static Frame pieceOf(Path file, String content) throws IOException {
+        String sha256 = Names.sha256(content.getBytes(UTF_8));
+        Clip clip = new Clip(1, 1, 1, 10_000);
+        return new Frame(
+                GATE,
+                "piece",
+                1,
+                frameOf(file).capture(),
+                file.toString(),
+                "door.0001.mp4",
+                content.length(),
+                sha256,
+                NOON,
+                clip,
+                null);
     }
 
     private void lose(GranuleKey granule) throws Exception {
