@@ -43,8 +43,8 @@ public final class Judge {
                               arg_max_null(transform, stored_at) AS rendition
                        FROM copies WHERE kind = 'primary' OR transform IS NOT NULL GROUP BY ALL)
               USING (collection, version, granule_id, revision, blob, home)
-            LEFT JOIN (SELECT DISTINCT collection, version, granule_id, revision, blob, true AS freed FROM ledger
-                       WHERE event = 'spool_freed') USING (collection, version, granule_id, revision, blob)
+            LEFT JOIN (SELECT collection, version, granule_id, revision, blob, true AS freed
+                       FROM freed_blobs) USING (collection, version, granule_id, revision, blob)
             GROUP BY ALL
             HAVING bool_and(freed IS TRUE AND pinned IS NOT TRUE AND (kind <> 'primary' OR arrived_at IS NOT NULL))
             """;
@@ -235,7 +235,7 @@ public final class Judge {
                   USING (collection, version, granule_id)
                 LEFT JOIN (%s) USING (collection, version, granule_id, revision)
                 LEFT JOIN (SELECT DISTINCT collection, version, granule_id, true AS in_spool FROM blobs
-                           ANTI JOIN (FROM ledger WHERE event = 'spool_freed') AS freed
+                           ANTI JOIN freed_blobs
                            USING (collection, version, granule_id, revision, blob))
                   USING (collection, version, granule_id)
                 LEFT JOIN (SELECT collection, version, granule_id, revision, min(operation_id) AS execution

@@ -8,7 +8,10 @@ import dev.weir.app.FilledCatalog;
 import dev.weir.app.WithSite;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.granule.Blob;
+import dev.weir.model.granule.GranuleKey;
 import dev.weir.model.granule.RoutedGranule;
+import dev.weir.model.ledger.Copy;
+import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.lifecycle.Effect;
 import dev.weir.model.lifecycle.GranuleFacts;
@@ -46,8 +49,10 @@ class ViewsTest extends WithSite {
             GranuleHistory history = GranuleHistory.EMPTY.with(GranuleFacts.of(granule));
             rows.add(CatalogRow.of(granule, List.of()));
             for (int n = random.nextInt(24); n > 0; n--) {
-                LedgerEvent event = Samples.anyEvent(
-                        granule.granule().key(), granule.granule().blobs(), random);
+                LedgerEvent event = random.nextInt(10) == 0
+                        ? lossOrRefill(granule.granule().key(), random)
+                        : Samples.anyEvent(
+                                granule.granule().key(), granule.granule().blobs(), random);
                 history = history.with(event);
                 rows.addAll(Collections.nCopies(1 + random.nextInt(2), CatalogRow.of(event)));
             }
@@ -70,6 +75,17 @@ class ViewsTest extends WithSite {
                 .containsExactlyInAnyOrderElementsOf(copies);
         assertThat(site.column("SELECT granule_id || ' ' || blob FROM backlog"))
                 .containsExactlyInAnyOrderElementsOf(backlog);
+    }
+
+    private static LedgerEvent lossOrRefill(GranuleKey granule, Random random) {
+        boolean lost = random.nextBoolean();
+        Copy copy =
+                new Copy("frames.tar", Copy.SPOOL, lost ? Copy.SPOOL : "refill-" + random.nextInt(1, 4), "blobs/key");
+        return Samples.event(
+                lost ? EventType.SPOOL_FREED : EventType.REFILLED,
+                granule,
+                copy,
+                Samples.NOON.plusSeconds(random.nextInt(3)));
     }
 
     private void expect(String id, GranuleHistory history, Instant now) {

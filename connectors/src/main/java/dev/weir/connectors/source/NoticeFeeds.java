@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -39,12 +40,13 @@ public final class NoticeFeeds {
             byte @Nullable [] position,
             Clock clock) {
         if (source.source() instanceof FolderSpec folder) {
-            Feed.Opener<NoticeEvent> opener =
+            Function<byte @Nullable [], Feed<NoticeEvent>> opener =
                     from -> new FolderNoticeFeed(folder, source.collections(), spool.get(), once, from, clock);
             BlobStore requests = spool.get();
             return requests == null
-                    ? new FolderNoticeFeed(folder, source.collections(), null, once, position, clock)
-                    : new RereadingFeed(opener, requests, source.collections(), position, clock);
+                    ? opener.apply(position)
+                    : new RereadingFeed(
+                            opener.apply(position), () -> opener.apply(null), requests, source.collections(), clock);
         }
         if (source.source() instanceof KafkaSpec kafka) {
             return new KafkaNoticeFeed(kafka, source.collections(), once, position, clock);

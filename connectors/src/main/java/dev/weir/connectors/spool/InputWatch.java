@@ -39,6 +39,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class InputWatch {
     private static final Duration BETWEEN_ROUNDS = Duration.ofSeconds(5);
     private static final Duration BETWEEN_SEARCHES = Duration.ofSeconds(30);
+    /** The recipes of blobs that still lie in the spool are followed in one round of so many, so that they can be dropped. */
+    private static final int ROUNDS_PER_LOOK_AT_ALL = 60;
+
     private static final int BATCH = 100;
 
     /** It takes at most a twentieth of the time. */
@@ -57,6 +60,10 @@ public final class InputWatch {
     /** Hashes of the keys of the blobs that this run has reported as shed, for as long as they have recipes. */
     private LongHashSet reported = new LongHashSet();
 
+    /** The blobs of this round that lie in the spool. */
+    private final Set<String> spooled = new HashSet<>();
+
+    private long rounds;
     private int parts = 1;
     private int part;
     private Instant restingSince = Instant.MIN;
@@ -145,10 +152,17 @@ public final class InputWatch {
                 shed.add(SpoolLayout.blobOfRecipe(entry.key()));
             }
         });
+        spooled.clear();
+        boolean all = rounds++ / parts % ROUNDS_PER_LOOK_AT_ALL == 0;
         if (!shed.isEmpty()) {
-            spool.list(SpoolLayout.BLOBS, entry -> shed.remove(entry.key()));
+            spool.list(SpoolLayout.BLOBS, entry -> {
+                if (shed.remove(entry.key()) && all) {
+                    spooled.add(entry.key());
+                }
+            });
         }
         round.addAll(shed);
+        round.addAll(spooled);
         reported = stillReported;
         parts = 1 + recipes.get() / MOST_IN_A_ROUND;
         part = (part + 1) % parts;
@@ -159,8 +173,14 @@ public final class InputWatch {
         if (recipe == null || !recipe.chunk().collection().equals(collection)) {
             return;
         }
-        reportShed(key, recipe, out);
         InputCheck inputs = InputCheck.of(recipe);
+        if (spooled.contains(key)) {
+            if (inputs.state() != InputCheck.State.UNCHANGED) {
+                moved.seek(key, recipe);
+            }
+            return;
+        }
+        reportShed(key, recipe, out);
         boolean gone = inputs.state() == InputCheck.State.GONE;
         boolean bad = gone || (inputs.state() == InputCheck.State.TOUCHED && isSpoilt(key, recipe));
         Instant lastSearch = searched.getIfPresent(key);

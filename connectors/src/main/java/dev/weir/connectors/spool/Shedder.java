@@ -1,10 +1,13 @@
 package dev.weir.connectors.spool;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.Recipe;
 import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.units.Sizes;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -36,6 +39,10 @@ public final class Shedder {
     /** Of the primary blobs in the spool, so that each recipe is read once. Empty for those that must stay. */
     private Map<String, Optional<Rank>> ranks = new HashMap<>();
 
+    /** The blobs whose input was missing or changed. They get another look later, since a moved file may be found. */
+    private final Cache<String, Boolean> withoutInput =
+            CacheBuilder.newBuilder().expireAfterWrite(Duration.ofMinutes(1)).build();
+
     public Shedder(BlobStore spool) {
         this.spool = spool;
     }
@@ -63,7 +70,7 @@ public final class Shedder {
                 freed += candidate.blob().sizeBytes();
                 blobs++;
             } else if (inputs != InputCheck.State.AWAY) {
-                ranks.put(key, Optional.empty());
+                withoutInput.put(key, true);
             }
         }
         if (blobs > 0) {
@@ -93,7 +100,8 @@ public final class Shedder {
                             .map(recipe ->
                                     new Rank(recipe.priority(), recipe.chunk().window()));
             current.put(blob.key(), rank);
-            rank.ifPresent(known -> candidates.add(new Candidate(blob, known)));
+            rank.filter(known -> withoutInput.getIfPresent(blob.key()) == null)
+                    .ifPresent(known -> candidates.add(new Candidate(blob, known)));
         }
         ranks = current;
         candidates.sort(FIRST_TO_GO);

@@ -10,6 +10,7 @@ import dev.weir.model.fetch.GranuleFetcher;
 import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.BlobKind;
 import dev.weir.model.granule.Granule;
+import dev.weir.model.lifecycle.Loss;
 import dev.weir.model.naming.Names;
 import dev.weir.model.notice.Admitted;
 import dev.weir.model.notice.RemoteFile;
@@ -52,6 +53,22 @@ class FolderFetchTest extends FetchRig {
 
     private RemoteFile named(String name) {
         return new RemoteFile(name, List.of(staging.resolve(name).toString()), null, null, null);
+    }
+
+    @Test
+    void aRefillPutsOnlyTheLostBytesBackUnderTheirOldKey() throws IOException {
+        Blob lost = new Blob("data.nc", BlobKind.PRIMARY, 10, Names.sha256("0123456789".getBytes(UTF_8)));
+        Admitted first = admitted("g1", named("data.nc"), named("kept.nc"));
+        Admitted refill = Admitted.refilling(
+                new Loss(first.key(), "old", 1, false, List.of(new Loss.LostBlob(lost, 1))), first.notice());
+
+        write("data.nc", "9876543210");
+        assertThat(fetcher().fetch(refill, bytes -> {})).isInstanceOf(GranuleFetcher.Refused.class);
+        assertThat(spool.objects).isEmpty();
+
+        write("data.nc", "0123456789");
+        assertThat(fetcher().fetch(refill, bytes -> {})).isInstanceOf(GranuleFetcher.Fetched.class);
+        assertThat(spool.below(SpoolLayout.BLOBS)).containsOnlyKeys(SpoolLayout.blob("old", "data.nc"));
     }
 
     @Test

@@ -4,13 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.weir.connectors.spool.InputCheck;
 import dev.weir.connectors.spool.Recipes;
-import dev.weir.model.camera.CameraEvent;
 import dev.weir.model.camera.Chunk;
+import dev.weir.model.camera.FileStamp;
 import dev.weir.model.camera.Frame;
 import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.BlobKind;
 import dev.weir.model.granule.Footage;
+import dev.weir.model.ledger.EventType;
 import dev.weir.model.reject.Redrive;
 import dev.weir.model.store.Recipe;
 import dev.weir.model.store.SpoolLayout;
@@ -64,25 +66,49 @@ class FolderFeedMovesTest extends WatchedFolder {
     }
 
     @Test
-    void aRecipeFollowsItsFileIntoARenamedFolderAndPassesOverANamesake() throws IOException {
+    void aRecipeFollowsItsFileToWhereItsDiskIsMountedNow() throws IOException {
+        Path file = shoot("north", 0);
+        start();
+        Frame frame = frames().get(0)
+                .movedTo("/media/CARD/north/" + file.getFileName(), new FileStamp(Files.size(file), 0, "/media/CARD"));
+        String blob = SpoolLayout.blob("waiting", Footage.STILLS);
+        putRecipe(blob, frame);
+
+        pass(10);
+
+        assertThat(InputCheck.of(Recipes.read(spool, blob).orElseThrow()))
+                .isEqualTo(new InputCheck(InputCheck.State.UNCHANGED, file));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aRecipeFollowsItsFileIntoARenamedFolderAndPassesOverANamesake(boolean dropped) throws IOException {
         Path file = shoot("north", 0);
         start();
         Frame frame = frames().get(0);
         catalogAll();
         String blob = SpoolLayout.blob("waiting", Footage.STILLS);
+        putRecipe(blob, frame);
+        if (!dropped) {
+            spool.put(blob, bytes -> bytes.write(1));
+        }
+        write(name("east", Samples.NOON), jpeg("other"));
+
+        Path renamed = Files.move(file.getParent(), root().resolve("gate"));
+        pass(400);
+
+        assertThat(Recipes.read(spool, blob).orElseThrow().chunk().frames())
+                .extracting(Frame::source)
+                .containsExactly(renamed.resolve(file.getFileName()).toString());
+        assertThat(out.records)
+                .noneMatch(event -> event.loss() != null && event.loss().type() == EventType.COPY_LOST);
+    }
+
+    private void putRecipe(String blob, Frame frame) throws IOException {
         Recipe recipe = new Recipe(
                 new Chunk(Samples.GATE, "north", Samples.NOON, List.of(frame)),
                 new Blob(Footage.STILLS, BlobKind.PRIMARY, 1, ""),
                 2);
         spool.put(SpoolLayout.recipe(blob), bytes -> new Recipes().write(recipe, bytes));
-        write(name("east", Samples.NOON), jpeg("other"));
-
-        Path renamed = Files.move(file.getParent(), root().resolve("gate"));
-        pass(120);
-
-        assertThat(Recipes.read(spool, blob).orElseThrow().chunk().frames())
-                .extracting(Frame::source)
-                .containsExactly(renamed.resolve(file.getFileName()).toString());
-        assertThat(out.records).extracting(CameraEvent::loss).containsOnlyNulls();
     }
 }

@@ -210,14 +210,9 @@ public record Frame(
     /** The id that it had, or would have had, when its camera went by another name. */
     public String idUnder(String camera) {
         if (clip == null) {
-            return stillId(camera, capture.statedTime(), sha256);
+            return idOf(camera, capture.statedTime(), sha256);
         }
         return content == null ? id : content.idAt(camera, capture.statedTime());
-    }
-
-    /** Ids are stored for good, so this must never change. */
-    private static String stillId(String camera, String statedTime, String sha256) {
-        return Names.hash(camera, statedTime, sha256);
     }
 
     /** How many frames of footage it holds. */
