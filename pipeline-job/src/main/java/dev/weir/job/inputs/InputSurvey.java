@@ -151,7 +151,8 @@ public final class InputSurvey {
         GrowingFiles growing = new GrowingFiles(clock.instant());
         long passedOver = 0;
         try (Statement query = sql.createStatement();
-                ResultSet rows = query.executeQuery("FROM verdicts ORDER BY kind = 'MESSAGE', path")) {
+                ResultSet rows = query.executeQuery(
+                        "FROM verdicts ORDER BY kind = 'MESSAGE' AND path NOT ILIKE '%.cmr.json', path")) {
             while (rows.next()) {
                 if (rows.getObject("state") == null) {
                     passedOver++;

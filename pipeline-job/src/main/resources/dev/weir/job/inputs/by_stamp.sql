@@ -86,17 +86,21 @@ FROM files ANTI JOIN by_stamp USING (n) ANTI JOIN refused USING (n) WHERE kind I
 
 -- Footage is read only if the catalog may have it: it was copied, renamed or touched, or has no stamp there. A backlog
 -- that the job has yet to read is therefore not read here, and a still under a new name and time waits until that is short.
+-- Each join is on equal values alone, since thousands of files may share a name or a size.
 CREATE TEMP TABLE alike AS
-SELECT n FROM unknown AS u SEMI JOIN footage AS f
-  ON (u.collection, u.version, u.name) = (f.collection, f.version, f.name) AND coalesce(f.size_bytes = u.size_bytes, true)
+SELECT n FROM unknown SEMI JOIN (FROM footage WHERE stamp IS NULL) AS unstamped USING (collection, version, name)
 UNION
-SELECT n FROM unknown AS u SEMI JOIN footage AS f
-  ON (u.collection, u.version, u.size_bytes) = (f.collection, f.version, f.size_bytes)
- AND (u.kind = 'VIDEO' OR u.modified_nanos // 1000000 = f.modified_millis)
+SELECT n FROM unknown SEMI JOIN footage USING (collection, version, name, size_bytes)
 UNION
-SELECT n FROM unknown AS u SEMI JOIN footage AS f
-  ON (u.collection, u.version, u.path) = (f.collection, f.version, f.source) AND f.size_bytes < u.size_bytes
-WHERE kind = 'VIDEO'
+SELECT n FROM (SELECT *, modified_nanos // 1000000 AS modified_millis FROM unknown) AS dated
+SEMI JOIN footage USING (collection, version, size_bytes, modified_millis)
+UNION
+SELECT n FROM unknown SEMI JOIN footage USING (collection, version, size_bytes) WHERE kind = 'VIDEO'
+UNION
+SELECT n FROM unknown AS u
+JOIN (SELECT collection, version, source AS path, min(size_bytes) AS shortest FROM footage WHERE chunk_millis > 0 GROUP BY ALL)
+  USING (collection, version, path)
+WHERE shortest < u.size_bytes
 UNION
 SELECT n FROM unknown WHERE kind = 'STILL' AND (SELECT count(*) FROM unknown WHERE kind = 'STILL') <= 10000;
 

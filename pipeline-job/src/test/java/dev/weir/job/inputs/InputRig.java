@@ -51,10 +51,10 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -209,7 +209,7 @@ abstract class InputRig {
 
     /** Commits the rows, and gives each file's state by its path below the root. */
     Map<String, String> states() throws IOException, SQLException {
-        Map<String, String> states = new TreeMap<>();
+        Map<String, String> states = new LinkedHashMap<>();
         commit();
         try (Database database = Database.open(catalog, Map.of())) {
             omissions = new InputSurvey(workflow, stores(), new TextVideos(), clock)

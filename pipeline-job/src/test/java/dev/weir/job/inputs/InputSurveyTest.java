@@ -207,6 +207,22 @@ class InputSurveyTest extends InputRig {
         assertThat(omissions.passedOver()).isEqualTo(2);
     }
 
+    @Test
+    void aGranulesMetadataFileIsOneOfItsFilesAndComesBeforeItsMessage() throws IOException, SQLException {
+        configure("{name: rain, source: {folder: ./in}, granules: {}}");
+        write("in/z.cmr.json", "{}");
+        String checksum = Names.sha256("{}".getBytes(UTF_8));
+        Notice notice = notices(write("in/a.json", message("a", "{}").replace("{}.nc", "z.cmr.json")))
+                .get(0);
+        List<Blob> blobs = List.of(new Blob("z.cmr.json", BlobKind.PRIMARY, 2, checksum));
+        record(
+                spool(admitted(notice).spooled("local", SceneTimes.UNKNOWN, blobs, "a", clock.instant())),
+                STORED,
+                SPOOL_FREED);
+
+        assertThat(states()).containsExactly(entry("in/z.cmr.json", "safe"), entry("in/a.json", "safe"));
+    }
+
     /** A CNM message for one file, whose name is its content. */
     private static String message(String id, String file) {
         return """
