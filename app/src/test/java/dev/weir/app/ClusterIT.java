@@ -272,7 +272,7 @@ class ClusterIT extends WithSite {
     private static List<String> keysIn(S3Client s3, String prefix) {
         return s3.listObjectsV2Paginator(list -> list.bucket(LocalServices.WEIR).prefix(prefix)).contents().stream()
                 .map(object -> object.key())
-                .filter(key -> !key.endsWith("/"))
+                .filter(key -> !key.endsWith("/") && !key.contains("/.weir/"))
                 .toList();
     }
 

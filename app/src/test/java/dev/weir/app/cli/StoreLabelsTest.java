@@ -253,6 +253,7 @@ class StoreLabelsTest {
         @CanIgnoreReturnValue
         Station start() throws IOException {
             StoreChecks.beforeJob(stores());
+            stores().spool().check();
             deployment.remember(WorkflowText.read(file));
             return this;
         }

@@ -53,9 +53,9 @@ public final class StoreGuard implements CopyKeys {
         return StoreInspection.of(location, memory, false);
     }
 
-    /** Registers a job's start. A tier's folder is not made before its first write, since its disk may be still to come. */
+    /** Registers a job's start. A folder is not made before its first write, since its disk may be still to come, or be a cluster's. */
     public void enter(StoreVerdict verdict) throws IOException {
-        if (verdict.kind() == StoreVerdict.Kind.UNUSED && !location.isSpool()) {
+        if (verdict.kind() == StoreVerdict.Kind.UNUSED) {
             memory.remember(location.name(), new StoreMemory.Known("", location.uri()));
         } else {
             admit(verdict);
