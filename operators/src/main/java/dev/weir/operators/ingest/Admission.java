@@ -160,6 +160,8 @@ public final class Admission extends KeyedCoProcessFunction<String, CameraEvent,
         } else if (settled.loss() != null) {
             refills.update(settled.loss());
             context.timerService().registerEventTimeTimer(Markers.NEXT);
+        } else if (settled.unwantedBlob() != null) {
+            spool.delete(settled.unwantedBlob());
         } else if (Markers.caughtUp(context.timerService().currentWatermark())) {
             // An earlier loss may have been refilled since, and the recipe is then a new one.
             spool.delete(SpoolLayout.recipe(requireNonNull(settled.lostBlob())));

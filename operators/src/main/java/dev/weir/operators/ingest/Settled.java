@@ -6,6 +6,7 @@ import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.catalog.Tombstone;
 import dev.weir.model.granule.Granule;
 import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.lifecycle.LateRefills;
 import dev.weir.model.lifecycle.Loss;
 import dev.weir.model.reject.Reject;
 import dev.weir.model.workflow.CollectionId;
@@ -13,8 +14,8 @@ import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
 
 /**
- * News for Admission of a collection's footage: exactly one of a cataloged chunk, a reject, a tombstone, a loss, or the
- * key of a blob that is lost from the spool and needs its recipe no longer.
+ * News for Admission of a collection's footage: exactly one of a cataloged chunk, a reject, a tombstone, a loss, the
+ * key of a blob that is lost from the spool and needs its recipe no longer, or that of one whose refill came too late.
  */
 public record Settled(
         CollectionId collection,
@@ -22,7 +23,8 @@ public record Settled(
         @Nullable Reject reject,
         @Nullable Tombstone tombstone,
         @Nullable Loss loss,
-        @Nullable String lostBlob) {
+        @Nullable String lostBlob,
+        @Nullable String unwantedBlob) {
     /** Stands for a cataloged input where attempts are compared, and is later than any. */
     static final int CATALOGED = Integer.MAX_VALUE;
 
@@ -32,26 +34,32 @@ public record Settled(
     public static void from(ReadBack row, Collector<Settled> out) {
         if (row.granule() != null && row.granule().granule().footage() != null) {
             Granule granule = row.granule().granule();
-            out.collect(new Settled(granule.key().collectionId(), granule, null, null, null, null));
+            out.collect(new Settled(granule.key().collectionId(), granule, null, null, null, null, null));
         }
         Reject reject = row.reject();
         if (reject != null && reject.input() == null) {
-            out.collect(new Settled(reject.collection(), null, reject, null, null, null));
+            out.collect(new Settled(reject.collection(), null, reject, null, null, null, null));
         }
         Tombstone tombstone = row.tombstone();
         if (tombstone != null && tombstone.remains().camera() != null) {
-            out.collect(new Settled(tombstone.key().collectionId(), null, null, tombstone, null, null));
+            out.collect(new Settled(tombstone.key().collectionId(), null, null, tombstone, null, null, null));
         }
         LedgerEvent event = row.event();
+        if (event != null) {
+            LateRefills.blobOf(event)
+                    .ifPresent(blob -> out.collect(new Settled(
+                            requireNonNull(event.granule()).collectionId(), null, null, null, null, null, blob)));
+        }
         if (event != null && event.endsInSpool()) {
             String blob = requireNonNull(event.copy()).objectKey();
-            out.collect(new Settled(requireNonNull(event.granule()).collectionId(), null, null, null, null, blob));
+            out.collect(
+                    new Settled(requireNonNull(event.granule()).collectionId(), null, null, null, null, blob, null));
         }
     }
 
     public static void fromLoss(Loss loss, Collector<Settled> out) {
         if (loss.footage()) {
-            out.collect(new Settled(loss.key().collectionId(), null, null, null, loss, null));
+            out.collect(new Settled(loss.key().collectionId(), null, null, null, loss, null, null));
         }
     }
 

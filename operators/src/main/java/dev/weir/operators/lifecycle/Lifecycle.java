@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.weir.model.capacity.Occupancy;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.lifecycle.LateRefills;
 import dev.weir.model.lifecycle.Loss;
 import dev.weir.model.lifecycle.Order;
 import dev.weir.model.lifecycle.Tracked;
@@ -70,6 +71,8 @@ public final class Lifecycle extends KeyedProcessFunction<String, GranuleNews, O
     public void processElement(GranuleNews news, Context context, Collector<OrderChange> out) throws IOException {
         Tracked before = requireNonNullElse(granule.value(), Tracked.UNKNOWN);
         Tracked after = tracker.read(news.applyTo(before), clock.instant(), new Emitter(context, out));
+        LateRefills.undo(before.history(), news.event(), clock.instant())
+                .ifPresent(event -> context.output(EVENTS, CatalogRow.of(event)));
         Loss.change(before.history(), after.history()).ifPresent(loss -> context.output(LOSSES, loss));
         if (!Objects.equals(before.nextLook(), after.nextLook())) {
             if (before.nextLook() != null) {

@@ -29,6 +29,7 @@ import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.lifecycle.GranuleFacts;
 import dev.weir.model.lifecycle.GranuleHistory;
+import dev.weir.model.lifecycle.LateRefills;
 import dev.weir.model.lifecycle.Loss;
 import dev.weir.model.naming.Names;
 import dev.weir.model.reject.BadInputException;
@@ -248,6 +249,28 @@ class MovesAndRefillsTest {
                 NOON,
                 clip,
                 null);
+    }
+
+    @Test
+    void aRefillThatARollOffOvertakesLeavesNoBlob() throws Exception {
+        Granule granule = catalog(deliver(write("north/a.jpg", "a")));
+        lose(granule.key());
+        deliver(file("north/a.jpg"));
+        LedgerEvent refilled = rows().get(0).event();
+        assertThat(LateRefills.undo(history, refilled, NOON)).isEmpty();
+
+        GranuleHistory gone = new GranuleHistory(List.of(), 1, 1, List.of(), List.of(), 0);
+        LedgerEvent undone = LateRefills.undo(gone, refilled, NOON).orElseThrow();
+        readBack(ReadBack.of(undone));
+
+        assertThat(stores.spool.below(SpoolLayout.BLOBS)).isEmpty();
+        assertThat(history.with(refilled)
+                        .with(undone)
+                        .revisions()
+                        .get(0)
+                        .copies()
+                        .freed())
+                .containsExactly(Footage.STILLS);
     }
 
     private void lose(GranuleKey granule) throws Exception {
