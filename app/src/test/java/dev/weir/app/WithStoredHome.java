@@ -1,5 +1,8 @@
 package dev.weir.app;
 
+import java.time.Instant;
+import dev.weir.job.StoreChecks;
+import dev.weir.job.WorkflowStores;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
@@ -80,6 +83,7 @@ abstract class WithStoredHome {
 
     JobID submit(MiniCluster cluster, Path workflow, SavepointRestoreSettings from) throws Exception {
         Deployment deployment = Deployment.of(new Home(site.home), WorkflowText.read(workflow));
+        StoreChecks.beforeJob(new WorkflowStores(deployment.workflow(), deployment.catalogSettings(), Instant.now()));
         // As flink run passes it, with no leave to pass over state.
         Configuration settings = WeirJob.defaultSettings();
         SavepointRestoreSettings.toConfiguration(from, settings);
