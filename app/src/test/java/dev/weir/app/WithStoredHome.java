@@ -1,8 +1,5 @@
 package dev.weir.app;
 
-import java.time.Instant;
-import dev.weir.job.StoreChecks;
-import dev.weir.job.WorkflowStores;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
@@ -11,12 +8,15 @@ import com.google.common.io.RecursiveDeleteOption;
 import dev.weir.app.home.Deployment;
 import dev.weir.app.home.Home;
 import dev.weir.job.JobParts;
+import dev.weir.job.StoreChecks;
 import dev.weir.job.WeirJob;
+import dev.weir.job.WorkflowStores;
 import dev.weir.job.workflow.WorkflowText;
 import dev.weir.testing.Prerequisites;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.RestOptions;

@@ -1,14 +1,20 @@
 package dev.weir.catalog;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import dev.weir.catalog.file.WarehouseFiles;
 import dev.weir.catalog.table.WeirTable;
+import dev.weir.model.catalog.UnrecoverableException;
+import dev.weir.model.store.Failures;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.UpdateProperties;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -17,13 +23,17 @@ import org.apache.iceberg.util.LocationUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a catalog's four tables anew under other names, and puts them in the place of the old ones once they are full.
- * Until then the catalog is as it was. No file of the old tables is changed or deleted.
+ * Makes a catalog's four tables anew. They are marked as unfinished, which every other user refuses, until they are full.
+ * Where there are old tables, the new ones have other names until then, so the catalog is as it was. No file of the old
+ * tables is changed or deleted.
  */
 public final class TableStaging {
     private static final String UNFINISHED = "weir.unfinished";
+    private static final ImmutableList<WeirTable> LEDGER_LAST =
+            ImmutableList.of(WeirTable.GRANULES, WeirTable.DETECTIONS, WeirTable.REJECTS, WeirTable.LEDGER);
 
     private final WeirCatalog catalog;
+    private final boolean besideOldTables;
     private final Map<WeirTable, Table> tables = new EnumMap<>(WeirTable.class);
 
     /** Takes the place of any staging that was cut short. */
@@ -33,13 +43,51 @@ public final class TableStaging {
         String folder = freeFolder();
         Map<String, String> properties = new HashMap<>(WeirCatalog.TABLE_PROPERTIES);
         properties.put(UNFINISHED, "true");
+        Set<TableIdentifier> names = Set.copyOf(catalog.iceberg().listTables(WeirTable.NAMESPACE));
+        besideOldTables = !isLeftOver(catalog)
+                && LEDGER_LAST.stream().map(WeirTable::identifier).anyMatch(names::contains);
         for (WeirTable which : WeirTable.values()) {
-            catalog.iceberg().dropTable(stagedName(which), false);
+            TableIdentifier name = besideOldTables ? stagedName(which) : which.identifier();
+            Stream.of(stagedName(which), name)
+                    .distinct()
+                    .filter(names::contains)
+                    .forEach(old -> catalog.iceberg().dropTable(old, false));
             String location = folder == null ? null : folder + "/" + which.tableName();
-            catalog.iceberg()
-                    .createTable(stagedName(which), which.schema(), WeirCatalog.byDay(which), location, properties);
-            tables.put(which, catalog.find(stagedName(which)).orElseThrow());
+            catalog.iceberg().createTable(name, which.schema(), WeirCatalog.byDay(which), location, properties);
+            if (besideOldTables && tables.isEmpty()) {
+                requireRenaming(name);
+            }
+            tables.put(which, catalog.find(name).orElseThrow());
         }
+    }
+
+    /** Whether the catalog's tables are only what an earlier try left. */
+    public static boolean isLeftOver(WeirCatalog catalog) {
+        try {
+            return LEDGER_LAST.stream()
+                    .flatMap(which -> catalog.find(which.identifier()).stream())
+                    .anyMatch(TableStaging::isUnfinished);
+        } catch (RuntimeException failure) {
+            if (!CatalogDamage.isCauseOf(failure)) {
+                throw failure;
+            }
+            return false;
+        }
+    }
+
+    /** Some REST catalogs cannot, which must show before any old table is dropped. */
+    private void requireRenaming(TableIdentifier table) {
+        TableIdentifier other = TableIdentifier.of(
+                table.namespace(),
+                table.name() + "_" + UUID.randomUUID().toString().substring(0, 8));
+        try {
+            catalog.iceberg().renameTable(table, other);
+        } catch (RuntimeException cannot) {
+            catalog.iceberg().dropTable(table, false);
+            throw new UnrecoverableException("This catalog has Weir's tables already, and cannot rename tables ("
+                    + Failures.describe(cannot) + "). Give the workflow an empty catalog to fill.");
+        }
+        catalog.iceberg().renameTable(other, table);
     }
 
     /** Whether this is a table of a staging that never took its catalog's place. */
@@ -53,7 +101,8 @@ public final class TableStaging {
 
     /** The ledger goes first and comes last, so that a crash in between leaves no catalog that could pass for either. */
     public void replaceTables(Map<String, String> ledgerProperties, Instant now) {
-        tables.forEach((which, table) -> {
+        LEDGER_LAST.forEach(which -> {
+            Table table = requireNonNull(tables.get(which));
             UpdateProperties update = table.updateProperties().remove(UNFINISHED);
             update.set(WeirCatalog.CREATED_AT, table.properties().getOrDefault(WeirCatalog.CREATED_AT, now.toString()));
             if (which == WeirTable.LEDGER) {
@@ -61,10 +110,10 @@ public final class TableStaging {
             }
             update.commit();
         });
-        List<WeirTable> ledgerLast =
-                List.of(WeirTable.GRANULES, WeirTable.DETECTIONS, WeirTable.REJECTS, WeirTable.LEDGER);
-        Lists.reverse(ledgerLast).forEach(which -> catalog.iceberg().dropTable(which.identifier(), false));
-        ledgerLast.forEach(which -> catalog.iceberg().renameTable(stagedName(which), which.identifier()));
+        if (besideOldTables) {
+            Lists.reverse(LEDGER_LAST).forEach(which -> catalog.iceberg().dropTable(which.identifier(), false));
+            LEDGER_LAST.forEach(which -> catalog.iceberg().renameTable(stagedName(which), which.identifier()));
+        }
     }
 
     /** Two tables never share a folder, since each would take the other's files for orphans. Null where the catalog chooses. */

@@ -250,6 +250,10 @@ public final class WeirCatalog implements Closeable {
 
     public static void requireOurs(Table table) {
         var unused = TableFormat.versionOf(table);
+        if (TableStaging.isUnfinished(table)) {
+            throw new UnrecoverableException(
+                    "A weir catalog restore or rebuild is under way, or was cut short. In that case, run it again.");
+        }
     }
 
     /**

@@ -193,7 +193,7 @@ public final class CatalogRecovery {
     /** Empty if the catalog has none that can be read, or has never cataloged a granule. */
     private Optional<RowSource> presentTables() throws IOException {
         try {
-            if (!catalog.hasTables()) {
+            if (!catalog.hasTables() || TableStaging.isLeftOver(catalog)) {
                 return Optional.empty();
             }
             CatalogCut cut = CatalogCut.take(CatalogCut.tablesOf(catalog));

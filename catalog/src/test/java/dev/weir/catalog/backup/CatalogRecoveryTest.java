@@ -3,6 +3,7 @@ package dev.weir.catalog.backup;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.catalog.TableStaging;
 import dev.weir.catalog.commit.IcebergWriter;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.catalog.CatalogIdentity;
@@ -249,5 +250,19 @@ class CatalogRecoveryTest extends RecoveryFixture {
         String key = CopyNames.marked(planned, catalogId, Names.sha256(content)).objectKey();
         hot.objects.put(key, content);
         return key;
+    }
+
+    @Test
+    void aRecoveryThatWasCutShortIsNoCatalogAndCanBeRunAgain() throws IOException {
+        store("a");
+        describe();
+        List<String> rows = allRows();
+        open(Files.createDirectories(dir.resolve("new")));
+        var unused = new TableStaging(catalog);
+
+        assertThatThrownBy(catalog::createTables).hasMessageContaining("cut short");
+
+        recover("local", null);
+        assertThat(allRows()).isEqualTo(rows);
     }
 }

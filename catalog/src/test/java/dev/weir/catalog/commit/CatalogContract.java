@@ -30,6 +30,10 @@ import org.junit.jupiter.api.Test;
 
 /** What Weir needs of every kind of catalog. */
 abstract class CatalogContract extends RecoveryFixture {
+    protected boolean renamesTables() {
+        return true;
+    }
+
     @Test
     void readsBackWhatWasCommittedBeforeAndAfterMaintenance() throws IOException {
         ReadBackFeed feed = feed("p", null);
@@ -58,7 +62,7 @@ abstract class CatalogContract extends RecoveryFixture {
     }
 
     @Test
-    void takesABackupOfSqliteWithWhatTheTiersHaveGainedAndCanBeRebuiltInPlace() throws IOException {
+    void takesABackupOfSqliteWithWhatTheTiersHaveGainedAndLosesNothingInARebuild() throws IOException {
         CatalogSettings target = settingsIn(Files.createDirectories(dir.resolve("new")));
         open(CatalogSettings.of(Map.of(), S3Spec.SDK_DEFAULTS, Files.createDirectories(dir.resolve("sqlite"))));
         catalog.createTables();
@@ -76,7 +80,12 @@ abstract class CatalogContract extends RecoveryFixture {
 
         backup.objects.clear();
         store("c");
-        assertThat(recover("local", null).catalog().generation()).isEqualTo(3);
+        if (renamesTables()) {
+            assertThat(recover("local", null).catalog().generation()).isEqualTo(3);
+        } else {
+            assertThatThrownBy(() -> recover("local", null)).hasMessageContaining("cannot rename tables");
+            takeOver();
+        }
         assertThat(granuleIds(poll(feed("p", null)))).containsExactlyInAnyOrder("a", "b", "c");
         backUp();
     }

@@ -106,6 +106,11 @@ class CatalogsIT {
     @Nested
     class Rest extends CatalogContract {
         @Override
+        protected boolean renamesTables() {
+            return false;
+        }
+
+        @Override
         protected CatalogSettings settingsIn(Path home) {
             String bucket = "lake" + CATALOGS.incrementAndGet();
             try {
