@@ -8,6 +8,7 @@ import com.google.common.collect.Multimaps;
 import com.google.common.io.Resources;
 import dev.weir.app.sql.CatalogSql;
 import dev.weir.model.lifecycle.CopyNames;
+import dev.weir.model.naming.KeySet;
 import dev.weir.model.naming.Names;
 import java.io.IOException;
 import java.sql.SQLException;

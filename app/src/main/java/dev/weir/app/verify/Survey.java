@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Iterables;
 import com.google.common.util.concurrent.Futures;
 import dev.weir.connectors.store.FolderStore;
+import dev.weir.model.naming.KeySet;
 import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.units.Sizes;
 import java.io.IOException;
