@@ -1,6 +1,7 @@
 package dev.weir.app.run;
 
-import com.google.common.collect.Lists;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Multiset;
 import com.google.common.collect.TreeMultiset;
 import dev.weir.app.CommandFailure;
@@ -18,10 +19,14 @@ import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.FolderSpec;
 import dev.weir.vision.video.FfmpegVideos;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -42,7 +47,7 @@ public final class EarlierCollection {
 
     private record Name(String name) {}
 
-    private record Hit(String collection, String id) {}
+    private record Hit(String collection, String id, String source) {}
 
     private final Deployment deployment;
     private final CollectionSpec own;
@@ -88,16 +93,32 @@ public final class EarlierCollection {
     }
 
     /** The collection of each row that has one of the frames. */
-    private static List<String> inCatalog(CatalogSql sql, List<Frame> frames) throws SQLException {
-        String ids = sql.list(Name.class, "SELECT DISTINCT camera AS name FROM known WHERE camera IS NOT NULL").stream()
-                .flatMap(camera -> frames.stream().map(frame -> frame.idUnder(camera.name())))
-                .collect(Collectors.joining(","));
-        return Lists.transform(
-                sql.list(
-                        Hit.class,
-                        "SELECT DISTINCT collection, id FROM known WHERE id IN (SELECT unnest(string_split(?, ',')))",
-                        ids),
-                Hit::collection);
+    private static List<String> inCatalog(CatalogSql sql, List<Frame> frames) throws IOException, SQLException {
+        Map<String, Frame> byId = new HashMap<>();
+        for (Name camera : sql.list(Name.class, "SELECT DISTINCT camera AS name FROM known WHERE camera IS NOT NULL")) {
+            frames.forEach(frame -> byId.put(frame.idUnder(camera.name()), frame));
+        }
+        frames.forEach(frame -> byId.put(frame.id(), frame));
+        List<String> collections = new ArrayList<>();
+        for (Hit hit : sql.list(Hit.class, """
+                SELECT collection, id, coalesce(max(source), '') AS source
+                FROM known
+                WHERE id IN (SELECT unnest(string_split(?, ',')))
+                GROUP BY ALL""", String.join(",", byId.keySet()))) {
+            Frame frame = requireNonNull(byId.get(hit.id()));
+            if (hit.id().equals(frame.id()) || !isSecondCameras(Path.of(frame.source()), Path.of(hit.source()))) {
+                collections.add(hit.collection());
+            }
+        }
+        return collections;
+    }
+
+    /** Whether the file that another camera gave with the same bytes still lies where it was read. */
+    private static boolean isSecondCameras(Path file, Path earlier) throws IOException {
+        return Files.isRegularFile(earlier)
+                && Files.isReadable(earlier)
+                && !Files.isSameFile(file, earlier)
+                && Files.mismatch(file, earlier) < 0;
     }
 
     /** Files that lie in no subfolder had the folder's name for their camera, as the collection did. */

@@ -69,8 +69,14 @@ public final class FolderSample {
             throws IOException, BadInputException {
         return new StillReader(root, collection.camera())
                 .read(file).stream()
-                        .map(still ->
-                                Frame.of(collection.id(), 1, still.capture(), "", "", still.content(), Instant.EPOCH))
+                        .map(still -> Frame.of(
+                                collection.id(),
+                                1,
+                                still.capture(),
+                                file.path().toString(),
+                                "",
+                                still.content(),
+                                Instant.EPOCH))
                         .toList();
     }
 
@@ -88,7 +94,17 @@ public final class FolderSample {
                         ClipContent content = ClipSequence.contentOf(piece);
                         String id = content.idAt(start.camera(), start.statedTime());
                         return new Frame(
-                                        collection.id(), id, 1, start, "", "", 0, "", Instant.EPOCH, piece.clip(), null)
+                                        collection.id(),
+                                        id,
+                                        1,
+                                        start,
+                                        file.path().toString(),
+                                        "",
+                                        0,
+                                        "",
+                                        Instant.EPOCH,
+                                        piece.clip(),
+                                        null)
                                 .showing(content);
                     })
                     .toList();
