@@ -227,7 +227,7 @@ public final class Judge {
                 SELECT collection, version, granule_id, revision,
                        if(%s, NULL, dense_rank() OVER (ORDER BY begin_time, end_time)) AS scene,
                        if(%s, NULL, produced_at) AS produced_at, saved_at, ingested_at, processed_at, camera IS NOT NULL AS footage,
-                       state IN ('stored', 'referenced') AS stored, held, leased IS TRUE AS leased,
+                       state IN ('stored', 'referenced') AND NOT withdrawn AS stored, held, leased IS TRUE AS leased,
                        in_spool IS TRUE AS in_spool, %s AS undated, execution, settled_in, settled_at, rendition
                 FROM live_granules
                 LEFT JOIN (SELECT DISTINCT collection, version, granule_id, true AS leased FROM requests

@@ -156,6 +156,7 @@ class RolloffCommandTest extends WithSite {
 
         assertThat(site.column("SELECT granule_id FROM live_granules WHERE withdrawn"))
                 .containsExactly("theirs");
+        assertThat(plan("now").get("granules")).isEmpty();
         assertThat(site.weir("explain", "theirs").out()).contains("withdrawn");
     }
 
