@@ -46,7 +46,7 @@ public final class WorkflowNotes {
             }
             if (setsRolloff(collection) && !hasRule(workflow, collection)) {
                 notes.add(collection.name() + " sets rolloff but has no granule_invalidations and no tiering that"
-                        + " deletes, so nothing rolls off.");
+                        + " deletes or transforms, so nothing rolls off.");
             }
         }
         workflow.links().stream()
@@ -78,8 +78,8 @@ public final class WorkflowNotes {
     private static boolean hasRule(Workflow workflow, CollectionSpec collection) {
         return !collection.rolloff().rules().isEmpty()
                 || workflow.tiers().stream()
-                        .anyMatch(tier ->
-                                workflow.tiering(collection.id(), tier.name()).delete());
+                        .map(tier -> workflow.tiering(collection.id(), tier.name()))
+                        .anyMatch(policy -> policy.delete() || policy.transform() != null);
     }
 
     /** A section that only spells out the defaults equals NONE, which the loader keeps for a file without one. */

@@ -69,6 +69,14 @@ class WorkflowNotesTest {
     }
 
     @Test
+    void aTransformMakesUseOfRolloff() {
+        assertThat(notesOn("""
+                tiers: [{name: hot, tiering: {after: 1d, to: cold, transform: {max_width: 64}}}, {name: cold}]
+                collections: [{name: a, source: {folder: a}, camera: {timezone: UTC}, rolloff: {wait: 1d}}]
+                """)).isEmpty();
+    }
+
+    @Test
     void namesAFirstTierThatNeedsARestore() {
         String text = """
                 tiers:

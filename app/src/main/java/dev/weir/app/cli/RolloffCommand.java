@@ -25,6 +25,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -106,7 +107,7 @@ final class RolloffCommand extends CatalogCommand {
             PlanText.print(preview, out());
         }
         DryRun run = preview.inForce();
-        if (!Judge.hasRules(run.workflow(), run.collection())) {
+        if (Stream.of(run, preview.first()).noneMatch(each -> Judge.hasRules(each.workflow(), each.collection()))) {
             note(Judge.noRule(run.collection()));
         } else if (!run.collection().rolloff().enabled()) {
             note("rolloff.state is DISABLED, so only weir rolloff run carries this out.");
