@@ -10,6 +10,7 @@ import dev.weir.model.camera.CameraEvent;
 import dev.weir.model.camera.Capture;
 import dev.weir.model.camera.Chunk;
 import dev.weir.model.camera.Clip;
+import dev.weir.model.camera.ClipContent;
 import dev.weir.model.camera.FileStamp;
 import dev.weir.model.camera.Frame;
 import dev.weir.model.camera.TimeSource;
@@ -63,7 +64,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Admission with files that come again: from a renamed folder, from a second camera, and for a lost chunk. */
 class MovesAndRefillsTest {
-    private static final Copy COPY = new Copy(Footage.STILLS, "hot", "copy-1", "key");
 
     @TempDir
     Path dir;
@@ -208,6 +208,21 @@ class MovesAndRefillsTest {
     }
 
     @Test
+    void aLostClipIsRefilledFromARenamedFolderButOnlyWithItsOwnBytes() throws Exception {
+        Granule granule = catalog(deliver(write("north/a.mp4", "clip")));
+        lose(granule.key());
+        rename("north", "gate");
+
+        deliver(write("gate/a.mp4", "the same pictures, cut to other bytes"));
+        assertThat(rows()).isEmpty();
+        deliver(write("gate/a.mp4", "clip"));
+
+        assertThat(rows()).extracting(row -> row.event().type()).containsExactly(EventType.REFILLED);
+        assertThat(stores.spool.below(SpoolLayout.BLOBS).values()).containsExactly(blob);
+        assertThat(admitted()).hasSize(1);
+    }
+
+    @Test
     void aLostChunkThatHasRolledOffDoesNotReturn() throws Exception {
         Granule granule = catalog(deliver(write("north/a.jpg", "a")), deliver(write("north/b.jpg", "b")));
         lose(granule.key());
@@ -274,8 +289,9 @@ class MovesAndRefillsTest {
     }
 
     private void lose(GranuleKey granule) throws Exception {
+        String name = history.revisions().get(0).facts().blobs().get(0).name();
         for (EventType type : List.of(EventType.STORED, EventType.SPOOL_FREED, EventType.COPY_LOST)) {
-            fold(Samples.event(type, granule, COPY, NOON));
+            fold(Samples.event(type, granule, new Copy(name, "hot", "copy-1", "key"), NOON));
         }
         marker();
     }
@@ -303,7 +319,7 @@ class MovesAndRefillsTest {
                 new Timeline(NOON, NOON, NOON, null, NOON, NOON),
                 new Footage(chunk.camera(), frames.length, Map.of(), 0, false),
                 null,
-                List.of(new Blob(Footage.STILLS, BlobKind.PRIMARY, blob.length, Names.sha256(blob))),
+                List.of(new Blob(primary.name(), BlobKind.PRIMARY, blob.length, Names.sha256(blob))),
                 primary.inputs(),
                 "spooled");
         RoutedGranule row = new RoutedGranule(granule, new Routing(2, "hot", "route 2"));
@@ -329,6 +345,23 @@ class MovesAndRefillsTest {
 
     private static Frame frameOf(Path file) throws IOException {
         Capture capture = new Capture(file.getParent().getFileName().toString(), NOON, TimeSource.EXIF, "noon");
+        if (file.toString().endsWith(".mp4")) {
+            ClipContent content = new ClipContent(0, "pictures");
+            byte[] bytes = Files.readAllBytes(file);
+            return new Frame(
+                            GATE,
+                            content.idAt(capture.camera(), "noon"),
+                            1,
+                            capture,
+                            file.toString(),
+                            "a.mp4",
+                            bytes.length,
+                            Names.sha256(bytes),
+                            NOON,
+                            new Clip(1, 1, Clip.WHOLE, 1),
+                            null)
+                    .showing(content);
+        }
         return Frame.of(
                         GATE,
                         1,
