@@ -245,7 +245,7 @@ class MovesAndRefillsTest {
         stores.spool.put(SpoolLayout.staged(again), out -> out.write("piece with tags".getBytes(UTF_8)));
         harness.processElement1(CameraEvent.of(again), 0);
 
-        assertThat(stores.spool.objects.get(SpoolLayout.blob("spooled", Footage.STILLS)))
+        assertThat(stores.spool.objects.get(SpoolLayout.blob("spooled", "video.mp4")))
                 .isEqualTo(blob);
     }
 
