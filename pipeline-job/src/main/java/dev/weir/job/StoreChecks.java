@@ -29,7 +29,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class StoreChecks {
     private static final Logger LOG = LoggerFactory.getLogger(StoreChecks.class);
-    private static final Duration BEFORE_A_JOB = Duration.ofSeconds(15);
+    private static final Duration PATIENCE = Duration.ofSeconds(15);
 
     private record Look(String name, StoreVerdict verdict) {}
 
@@ -40,8 +40,8 @@ public final class StoreChecks {
     private StoreChecks() {}
 
     /** Says why for each store that the catalog may not use. It changes nothing. */
-    public static List<String> refusals(WorkflowStores stores, Duration patience) {
-        return refusalsOf(look(stores, patience));
+    public static List<String> refusals(WorkflowStores stores) {
+        return refusalsOf(look(stores));
     }
 
     /**
@@ -49,7 +49,7 @@ public final class StoreChecks {
      * registers the job in each store that answers.
      */
     public static void beforeJob(WorkflowStores stores) throws IOException {
-        List<Look> looks = look(stores, BEFORE_A_JOB);
+        List<Look> looks = look(stores);
         List<String> refusals = refusalsOf(looks);
         if (!refusals.isEmpty()) {
             throw new UnrecoverableException(refusals.get(0));
@@ -58,7 +58,7 @@ public final class StoreChecks {
             catalog.createTables();
         }
         for (Look look : looks) {
-            var unused = attempt(stores, List.of(look.name()), BEFORE_A_JOB, guard -> {
+            var unused = attempt(stores, List.of(look.name()), guard -> {
                 guard.enter(look.verdict().catalog() == null ? guard.inspect() : look.verdict());
                 return guard;
             });
@@ -74,19 +74,18 @@ public final class StoreChecks {
     }
 
     /** A tier whose blobs go by disk may be out of reach for good. */
-    private static List<Look> look(WorkflowStores stores, Duration patience) {
+    private static List<Look> look(WorkflowStores stores) {
         List<String> names = Stream.concat(
                         stores.workflow().tiers().stream()
                                 .filter(tier -> !stores.workflow().ships(tier.link()))
                                 .map(tier -> tier.name()),
                         Stream.of(Copy.SPOOL))
                 .toList();
-        return attempt(
-                stores, names, patience, guard -> new Look(guard.location().name(), guard.inspect()));
+        return attempt(stores, names, guard -> new Look(guard.location().name(), guard.inspect()));
     }
 
     /** Returns the results that came in time. */
-    private static <T> List<T> attempt(WorkflowStores stores, List<String> names, Duration patience, Step<T> step) {
+    private static <T> List<T> attempt(WorkflowStores stores, List<String> names, Step<T> step) {
         List<Callable<T>> tasks = new ArrayList<>();
         for (String name : names) {
             tasks.add(() -> {
@@ -101,7 +100,7 @@ public final class StoreChecks {
                 .setNameFormat("Store check %d")
                 .build());
         try {
-            List<Future<T>> futures = threads.invokeAll(tasks, patience.toMillis(), TimeUnit.MILLISECONDS);
+            List<Future<T>> futures = threads.invokeAll(tasks, PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
             List<T> results = new ArrayList<>();
             for (int i = 0; i < futures.size(); i++) {
                 try {

@@ -5,13 +5,16 @@ import dev.weir.catalog.commit.Heartbeat;
 import dev.weir.connectors.spool.OutageNote;
 import dev.weir.job.StoreChecks;
 import dev.weir.job.WorkflowStores;
+import dev.weir.job.workflow.WorkflowException;
+import dev.weir.job.workflow.WorkflowText;
 import dev.weir.model.alarm.Outage;
 import dev.weir.model.store.BlobStore;
 import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +33,6 @@ public record Liveness(
         @Nullable Outage outage,
         Instant catalogCreatedAt,
         Supplier<List<String>> refusedStores) {
-    private static final Duration FOR_THE_STORES = Duration.ofSeconds(5);
 
     /** How the last job fares. */
     public enum State {
@@ -46,7 +48,7 @@ public record Liveness(
         Home home = deployment.home();
         Outage outage = outageOf(deployment).orElse(null);
         Instant created = catalog.createdAt();
-        Supplier<List<String>> refused = () -> StoreChecks.refusals(storesOf(deployment), FOR_THE_STORES);
+        Supplier<List<String>> refused = () -> refusals(deployment, elsewhere);
         Optional<JobPulse> pulse = home.pulse();
         if (pulse.isPresent()) {
             return new Liveness(State.RUNNING, null, pulse.get(), outage, created, refused);
@@ -67,6 +69,28 @@ public record Liveness(
             return new OutageNote(spool).read();
         } catch (IOException outOfReach) {
             // A cluster's spool need not be mounted where an operator asks.
+            return Optional.empty();
+        }
+    }
+
+    /** The next run takes the home's file as it is now, so a store that was edited there counts too. */
+    private static List<String> refusals(Deployment deployment, boolean elsewhere) {
+        Set<String> refusals = new LinkedHashSet<>(StoreChecks.refusals(storesOf(deployment)));
+        if (!elsewhere) {
+            edited(deployment.home())
+                    .filter(edited -> !edited.workflow().equals(deployment.workflow()))
+                    .ifPresent(edited -> refusals.addAll(StoreChecks.refusals(storesOf(edited))));
+        }
+        return List.copyOf(refusals);
+    }
+
+    private static Optional<Deployment> edited(Home home) {
+        try {
+            return home.lastWorkflow()
+                    .filter(last -> !last.isOfFolder())
+                    .map(last -> Deployment.of(home, WorkflowText.read(last.file())));
+        } catch (IOException | WorkflowException unusable) {
+            // The status says by itself that the file cannot be read.
             return Optional.empty();
         }
     }

@@ -108,6 +108,7 @@ class StoreLabelsTest {
         assertThatThrownBy(() -> home.tier().delete(key)).hasMessageContaining("is not the store");
         assertThatThrownBy(() -> home.tier().size(key)).hasMessageContaining("is not the store");
         assertThat(home.weir("status", "--check").err()).contains("store_refused");
+        assertThat(home.site.weir("status", "--check").err()).contains("store_refused");
         assertThat(root.resolve("hto")).doesNotExist();
 
         FolderStore.create(root.resolve("hto"));
