@@ -54,7 +54,7 @@ final class Load implements AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final List<Future<?>> running = new ArrayList<>();
     private final CountDownLatch stop = new CountDownLatch(1);
-    private final Lock holding = new ReentrantLock();
+    private final Lock holding = new ReentrantLock(true);
     private int holds;
 
     Load(Rig rig, long seed) throws ExecutionException, InterruptedException {
