@@ -45,9 +45,10 @@ final class Plan {
             List.of(CLOCK_JUMP));
 
     /** These take as long as ten other faults, so they are rare. They come in turn, each in a round of its own. */
-    private static final List<Fault> SLOW_MISTAKES = List.of(RESTORED_HOME, CLOCK_JUMP, LOST_CATALOG, SECOND_HOME);
+    private static final List<Fault> SLOW_MISTAKES =
+            List.of(RESTORED_HOME, CLOCK_JUMP, LOST_CATALOG, RESTORED_HOME, SECOND_HOME);
 
-    private static final int ROUNDS_PER_SLOW_MISTAKE = 14;
+    private static final int ROUNDS_PER_SLOW_MISTAKE = 28;
 
     private final Random random;
     private final Multiset<Fault> planned = EnumMultiset.create(Fault.class);
@@ -81,28 +82,32 @@ final class Plan {
                 : draw(recent);
     }
 
-    /** What stops the job comes last, so that all of a round finds it at work. A crashed server sits a round out. */
+    /**
+     * What stops the job comes last, so that all of a round finds it at work. Those faults share rounds, since a start of
+     * the job takes most of a round's time. A crashed server sits a round out.
+     */
     private List<Fault> draw(List<Fault> recent) {
         List<Fault> round = new ArrayList<>();
-        if (!recent.contains(BROKER_CRASH) && chance(90)) {
-            round.add(chance(10) ? BROKER_CRASH : BROKER_CUT);
+        if (!recent.contains(BROKER_CRASH) && chance(95)) {
+            round.add(chance(4) ? BROKER_CRASH : BROKER_CUT);
         }
-        if (!recent.contains(STORE_CRASH) && chance(90)) {
-            round.add(chance(10) ? STORE_CRASH : STORE_CUT);
+        if (!recent.contains(STORE_CRASH) && chance(95)) {
+            round.add(chance(4) ? STORE_CRASH : STORE_CUT);
         }
         int stoppers = round.size();
-        if (chance(80)) {
-            round.add(chance(15) ? CATALOG_CRASH : CATALOG_CUT);
+        boolean failsOver = chance(40);
+        if (failsOver && chance(90)) {
+            round.add(chance(12) ? CATALOG_CRASH : CATALOG_CUT);
         }
-        if (chance(75)) {
+        if (failsOver && chance(85)) {
             round.add(FULL_DISK);
         }
         Collections.shuffle(round.subList(stoppers, round.size()), random);
-        if (chance(60)) {
-            if (chance(20)) {
+        if (chance(failsOver ? 35 : 7)) {
+            if (chance(30)) {
                 round.add(0, MOVED_FOLDER);
             }
-            round.add(!recent.contains(LOST_CHECKPOINTS) && chance(25) ? LOST_CHECKPOINTS : KILL);
+            round.add(!recent.contains(LOST_CHECKPOINTS) && chance(20) ? LOST_CHECKPOINTS : KILL);
         }
         return round;
     }
