@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Throwables;
 import dev.weir.catalog.CatalogSettings;
+import dev.weir.catalog.DatabaseClock;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.testing.LocalServices;
@@ -16,6 +17,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Map;
@@ -69,6 +71,16 @@ class CatalogsIT {
             }
             String uri = services.postgres().replaceFirst("postgres$", name) + login;
             return CatalogSettings.of(Map.of("uri", uri, "warehouse", "s3://weir/" + name), services.s3(), home);
+        }
+
+        @Test
+        void theDatabaseTellsItsTime() {
+            Instant before = Instant.now().minusSeconds(1);
+
+            DatabaseClock.Answer answer = DatabaseClock.read(settings).orElseThrow();
+
+            assertThat(answer.time()).isBetween(before, Instant.now());
+            assertThat(answer.host()).isIn("localhost", "127.0.0.1");
         }
 
         @Test
