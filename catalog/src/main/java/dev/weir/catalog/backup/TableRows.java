@@ -1,5 +1,8 @@
 package dev.weir.catalog.backup;
 
+import com.google.common.collect.Iterables;
+import dev.weir.catalog.file.DurableFileIO;
+import dev.weir.model.catalog.UnrecoverableException;
 import dev.weir.catalog.CatalogDamage;
 import dev.weir.catalog.file.DataFiles;
 import dev.weir.catalog.table.WeirTable;
@@ -60,9 +63,14 @@ final class TableRows implements RowSource {
     public List<Part> parts(WeirTable which) throws IOException {
         Table table = cut.table(which);
         try {
-            return cut.files(which).stream()
+            List<DataFile> files = cut.files(which);
+            // A manifest that was cut short may read as one with fewer files.
+            if (files.stream().mapToLong(DataFile::recordCount).sum() < cut.rows(which)) {
+                damage.add("a manifest of " + table.location() + " is damaged");
+            }
+            return files.stream()
                     .map(file -> new Part(CatalogCut.nameOf(file), columns -> {
-                        if (isThere(table, file)) {
+                        if (isThere(table, file) && decodes(table, file)) {
                             return DataFiles.read(table, file, RowSource.projection(table.schema(), columns));
                         }
                         damage.add(file.location() + " is missing or damaged");
@@ -70,7 +78,7 @@ final class TableRows implements RowSource {
                     }))
                     .toList();
         } catch (RuntimeException failure) {
-            if (!CatalogDamage.isCauseOf(failure)) {
+            if (!isDamage(table, failure)) {
                 throw failure;
             }
             damage.add(Failures.describe(failure));
@@ -86,6 +94,24 @@ final class TableRows implements RowSource {
     @Override
     public boolean isOfOneMoment() {
         return ofOneMoment;
+    }
+
+    /** Of a failure to read a table's files. Only a server can have an outage, and only a disk a torn file. */
+    static boolean isDamage(Table table, RuntimeException failure) {
+        return CatalogDamage.isCauseOf(failure)
+                || (DurableFileIO.isLocal(table.location()) && !(failure instanceof UnrecoverableException));
+    }
+
+    /** It is read through first, so that none of a damaged file's rows is taken. */
+    private static boolean decodes(Table table, DataFile file) throws IOException {
+        if (!DurableFileIO.isLocal(table.location())) {
+            return true;
+        }
+        try (CloseableIterable<Record> rows = DataFiles.read(table, file)) {
+            return Iterables.size(rows) == file.recordCount();
+        } catch (RuntimeException torn) {
+            return false;
+        }
     }
 
     /** A copy may have been taken while the file was being written. */

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
-import dev.weir.catalog.CatalogDamage;
 import dev.weir.catalog.TableStaging;
 import dev.weir.catalog.file.DataFiles;
 import dev.weir.catalog.file.WarehouseFiles;
@@ -89,7 +88,7 @@ final class WarehouseRemains {
                     partial = partial.or(() -> table);
                 }
             } catch (RuntimeException failure) {
-                if (!CatalogDamage.isCauseOf(failure)) {
+                if (!TableRows.isDamage(table.orElseThrow(), failure)) {
                     throw failure;
                 }
             }

@@ -1,5 +1,12 @@
 package dev.weir.catalog.file;
 
+import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.util.JsonUtil;
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.JsonParser;
+import java.io.CharConversionException;
+import java.io.InputStream;
 import com.google.common.io.CountingOutputStream;
 import com.google.common.io.MoreFiles;
 import java.io.BufferedOutputStream;
@@ -76,7 +83,25 @@ public final class DurableFileIO implements FileIO {
 
         @Override
         public org.apache.iceberg.io.SeekableInputStream newStream() {
+            if (location.endsWith(".metadata.json") && !location.endsWith(".gz.metadata.json")) {
+                requireWholeJson();
+            }
             return local.newStream();
+        }
+
+        /** Iceberg would retry a torn file for a minute and a half, and then report it as it does an outage. */
+        private void requireWholeJson() {
+            try (InputStream in = local.newStream();
+                    JsonParser json = JsonUtil.factory().createParser(in)) {
+                if (json.nextToken() != JsonToken.START_OBJECT) {
+                    throw new NotFoundException("%s is damaged", location);
+                }
+                json.skipChildren();
+            } catch (JacksonException | CharConversionException torn) {
+                throw new NotFoundException("%s is damaged", location);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
         }
 
         @Override
