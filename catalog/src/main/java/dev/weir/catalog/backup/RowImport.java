@@ -2,6 +2,7 @@ package dev.weir.catalog.backup;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.HashMap;
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterables;
@@ -90,12 +91,17 @@ final class RowImport {
                 requireNonNull(files.get(which)).forEach(append::appendFile);
                 append.commit();
                 UpdateProperties properties = commit.updateProperties();
+                Map<String, String> all = new HashMap<>(table.properties());
                 source.properties(which).forEach((key, value) -> {
                     if (!table.properties().containsKey(key) && (isAllOfIt || !key.startsWith("weir.purge."))) {
                         properties.set(key, value);
+                        all.put(key, value);
                     }
                 });
-                if (!requireNonNull(files.get(which)).isEmpty()) {
+                if (!source.damage().isEmpty()) {
+                    // Its positions speak of rows that it has not given, and that the sites can send again.
+                    Sites.forgetPositions(all, properties);
+                } else if (!requireNonNull(files.get(which)).isEmpty()) {
                     Sites.forgetPositions(table.properties(), properties);
                 }
                 properties.commit();

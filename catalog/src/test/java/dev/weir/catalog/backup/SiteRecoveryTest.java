@@ -93,6 +93,22 @@ class SiteRecoveryTest extends RecoveryFixture {
         assertCentreHas("a", "b", "c");
     }
 
+    @Test
+    void aCentreThatWasRebuiltFromADamagedDescriptionGetsTheRestFromItsSites() throws IOException {
+        store("a");
+        exchange("north");
+        describeCentre();
+        hot.objects.keySet().removeIf(key -> key.endsWith(".parquet"));
+        open(Files.createDirectories(dir.resolve("new centre")));
+        assertThat(recover("centre", null).complete()).isFalse();
+        central = settings;
+
+        open(dir.resolve("home"));
+        exchange("north");
+
+        assertCentreHas("a");
+    }
+
     private void describeCentre() throws IOException {
         try (Describer describer = new TierDescriber(central, "centre", "hot", hot, clock)) {
             describer.update(Wire.UNLIMITED);
