@@ -62,8 +62,10 @@ public final class Descriptions {
     void catchUp(WeirCatalog catalog, BlobStore spool) throws IOException {
         try (Closer closer = Closer.create()) {
             CatchUp.run(catalog, open(workflow.describedTiers(), closer), workflow.site(), clock);
-            StoreReconciliation.runIfDue(
-                    catalog, spool, open(workflow.tiers(), closer), workflow.site(), clock.instant());
+            // A tier whose blobs go by disk may be out of reach for good, so it holds up only the first start.
+            boolean first = StoreReconciliation.isFirstStart(catalog);
+            List<TierSpec> tiers = workflow.tiers().stream().filter(tier -> first || !workflow.ships(tier.link())).toList();
+            StoreReconciliation.runIfDue(catalog, spool, open(tiers, closer), workflow.site(), clock.instant());
         }
     }
 

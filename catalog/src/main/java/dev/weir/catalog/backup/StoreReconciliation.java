@@ -1,5 +1,9 @@
 package dev.weir.catalog.backup;
 
+import static java.util.Objects.requireNonNull;
+
+import org.apache.iceberg.UpdateProperties;
+import com.google.common.collect.Maps;
 import com.google.common.base.Splitter;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.commit.IcebergWriter;
@@ -40,6 +44,9 @@ public final class StoreReconciliation {
     /** Its value lists the ids of the catalogs whose last moments may be missing. */
     private static final String DUE = "weir.reconciliation-due";
 
+    /** The same for one tier, whose name follows, while that has not answered. */
+    private static final String DUE_IN = "weir.reconciliation-due-in.";
+
     private static final String WAITING = """
             SELECT collection, version, granule_id, revision, blob, spool_key, granules.site
             FROM backlog JOIN granules USING (collection, version, granule_id, revision)""";
@@ -47,28 +54,40 @@ public final class StoreReconciliation {
     private StoreReconciliation() {}
 
     static void request(Table ledger, Collection<? extends RowSource> takenIn) {
-        Set<String> ids = new TreeSet<>(idsIn(ledger));
+        Set<String> ids = idsIn(ledger, DUE);
         takenIn.forEach(source -> ids.add(source.identity().id()));
         ledger.updateProperties().set(DUE, String.join(" ", ids)).commit();
     }
 
-    /** The caller has shut all earlier runs out. {@code tiers} are by name; one that is down is passed over. */
+    /** Whether the catalog was got back, and no start has held it against its stores since. */
+    public static boolean isFirstStart(WeirCatalog catalog) {
+        return !idsIn(catalog.load(WeirTable.LEDGER), DUE).isEmpty();
+    }
+
+    /** The caller has shut all earlier runs out. {@code tiers} are by name; one that is down is left for a later start. */
     public static void runIfDue(
             WeirCatalog catalog, BlobStore spool, Map<String, BlobStore> tiers, String site, Instant now)
             throws IOException {
-        List<String> catalogIds = idsIn(catalog.load(WeirTable.LEDGER));
-        if (catalogIds.isEmpty()) {
+        Table ledger = catalog.load(WeirTable.LEDGER);
+        boolean spoolDue = isFirstStart(catalog);
+        Map<String, Set<String>> due = Maps.filterValues(
+                Maps.toMap(tiers.keySet(), tier -> idsIn(ledger, DUE, DUE_IN + tier)), ids -> !ids.isEmpty());
+        if (!spoolDue && due.isEmpty()) {
             return;
         }
+        UpdateProperties done = ledger.updateProperties().remove(DUE);
         try (Database database = Database.open(catalog, Publisher.MODEST)) {
             database.prepareFor("ledger blobs");
             List<LedgerEvent> found = new ArrayList<>();
             try (Connection sql = database.connect()) {
-                for (var tier : tiers.entrySet()) {
+                for (var tier : due.entrySet()) {
                     try {
-                        found.addAll(UnrecordedCopies.in(tier.getKey(), tier.getValue(), catalogIds, sql, now));
+                        BlobStore store = requireNonNull(tiers.get(tier.getKey()));
+                        found.addAll(UnrecordedCopies.in(tier.getKey(), store, tier.getValue(), sql, now));
+                        done.remove(DUE_IN + tier.getKey());
                     } catch (IOException down) {
                         LOG.warn("Cannot look for unrecorded copies in the tier {}", tier.getKey(), down);
+                        done.set(DUE_IN + tier.getKey(), String.join(" ", tier.getValue()));
                     }
                 }
             }
@@ -76,7 +95,7 @@ public final class StoreReconciliation {
             database.refresh();
             database.prepareFor(WAITING);
             try (Connection sql = database.connect()) {
-                List<LedgerEvent> losses = lossesIn(spool, catalog.sites().keySet(), sql, now);
+                List<LedgerEvent> losses = spoolDue ? lossesIn(spool, catalog.sites().keySet(), sql, now) : List.of();
                 IcebergWriter.request(catalog, losses, site, now);
                 LOG.info(
                         "Took back {} copies, and found {} blobs missing from the spool",
@@ -86,7 +105,7 @@ public final class StoreReconciliation {
         } catch (SQLException e) {
             throw new IOException("cannot hold the catalog against its stores: " + e.getMessage(), e);
         }
-        catalog.load(WeirTable.LEDGER).updateProperties().remove(DUE).commit();
+        done.commit();
     }
 
     static GranuleKey granuleOf(ResultSet row) throws SQLException {
@@ -97,10 +116,12 @@ public final class StoreReconciliation {
                 row.getInt("revision"));
     }
 
-    private static List<String> idsIn(Table ledger) {
-        return Splitter.on(' ')
-                .omitEmptyStrings()
-                .splitToList(ledger.properties().getOrDefault(DUE, ""));
+    private static Set<String> idsIn(Table ledger, String... properties) {
+        Set<String> ids = new TreeSet<>();
+        for (String property : properties) {
+            ids.addAll(Splitter.on(' ').omitEmptyStrings().splitToList(ledger.properties().getOrDefault(property, "")));
+        }
+        return ids;
     }
 
     /** Two rows for each blob that waits for its first tier, and that the spool neither has nor can make again. */

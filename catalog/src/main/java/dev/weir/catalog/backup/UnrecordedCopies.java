@@ -38,16 +38,17 @@ final class UnrecordedCopies {
     static List<LedgerEvent> in(
             String tier, BlobStore store, Collection<String> catalogIds, Connection sql, Instant now)
             throws IOException, SQLException {
+        // Without their marks, since an order that was carried out again meanwhile has its copy.
         KeySet.Builder recorded = new KeySet.Builder();
         Sql.forEachRow(
-                sql, "SELECT object_key FROM ledger WHERE event = 'stored'", row -> recorded.add(row.getString(1)));
+                sql, "SELECT object_key FROM ledger WHERE event = 'stored'", row -> recorded.add(CopyNames.unmarked(row.getString(1))));
         KeySet known = recorded.build();
         Set<String> unknown = new HashSet<>();
         Set<String> revisions = new HashSet<>();
         store.list("", object -> {
             String key = object.key();
             int name = key.lastIndexOf('/') + 1;
-            if (key.indexOf(ORIGINAL, name) > 0 && !known.contains(key)) {
+            if (key.indexOf(ORIGINAL, name) > 0 && !known.contains(CopyNames.unmarked(key))) {
                 unknown.add(key);
                 revisions.add(key.substring(name, key.lastIndexOf(ORIGINAL)));
             }

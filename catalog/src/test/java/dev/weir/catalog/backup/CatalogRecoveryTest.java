@@ -244,6 +244,24 @@ class CatalogRecoveryTest extends RecoveryFixture {
                 .containsExactlyInAnyOrder(whole, "lost damaged", "lost theirs");
     }
 
+    @Test
+    void aTierThatIsDownAtTheFirstStartGivesItsUndescribedCopiesAtALaterOne() throws IOException {
+        commit("a");
+        describe();
+        String key = putCopy("a", catalog.identity().id());
+        recoverIn("new");
+        MemoryStore spool = new MemoryStore("spool");
+        hot.down = true;
+        StoreReconciliation.runIfDue(catalog, spool, Map.of("hot", hot), "local", clock.instant());
+        commit("later");
+
+        hot.down = false;
+        StoreReconciliation.runIfDue(catalog, spool, Map.of("hot", hot), "local", clock.instant());
+
+        assertThat(column(WeirTable.LEDGER, "object_key")).containsOnlyOnce(key);
+        assertThat(column(WeirTable.LEDGER, "granule_id")).doesNotContain("later");
+    }
+
     private String putCopy(String id, String catalogId) {
         byte[] content = Samples.content(id, "frames.tar");
         Copy planned = CopyNames.next(granule(id).granule().key(), Samples.NOON, "frames.tar", "hot", "", 1);
