@@ -3,6 +3,11 @@ package dev.weir.catalog.mirror;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.catalog.commit.IcebergWriter;
+import dev.weir.model.ledger.DeletionPause;
+import dev.weir.model.ledger.LedgerEvent;
+import java.util.stream.Stream;
+import java.util.UUID;
 import com.google.common.collect.Lists;
 import com.google.common.io.Closer;
 import dev.weir.catalog.CatalogSettings;
@@ -101,6 +106,7 @@ public final class IcebergMirror implements Mirror {
             clockCheck.run(site, central(WeirTable.LEDGER), clock);
             if (!admitted) {
                 Enrolment.admitCatalog(site, local.identity(), central(WeirTable.LEDGER));
+                pauseIfPutBack();
                 admitted = true;
             }
             requests.refresh();
@@ -122,6 +128,16 @@ public final class IcebergMirror implements Mirror {
             }
             if (Duration.between(heardAt, clock.instant()).abs().compareTo(CatalogWriter.HEARTBEAT) >= 0) {
                 showLife(wire);
+            }
+        }
+
+        /** Where no tier has the site's description, only the centre shows that the catalog may lack holds. */
+        private void pauseIfPutBack() throws IOException {
+            if (Stream.of(WeirTable.values()).anyMatch(which -> TableSender.isBehind(site, local(which), central(which)))) {
+                Instant now = clock.instant();
+                LedgerEvent pause = new DeletionPause(DeletionPause.Cause.RECOVERY, UUID.randomUUID().toString())
+                        .begun(now, "the centre has had later rows from this catalog, as after a restore from an earlier copy; weir catalog rebuild takes them in");
+                IcebergWriter.request(local, List.of(pause), site, now);
             }
         }
 

@@ -89,6 +89,14 @@ final class TableSender {
         return position.map(Sites.Position::sequenceNumber).orElse(0L);
     }
 
+    /** Whether the centre has had more from this very table than that has sent, so that it was put back from a copy. */
+    static boolean isBehind(String site, Table local, Table central) {
+        return Sites.positionOf(site, central.properties())
+                .filter(position -> position.table().equals(local.uuid())
+                        && position.sequenceNumber() > MirrorMarks.of(local.properties()).sending())
+                .isPresent();
+    }
+
     /** False after either catalog was restored, rebuilt or put back from a copy. The mark is set before anything is sent. */
     private boolean sharesHistory() {
         MirrorMarks marks = MirrorMarks.of(local.properties());

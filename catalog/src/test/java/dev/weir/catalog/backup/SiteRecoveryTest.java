@@ -54,18 +54,21 @@ class SiteRecoveryTest extends RecoveryFixture {
     }
 
     @Test
-    void aSiteThatWasPutBackSendsWhatItsCentreLacks() throws IOException {
+    void aSiteThatWasPutBackSendsWhatItsCentreLacksAndPausesItsDeletions() throws IOException {
         store("a");
         exchange("north");
         Path lastNight = copyOfHome();
         store("b");
         exchange("north");
 
+        assertThat(pauses()).isZero();
         putBack(lastNight);
         store("c");
         exchange("north");
 
         assertCentreHas("a", "b", "c");
+        exchange("north");
+        assertThat(pauses()).isOne();
     }
 
     @Test
