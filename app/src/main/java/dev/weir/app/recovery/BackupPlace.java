@@ -46,7 +46,18 @@ public final class BackupPlace {
         return open();
     }
 
-    public BlobStore open() {
+    /** A backup that was downloaded or copied may have come without its empty {@code .weir} folder. */
+    public BlobStore openToRead() {
+        if (S3Spec.isS3(uri)) {
+            return open();
+        }
+        if (!Files.isDirectory(Path.of(uri))) {
+            throw CommandFailure.failed("The folder " + this + " does not exist. Correct it, or mount its disk.");
+        }
+        return FolderStore.unmarked(Path.of(uri));
+    }
+
+    private BlobStore open() {
         return S3Spec.isS3(uri)
                 ? S3Store.tier(uri, workflow.s3(), null)
                 : new FolderStore(Path.of(uri), workflow.site(), Instant.now().minus(ABANDONED_AFTER));

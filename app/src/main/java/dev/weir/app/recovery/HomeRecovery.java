@@ -1,5 +1,6 @@
 package dev.weir.app.recovery;
 
+import java.util.ArrayList;
 import com.google.common.collect.Multimap;
 import com.google.common.io.Closer;
 import com.google.common.io.MoreFiles;
@@ -52,19 +53,13 @@ public final class HomeRecovery {
     public CatalogRecovery.Result run(@Nullable BackupPlace backup, @Nullable String family) throws IOException {
         Workflow workflow = deployment.workflow();
         try (Closer closer = Closer.create()) {
-            List<StoredCopy> backedUp =
-                    backup == null ? List.of() : StoredCopy.inBackup(closer.register(backup.open()));
-            if (backup != null && backedUp.isEmpty()) {
-                throw CommandFailure.failed(
-                        backup + " holds no backup of a catalog. Name the place that weir catalog"
-                                + " backup was given. With no backup, weir catalog rebuild gets the catalog back from the tiers.");
-            }
+            List<StoredCopy> backedUp = backup == null ? List.of() : copiesIn(backup, family, closer);
             Multimap<String, StoredCopy> described = com.google.common.collect.LinkedListMultimap.create();
             Map<String, Integer> generations = new HashMap<>();
             for (TierSpec tier : workflow.tiers()) {
                 BlobStore store = closer.register(WorkflowStores.unchecked(workflow, tier.name()));
                 try {
-                    described.putAll(tier.name(), StoredCopy.inTier(tier.name(), store));
+                    described.putAll(tier.name(), StoredCopy.inTier(tier.name(), store, notes));
                     StoreLabel.read(store)
                             .users()
                             .forEach(user -> generations.merge(user.family(), user.generation(), Math::max));
@@ -89,6 +84,21 @@ public final class HomeRecovery {
         } catch (RecoveryRefusal refusal) {
             throw CommandFailure.failed(String.valueOf(refusal.getMessage()));
         }
+    }
+
+    /** A damaged backup does not tell its site, so another site's must not be taken for the only one. */
+    private List<StoredCopy> copiesIn(BackupPlace backup, @Nullable String family, Closer closer) throws IOException {
+        List<String> damage = new ArrayList<>();
+        List<StoredCopy> copies = StoredCopy.inBackup(closer.register(backup.openToRead()), damage::add).stream()
+                .filter(copy -> damage.isEmpty() || family != null || copy.site().equals(Optional.of(deployment.workflow().site())))
+                .toList();
+        damage.forEach(notes);
+        if (copies.isEmpty()) {
+            throw CommandFailure.failed(backup
+                    + (damage.isEmpty() ? " holds no backup of a catalog." : " holds no whole backup of the site " + deployment.workflow().site() + ".")
+                    + " Name the place that weir catalog backup was given. With no backup, weir catalog rebuild gets the catalog back from the tiers.");
+        }
+        return copies;
     }
 
     private @Nullable WeirCatalog centre(Closer closer) {

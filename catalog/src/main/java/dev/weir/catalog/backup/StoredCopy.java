@@ -2,6 +2,7 @@ package dev.weir.catalog.backup;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.function.Consumer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.hash.Hashing;
 import com.google.common.hash.HashingInputStream;
@@ -48,24 +49,27 @@ public final class StoredCopy implements RowSource {
         this.lastNumber = lastNumber;
     }
 
-    /** One for each family of catalogs. The store must stay open while they are read. */
-    public static List<StoredCopy> inBackup(BlobStore backup) throws IOException {
-        return allIn("the backup", backup, CopyFolder.IN_BACKUP);
+    /**
+     * One for each family of catalogs. The store must stay open while they are read.
+     *
+     * @param damage is told of each family that has no whole entry, and so is left out
+     */
+    public static List<StoredCopy> inBackup(BlobStore backup, Consumer<String> damage) throws IOException {
+        return allIn("the backup", backup, CopyFolder.IN_BACKUP, damage);
     }
 
-    public static List<StoredCopy> inTier(String tier, BlobStore store) throws IOException {
-        return allIn("the tier " + tier, store, CopyFolder.IN_TIER);
+    public static List<StoredCopy> inTier(String tier, BlobStore store, Consumer<String> damage) throws IOException {
+        return allIn("the tier " + tier, store, CopyFolder.IN_TIER, damage);
     }
 
     static Optional<StoredCopy> inTier(String tier, BlobStore store, String family) throws IOException {
         return in("the tier " + tier, new CopyFolder(store, CopyFolder.IN_TIER, family));
     }
 
-    private static List<StoredCopy> allIn(String name, BlobStore store, String root) throws IOException {
+    private static List<StoredCopy> allIn(String name, BlobStore store, String root, Consumer<String> damage) throws IOException {
         List<StoredCopy> copies = new ArrayList<>();
         for (CopyFolder folder : CopyFolder.allIn(store, root)) {
-            copies.add(in(name, folder)
-                    .orElseThrow(() -> new CopyFolder.DamageException(store.uriOf(root + folder.family() + "/log"))));
+            in(name, folder).ifPresentOrElse(copies::add, () -> damage.accept(store.uriOf(root + folder.family() + "/log") + " is damaged."));
         }
         return copies;
     }

@@ -1,5 +1,6 @@
 package dev.weir.catalog.backup;
 
+import org.assertj.core.api.Assertions;
 import com.google.common.collect.Multimap;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
@@ -56,9 +57,9 @@ public abstract class RecoveryFixture extends CatalogFixture {
 
     protected CatalogRecovery.Result recover(String site, String family) throws IOException {
         Multimap<String, StoredCopy> tiers = com.google.common.collect.ArrayListMultimap.create();
-        tiers.putAll("hot", StoredCopy.inTier("hot", hot));
+        tiers.putAll("hot", StoredCopy.inTier("hot", hot, Assertions::fail));
         CatalogRecovery.Result result = new CatalogRecovery(catalog, site, clock)
-                .run(new CatalogRecovery.Sources(StoredCopy.inBackup(backup), tiers, null, family), any -> 0);
+                .run(new CatalogRecovery.Sources(StoredCopy.inBackup(backup, Assertions::fail), tiers, null, family), any -> 0);
         takeOver();
         return result;
     }

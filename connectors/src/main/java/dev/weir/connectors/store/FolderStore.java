@@ -46,14 +46,27 @@ public final class FolderStore implements BlobStore {
     private final Path root;
     private final Path partials;
 
+    /** The folder whose absence means that the disk is not mounted. */
+    private final Path marker;
+
     private final Instant jobStart;
     private final AtomicBoolean written = new AtomicBoolean();
 
     /** Writes that {@code site} left unfinished before {@code jobStart} are discarded at the first write. */
     public FolderStore(Path root, String site, Instant jobStart) {
+        this(root, root.resolve(MARKER), site, jobStart);
+    }
+
+    private FolderStore(Path root, Path marker, String site, Instant jobStart) {
         this.root = root;
+        this.marker = marker;
         this.partials = root.resolve(MARKER).resolve(partialsOf(site));
         this.jobStart = jobStart;
+    }
+
+    /** For reading a folder that need not have a {@code .weir} folder. */
+    public static FolderStore unmarked(Path root) {
+        return new FolderStore(root, root, "reader", Instant.EPOCH);
     }
 
     /** Makes the folder a store. Until then it counts as not mounted. */
@@ -243,7 +256,7 @@ public final class FolderStore implements BlobStore {
     }
 
     private void requireMounted() throws IOException {
-        if (!Files.isDirectory(root.resolve(MARKER))) {
+        if (!Files.isDirectory(marker)) {
             throw notMounted(root);
         }
     }
