@@ -80,7 +80,9 @@ class RebuildIT extends WithSite {
                 .isZero();
         announce("RAIN", "later");
         site.weir("move", "moved", "--to", "cold", "--json").json();
+        Files.writeString(workflow, WORKFLOW.formatted("rolloff: {wait: 5h}"));
         site.runOnce(workflow);
+        Files.writeString(workflow, WORKFLOW.formatted(""));
         List<JsonNode> before = views();
         delete(site.home);
         Files.move(lastNight, site.home);
@@ -93,6 +95,10 @@ class RebuildIT extends WithSite {
 
         assertThat(views()).isEqualTo(before);
         assertThat(site.count("ledger WHERE event = 'deletions_paused'")).isOne();
+        assertThat(site.column("SELECT reason FROM ledger WHERE event = 'workflow_started' ORDER BY uri"))
+                .as("the workflow that runs is the last, and not that of the rows which were taken in")
+                .hasSize(3)
+                .satisfies(all -> assertThat(all.get(2)).isEqualTo(all.get(0)));
         assertThat(site.weir("verify").exit()).isZero();
     }
 

@@ -64,7 +64,9 @@ public final class Descriptions {
             CatchUp.run(catalog, open(workflow.describedTiers(), closer), workflow.site(), clock);
             // A tier whose blobs go by disk may be out of reach for good, so it holds up only the first start.
             boolean first = StoreReconciliation.isFirstStart(catalog);
-            List<TierSpec> tiers = workflow.tiers().stream().filter(tier -> first || !workflow.ships(tier.link())).toList();
+            List<TierSpec> tiers = workflow.tiers().stream()
+                    .filter(tier -> first || !workflow.ships(tier.link()))
+                    .toList();
             StoreReconciliation.runIfDue(catalog, spool, open(tiers, closer), workflow.site(), clock.instant());
         }
     }

@@ -94,13 +94,14 @@ final class Takeover implements Feed<ReadBack> {
             ClockGuard guard = new ClockGuard(
                     catalog, parts.workflow().site(), TimeWitnesses.clocksOf(parts.workflow(), parts.catalog()));
             String token = WriterFence.takeOver(catalog);
+            // First, since the rows that it takes in may tell of later workflows than the catalog knows.
+            parts.descriptions().catchUp(catalog, spool);
             WorkflowLog.record(
                     catalog,
                     token,
                     parts.workflow().site(),
                     parts.record(),
                     parts.clock().instant());
-            parts.descriptions().catchUp(catalog, spool);
             Feed<ReadBack> feed = new ClockGuardedFeed(
                     guard,
                     from -> new ReadBackFeed(

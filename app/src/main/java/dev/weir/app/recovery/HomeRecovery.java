@@ -1,6 +1,5 @@
 package dev.weir.app.recovery;
 
-import java.util.ArrayList;
 import com.google.common.collect.Multimap;
 import com.google.common.io.Closer;
 import com.google.common.io.MoreFiles;
@@ -29,6 +28,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -90,13 +90,19 @@ public final class HomeRecovery {
     private List<StoredCopy> copiesIn(BackupPlace backup, @Nullable String family, Closer closer) throws IOException {
         List<String> damage = new ArrayList<>();
         List<StoredCopy> copies = StoredCopy.inBackup(closer.register(backup.openToRead()), damage::add).stream()
-                .filter(copy -> damage.isEmpty() || family != null || copy.site().equals(Optional.of(deployment.workflow().site())))
+                .filter(copy -> damage.isEmpty()
+                        || family != null
+                        || copy.site().equals(Optional.of(deployment.workflow().site())))
                 .toList();
         damage.forEach(notes);
         if (copies.isEmpty()) {
-            throw CommandFailure.failed(backup
-                    + (damage.isEmpty() ? " holds no backup of a catalog." : " holds no whole backup of the site " + deployment.workflow().site() + ".")
-                    + " Name the place that weir catalog backup was given. With no backup, weir catalog rebuild gets the catalog back from the tiers.");
+            throw CommandFailure.failed(
+                    backup
+                            + (damage.isEmpty()
+                                    ? " holds no backup of a catalog."
+                                    : " holds no whole backup of the site "
+                                            + deployment.workflow().site() + ".")
+                            + " Name the place that weir catalog backup was given. With no backup, weir catalog rebuild gets the catalog back from the tiers.");
         }
         return copies;
     }

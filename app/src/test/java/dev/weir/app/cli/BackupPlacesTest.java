@@ -44,9 +44,11 @@ class BackupPlacesTest {
         Home home = new Home(site.home);
         Files.createDirectories(home.marker());
         String file = site.workflow("site: " + name, "");
-        try (WeirCatalog catalog = WeirCatalog.open(Deployment.of(home, WorkflowText.read(Path.of(file))).catalogSettings())) {
+        try (WeirCatalog catalog = WeirCatalog.open(
+                Deployment.of(home, WorkflowText.read(Path.of(file))).catalogSettings())) {
             catalog.createTables();
-            site.weir("catalog", "backup", root.resolve("backup").toString(), "--config", file, "--json").json();
+            site.weir("catalog", "backup", root.resolve("backup").toString(), "--config", file, "--json")
+                    .json();
             return catalog.identity().family();
         }
     }

@@ -2,7 +2,6 @@ package dev.weir.catalog.backup;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.HashMap;
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterables;
@@ -23,6 +22,7 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;

@@ -2,9 +2,8 @@ package dev.weir.catalog.backup;
 
 import static java.util.Objects.requireNonNull;
 
-import org.apache.iceberg.UpdateProperties;
-import com.google.common.collect.Maps;
 import com.google.common.base.Splitter;
+import com.google.common.collect.Maps;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.commit.IcebergWriter;
 import dev.weir.catalog.sql.Database;
@@ -30,6 +29,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.UpdateProperties;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -95,7 +95,8 @@ public final class StoreReconciliation {
             database.refresh();
             database.prepareFor(WAITING);
             try (Connection sql = database.connect()) {
-                List<LedgerEvent> losses = spoolDue ? lossesIn(spool, catalog.sites().keySet(), sql, now) : List.of();
+                List<LedgerEvent> losses =
+                        spoolDue ? lossesIn(spool, catalog.sites().keySet(), sql, now) : List.of();
                 IcebergWriter.request(catalog, losses, site, now);
                 LOG.info(
                         "Took back {} copies, and found {} blobs missing from the spool",
@@ -119,7 +120,9 @@ public final class StoreReconciliation {
     private static Set<String> idsIn(Table ledger, String... properties) {
         Set<String> ids = new TreeSet<>();
         for (String property : properties) {
-            ids.addAll(Splitter.on(' ').omitEmptyStrings().splitToList(ledger.properties().getOrDefault(property, "")));
+            ids.addAll(Splitter.on(' ')
+                    .omitEmptyStrings()
+                    .splitToList(ledger.properties().getOrDefault(property, "")));
         }
         return ids;
     }

@@ -2,7 +2,6 @@ package dev.weir.catalog.backup;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.function.Consumer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.hash.Hashing;
 import com.google.common.hash.HashingInputStream;
@@ -24,6 +23,7 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.data.Record;
@@ -66,10 +66,14 @@ public final class StoredCopy implements RowSource {
         return in("the tier " + tier, new CopyFolder(store, CopyFolder.IN_TIER, family));
     }
 
-    private static List<StoredCopy> allIn(String name, BlobStore store, String root, Consumer<String> damage) throws IOException {
+    private static List<StoredCopy> allIn(String name, BlobStore store, String root, Consumer<String> damage)
+            throws IOException {
         List<StoredCopy> copies = new ArrayList<>();
         for (CopyFolder folder : CopyFolder.allIn(store, root)) {
-            in(name, folder).ifPresentOrElse(copies::add, () -> damage.accept(store.uriOf(root + folder.family() + "/log") + " is damaged."));
+            in(name, folder)
+                    .ifPresentOrElse(
+                            copies::add,
+                            () -> damage.accept(store.uriOf(root + folder.family() + "/log") + " is damaged."));
         }
         return copies;
     }

@@ -1,12 +1,12 @@
 package dev.weir.catalog.backup;
 
 import com.google.common.collect.Iterables;
-import dev.weir.catalog.file.DurableFileIO;
-import dev.weir.model.catalog.UnrecoverableException;
 import dev.weir.catalog.CatalogDamage;
 import dev.weir.catalog.file.DataFiles;
+import dev.weir.catalog.file.DurableFileIO;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.catalog.CatalogIdentity;
+import dev.weir.model.catalog.UnrecoverableException;
 import dev.weir.model.store.Failures;
 import java.io.IOException;
 import java.util.LinkedHashSet;

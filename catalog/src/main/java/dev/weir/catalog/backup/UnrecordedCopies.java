@@ -41,7 +41,9 @@ final class UnrecordedCopies {
         // Without their marks, since an order that was carried out again meanwhile has its copy.
         KeySet.Builder recorded = new KeySet.Builder();
         Sql.forEachRow(
-                sql, "SELECT object_key FROM ledger WHERE event = 'stored'", row -> recorded.add(CopyNames.unmarked(row.getString(1))));
+                sql,
+                "SELECT object_key FROM ledger WHERE event = 'stored'",
+                row -> recorded.add(CopyNames.unmarked(row.getString(1))));
         KeySet known = recorded.build();
         Set<String> unknown = new HashSet<>();
         Set<String> revisions = new HashSet<>();

@@ -1,16 +1,14 @@
 package dev.weir.catalog.file;
 
-import org.apache.iceberg.exceptions.NotFoundException;
-import org.apache.iceberg.util.JsonUtil;
 import com.fasterxml.jackson.core.JacksonException;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.JsonParser;
-import java.io.CharConversionException;
-import java.io.InputStream;
+import com.fasterxml.jackson.core.JsonToken;
 import com.google.common.io.CountingOutputStream;
 import com.google.common.io.MoreFiles;
 import java.io.BufferedOutputStream;
+import java.io.CharConversionException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -22,10 +20,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
+import org.apache.iceberg.util.JsonUtil;
 
 /**
  * Iceberg's files on a local disk. Unlike Hadoop's local file system it syncs each file as it closes: the spool is

@@ -3,19 +3,17 @@ package dev.weir.catalog.mirror;
 import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.catalog.commit.IcebergWriter;
-import dev.weir.model.ledger.DeletionPause;
-import dev.weir.model.ledger.LedgerEvent;
-import java.util.stream.Stream;
-import java.util.UUID;
 import com.google.common.collect.Lists;
 import com.google.common.io.Closer;
 import dev.weir.catalog.CatalogSettings;
 import dev.weir.catalog.WeirCatalog;
+import dev.weir.catalog.commit.IcebergWriter;
 import dev.weir.catalog.file.Appends;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.catalog.CatalogWriter;
 import dev.weir.model.catalog.Mirror;
+import dev.weir.model.ledger.DeletionPause;
+import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.store.Wire;
 import java.io.IOException;
 import java.time.Clock;
@@ -26,6 +24,8 @@ import java.util.Deque;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 import org.jspecify.annotations.Nullable;
 
@@ -133,10 +133,14 @@ public final class IcebergMirror implements Mirror {
 
         /** Where no tier has the site's description, only the centre shows that the catalog may lack holds. */
         private void pauseIfPutBack() throws IOException {
-            if (Stream.of(WeirTable.values()).anyMatch(which -> TableSender.isBehind(site, local(which), central(which)))) {
+            if (Stream.of(WeirTable.values())
+                    .anyMatch(which -> TableSender.isBehind(site, local(which), central(which)))) {
                 Instant now = clock.instant();
-                LedgerEvent pause = new DeletionPause(DeletionPause.Cause.RECOVERY, UUID.randomUUID().toString())
-                        .begun(now, "the centre has had later rows from this catalog, as after a restore from an earlier copy; weir catalog rebuild takes them in");
+                LedgerEvent pause = new DeletionPause(
+                                DeletionPause.Cause.RECOVERY, UUID.randomUUID().toString())
+                        .begun(
+                                now,
+                                "the centre has had later rows from this catalog, as after a restore from an earlier copy; weir catalog rebuild takes them in");
                 IcebergWriter.request(local, List.of(pause), site, now);
             }
         }

@@ -93,7 +93,8 @@ final class TableSender {
     static boolean isBehind(String site, Table local, Table central) {
         return Sites.positionOf(site, central.properties())
                 .filter(position -> position.table().equals(local.uuid())
-                        && position.sequenceNumber() > MirrorMarks.of(local.properties()).sending())
+                        && position.sequenceNumber()
+                                > MirrorMarks.of(local.properties()).sending())
                 .isPresent();
     }
 

@@ -1,6 +1,5 @@
 package dev.weir.catalog.backup;
 
-import org.assertj.core.api.Assertions;
 import com.google.common.collect.Multimap;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
@@ -22,6 +21,7 @@ import java.util.List;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.io.CloseableIterable;
+import org.assertj.core.api.Assertions;
 
 /** A catalog with a tier in memory, and the ways to lose it and get it back. */
 public abstract class RecoveryFixture extends CatalogFixture {
@@ -59,7 +59,9 @@ public abstract class RecoveryFixture extends CatalogFixture {
         Multimap<String, StoredCopy> tiers = com.google.common.collect.ArrayListMultimap.create();
         tiers.putAll("hot", StoredCopy.inTier("hot", hot, Assertions::fail));
         CatalogRecovery.Result result = new CatalogRecovery(catalog, site, clock)
-                .run(new CatalogRecovery.Sources(StoredCopy.inBackup(backup, Assertions::fail), tiers, null, family), any -> 0);
+                .run(
+                        new CatalogRecovery.Sources(StoredCopy.inBackup(backup, Assertions::fail), tiers, null, family),
+                        any -> 0);
         takeOver();
         return result;
     }

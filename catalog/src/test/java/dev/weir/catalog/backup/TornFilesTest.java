@@ -18,9 +18,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 class TornFilesTest extends RecoveryFixture {
     @ParameterizedTest
     @CsvSource({
-        "metadata, emptied", "metadata, halved", "metadata, zeroed",
-        "list, halved", "list, clipped",
-        "manifest, clipped", "manifest, zeroed",
+        "metadata, emptied",
+        "metadata, halved",
+        "metadata, zeroed",
+        "list, halved",
+        "list, clipped",
+        "manifest, clipped",
+        "manifest, zeroed",
         "data, zeroed"
     })
     void aRebuildPassesOverATornFile(String kind, String harm) throws IOException {
