@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -158,6 +159,42 @@ class RollingArchiveIT extends WithSite {
             assertThat(responses(client))
                     .containsExactlyInAnyOrder("for F20200101_20200101 SUCCESS", "for F20200102_20200102 FAILURE");
         }
+    }
+
+    @Test
+    void aCopyGivesWayOnlyToAReferenceThatCmrHasNotDeleted() throws Exception {
+        cmrRecords.add(provider.record("final", "F1", LONG_AGO));
+        cmrRecords.add(provider.record("final", "F2", LONG_AGO.plusSeconds(1)));
+        Files.writeString(
+                provider.folder.resolve("quick.jsonl"),
+                provider.record("quick", "Q1", LONG_AGO) + provider.record("quick", "Q2", LONG_AGO.plusSeconds(1)));
+        AtomicReference<String> deleted = new AtomicReference<>("down");
+        server.createContext("/search/deleted-granules.json", exchange -> {
+            try (exchange) {
+                exchange.sendResponseHeaders(200, 0);
+                exchange.getResponseBody().write(deleted.get().getBytes(UTF_8));
+            }
+        });
+        Path workflow = Files.writeString(site.root.resolve("weir.yaml"), """
+                collections:
+                  - name: quick
+                    source: {folder: ./provider}
+                    granule_invalidations: [{type: cross_collection, invalidating_collection: final, invalidating_version: 1}]
+                    rolloff: {wait: 0s}
+                  - name: final
+                    source: {cmr: {concept_id: C1-TEST, url: "%s/search", every: 1s}}
+                    granules: {blobs: reference}
+                """.formatted(url));
+
+        Site.Running job = site.start("run", workflow.toString());
+        job.until(() -> site.count("operation_granules") == 2);
+        deleted.set("""
+                [{"granule-ur": "F1", "concept-id": "G-F1", "revision-date": "2020-02-01T00:00:00Z"}]
+                """);
+        job.until(() -> site.count("operation_granules WHERE outcome <> 'undecided'") == 2);
+        assertThat(job.ctrlC().exit()).isZero();
+
+        assertThat(site.column("SELECT granule_id FROM live_granules")).containsExactlyInAnyOrder("F1", "F2", "Q1");
     }
 
     private static List<String> responses(Map<String, Object> client) throws IOException {

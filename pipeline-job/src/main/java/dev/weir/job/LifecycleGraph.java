@@ -7,6 +7,7 @@ import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.lifecycle.Loss;
+import dev.weir.model.notice.SearchPart;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.operators.TimingState;
 import dev.weir.operators.alarm.Monitor;
@@ -31,13 +32,25 @@ import org.apache.flink.streaming.api.transformations.TwoInputTransformation;
 
 /** The lifecycle half: from the read-back to the ledger. */
 final class LifecycleGraph {
-    /** What it has to commit, what its links say of themselves, and what it finds lost. */
-    record Outputs(DataStream<CatalogRow> rows, DataStream<Vitals> vitals, DataStream<Loss> losses) {}
+    /** What it has to commit, and what its links say of themselves. */
+    record Outputs(DataStream<CatalogRow> rows, DataStream<Vitals> vitals) {}
 
-    private LifecycleGraph() {}
+    private final DataStream<ReadBack> readBack;
+    private final JobParts parts;
+    private final SingleOutputStreamOperator<OrderChange> lifecycle;
 
-    static Outputs build(DataStream<ReadBack> readBack, JobParts parts) {
-        SingleOutputStreamOperator<OrderChange> lifecycle = lifecycle(readBack, parts);
+    LifecycleGraph(DataStream<ReadBack> readBack, JobParts parts) {
+        this.readBack = readBack;
+        this.parts = parts;
+        lifecycle = lifecycle(readBack, parts);
+    }
+
+    /** What it finds lost. */
+    DataStream<Loss> losses() {
+        return lifecycle.getSideOutput(Lifecycle.LOSSES);
+    }
+
+    Outputs build(DataStream<SearchPart.Settled> searches) {
         SingleOutputStreamOperator<CatalogRow> transferred = lifecycle
                 .keyBy(OrderChange::link)
                 .transform(
@@ -66,11 +79,11 @@ final class LifecycleGraph {
                 .setParallelism(1);
         DataStream<CatalogRow> rows = transferred.union(
                 lifecycle.getSideOutput(Lifecycle.EVENTS),
-                rollOff(readBack, lifecycle, parts),
+                rollOff(searches),
                 respond(readBack, parts),
                 evicted,
                 redriven);
-        return new Outputs(rows, transferred.getSideOutput(Monitor.VITALS), lifecycle.getSideOutput(Lifecycle.LOSSES));
+        return new Outputs(rows, transferred.getSideOutput(Monitor.VITALS));
     }
 
     private static SingleOutputStreamOperator<OrderChange> lifecycle(DataStream<ReadBack> readBack, JobParts parts) {
@@ -93,8 +106,7 @@ final class LifecycleGraph {
         return lifecycle;
     }
 
-    private static DataStream<CatalogRow> rollOff(
-            DataStream<ReadBack> readBack, SingleOutputStreamOperator<OrderChange> lifecycle, JobParts parts) {
+    private DataStream<CatalogRow> rollOff(DataStream<SearchPart.Settled> searches) {
         DataStream<RolloffNews> standings = lifecycle
                 .getSideOutput(Lifecycle.STANDINGS)
                 .keyBy(CrossCollection::keyOf)
@@ -105,9 +117,16 @@ final class LifecycleGraph {
                 .name("Operation news")
                 .uid("operation-news")
                 .setParallelism(1);
-        return standings
-                .union(lifecycle.getSideOutput(Lifecycle.TALLIES), steps)
-                .keyBy(RolloffNews::key)
+        DataStream<RolloffNews> news = standings.union(lifecycle.getSideOutput(Lifecycle.TALLIES), steps);
+        // Only where a rule needs them, since the executions then wait for Admission's markers and barriers too.
+        if (parts.workflow().collections().stream()
+                .flatMap(collection -> collection.rolloff().rules().stream())
+                .anyMatch(rule -> parts.workflow().withdrawableInvalidator(rule).isPresent())) {
+            news = news.union(searches.map(RolloffNews::of, TypeInformation.of(RolloffNews.class))
+                    .name("Searches for withdrawals")
+                    .uid("withdrawal-searches"));
+        }
+        return news.keyBy(RolloffNews::key)
                 .transform(
                         "Operations",
                         TypeInformation.of(CatalogRow.class),

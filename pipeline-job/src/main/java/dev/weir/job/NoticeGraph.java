@@ -9,6 +9,7 @@ import dev.weir.model.lifecycle.Loss;
 import dev.weir.model.notice.Contender;
 import dev.weir.model.notice.NoticeEvent;
 import dev.weir.model.notice.ScanClaim;
+import dev.weir.model.notice.SearchPart;
 import dev.weir.model.workflow.CmrSpec;
 import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.CollectionSpec;
@@ -27,10 +28,12 @@ import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 
 /** The ingest half for satellite granules. As for cameras, only the sources come and go with collections. */
 final class NoticeGraph {
+    /** What it has to commit, and how far the searches for withdrawals have come. */
+    record Outputs(DataStream<CatalogRow> rows, DataStream<SearchPart.Settled> searches) {}
+
     private NoticeGraph() {}
 
-    static DataStream<CatalogRow> build(
-            Sources sources, JobParts parts, DataStream<ReadBack> readBack, DataStream<Loss> losses) {
+    static Outputs build(Sources sources, JobParts parts, DataStream<ReadBack> readBack, DataStream<Loss> losses) {
         Workflow workflow = parts.workflow();
         DataStream<NoticeEvent> redriven = WeirJob.pick(
                 readBack,
@@ -69,13 +72,14 @@ final class NoticeGraph {
                 .uid("scan-times")
                 .setParallelism(1);
         // One router after each, so that they are chained and a granule crosses the network once.
-        return route(admitted, workflow, "referenced")
+        DataStream<CatalogRow> rows = route(admitted, workflow, "referenced")
                 .union(
                         route(fetched, workflow, "fetched"),
                         route(sole, workflow, "sole"),
                         sole.getSideOutput(ScanTimes.REJECTS),
                         admitted.getSideOutput(GranuleAdmission.ROWS),
                         fetched.getSideOutput(GranuleReader.ROWS));
+        return new Outputs(rows, admitted.getSideOutput(GranuleAdmission.SEARCHES));
     }
 
     private static DataStream<CatalogRow> route(

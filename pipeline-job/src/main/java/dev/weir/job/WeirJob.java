@@ -135,10 +135,12 @@ public final class WeirJob {
                 .setParallelism(1);
         DataStream<String> token = pick(readBack, WeirJob::tokenOf, String.class, "writer-token", "Writer token");
         Sources sources = new Sources(env);
-        LifecycleGraph.Outputs lifecycle = LifecycleGraph.build(readBack, parts);
-        DataStream<CatalogRow> ingested = CameraGraph.build(sources, parts, detectors, readBack, lifecycle.losses())
-                .union(NoticeGraph.build(sources, parts, readBack, lifecycle.losses()));
-
+        LifecycleGraph lifecycleGraph = new LifecycleGraph(readBack, parts);
+        DataStream<CatalogRow> footage =
+                CameraGraph.build(sources, parts, detectors, readBack, lifecycleGraph.losses());
+        NoticeGraph.Outputs notices = NoticeGraph.build(sources, parts, readBack, lifecycleGraph.losses());
+        LifecycleGraph.Outputs lifecycle = lifecycleGraph.build(notices.searches());
+        DataStream<CatalogRow> ingested = footage.union(notices.rows());
         DataStream<CatalogRow> alarms = monitor(readBack, sources.withVitals(lifecycle.vitals()));
         // Apart, so that the ledger never waits for a barrier that is queued behind the detectors or a paused source.
         commit(alarms, token, "commit-alarms", "Commit alarms", 1);

@@ -11,6 +11,7 @@ import dev.weir.model.workflow.Workflow;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What the job will do with an operation under the current workflow, as in {@link OperationReport}. */
@@ -52,12 +53,18 @@ record Prospect(@Nullable Instant waitUntil, @Nullable String next) {
         if (operation.needsApproval()) {
             return forApproval(operation);
         }
-        if (steps.contains("approved") || steps.contains("wait_waived")) {
-            return untimed("it waits no longer, and the job orders its " + workOf(operation) + ".");
-        }
-        return waitsUntil(
-                operation,
-                timing.waitStart(operation.waitingSince(), Instant.now()).plus(spec.operatorWait()));
+        String provider = spec.rules().stream()
+                .flatMap(rule -> workflow.withdrawableInvalidator(rule).stream())
+                .distinct()
+                .map(id -> " What " + id + " invalidates also waits until CMR has said which granules it has deleted.")
+                .collect(Collectors.joining());
+        Prospect prospect = steps.contains("approved") || steps.contains("wait_waived")
+                ? untimed("it waits no longer, and the job orders its " + workOf(operation) + ".")
+                : waitsUntil(
+                        operation,
+                        timing.waitStart(operation.waitingSince(), Instant.now())
+                                .plus(spec.operatorWait()));
+        return new Prospect(prospect.waitUntil(), prospect.next() + (operation.transforms() ? "" : provider));
     }
 
     static Prospect ofDeletion(Operation operation, List<Part> waiting, Workflow workflow) {

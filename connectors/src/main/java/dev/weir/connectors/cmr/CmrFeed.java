@@ -60,7 +60,7 @@ public final class CmrFeed implements Feed<NoticeEvent> {
         reader = new NoticeReader(sharing);
         tally = new NoticeTally(sharing);
         state = new PollState(search.id(), position);
-        deletions = new DeletionPoller(search, state, spec.overlap(), clock);
+        deletions = new DeletionPoller(search, reader, state, spec.overlap(), clock);
     }
 
     /** How many granules a first poll would find. */
@@ -75,7 +75,7 @@ public final class CmrFeed implements Feed<NoticeEvent> {
 
     @Override
     public Duration poll(Output<NoticeEvent> out) throws IOException {
-        if (deletions.step(gone -> reader.withdraw(gone.granuleUr(), gone.conceptId(), gone.deletedAt(), out::emit))) {
+        if (deletions.step(out::emit)) {
             out.position(state.toBytes());
         }
         if (state.poll() == null && isDue() && !deletions.followsAPoll()) {

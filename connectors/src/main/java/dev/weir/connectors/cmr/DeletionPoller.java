@@ -1,6 +1,8 @@
 package dev.weir.connectors.cmr;
 
 import com.google.common.collect.Comparators;
+import dev.weir.connectors.notice.NoticeReader;
+import dev.weir.model.notice.NoticeEvent;
 import java.io.InterruptedIOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -20,17 +22,20 @@ final class DeletionPoller {
     private static final Duration RETRY = Duration.ofSeconds(1);
 
     private final CmrSearch cmr;
+    private final NoticeReader reader;
     private final PollState state;
     private final Duration overlap;
     private final Clock clock;
 
     private @Nullable DeletionSearch search;
     private @Nullable Instant pollStart;
+    private Instant searchStart = Instant.MIN;
     private int failures;
     private Instant failedAt = Instant.MIN;
     private String trouble = "";
 
-    DeletionPoller(CmrSearch cmr, PollState state, Duration overlap, Clock clock) {
+    DeletionPoller(CmrSearch cmr, NoticeReader reader, PollState state, Duration overlap, Clock clock) {
+        this.reader = reader;
         this.cmr = cmr;
         this.state = state;
         this.overlap = overlap;
@@ -48,12 +53,13 @@ final class DeletionPoller {
                 known == null
                         ? earliest
                         : Comparators.max(earliest, Comparators.min(known, now).minus(overlap)));
+        searchStart = now;
         pollStart = endedPollStart;
         failures = 0;
     }
 
     /** Makes one request if a search is under way, and says whether the state has changed. */
-    boolean step(Consumer<DeletedGranules.Entry> out) throws InterruptedIOException {
+    boolean step(Consumer<NoticeEvent> out) throws InterruptedIOException {
         DeletionSearch open = search;
         if (open == null
                 || (failures > 0
@@ -61,8 +67,12 @@ final class DeletionPoller {
             return false;
         }
         try {
-            boolean ended = open.step(out);
+            boolean ended = open.step(
+                    gone -> reader.withdraw(gone.granuleUr(), gone.conceptId(), gone.deletedAt(), searchStart, out));
             failures = 0;
+            if (ended && open.missing() == 0) {
+                reader.endSearch(searchStart, open.found(), out);
+            }
             return ended && finish(open);
         } catch (CmrFault fault) {
             trouble = cmr.describeDeletions(String.valueOf(fault.getMessage()));

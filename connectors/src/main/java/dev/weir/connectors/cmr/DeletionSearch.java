@@ -53,6 +53,11 @@ final class DeletionSearch {
         return false;
     }
 
+    /** How many deletions it has passed on. */
+    long found() {
+        return found.size();
+    }
+
     /** How many deletions CMR has counted and not listed. */
     long missing() {
         return Math.max(0, counted - found.size());

@@ -34,11 +34,19 @@ public final class NoticeReader {
     }
 
     /** CMR does not say enough of a deleted granule to choose among the collections, so each gets the news. */
-    public void withdraw(String granuleUr, String conceptId, Instant deletedAt, Consumer<NoticeEvent> out) {
+    public void withdraw(
+            String granuleUr, String conceptId, Instant deletedAt, Instant searchStart, Consumer<NoticeEvent> out) {
         for (Recipient each : recipients.all()) {
-            out.accept(
-                    NoticeEvent.of(new Withdrawal(each.spec().id(), each.granuleId(granuleUr), conceptId, deletedAt)));
+            Withdrawal withdrawal = new Withdrawal(each.spec().id(), each.granuleId(granuleUr), conceptId, deletedAt);
+            out.accept(NoticeEvent.of(withdrawal, searchStart));
         }
+    }
+
+    /** Tells each collection that a search has found all its withdrawals. */
+    public void endSearch(Instant searchStart, long found, Consumer<NoticeEvent> out) {
+        recipients
+                .all()
+                .forEach(each -> out.accept(NoticeEvent.endOfSearch(each.spec().id(), searchStart, found)));
     }
 
     /** Refuses a message that could not be read at all. {@code version} tells it from later ones at the same place. */

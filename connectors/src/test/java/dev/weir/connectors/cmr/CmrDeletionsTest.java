@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
 import dev.weir.model.notice.NoticeEvent;
+import dev.weir.model.notice.SearchPart;
 import dev.weir.model.notice.Withdrawal;
 import dev.weir.testing.Scenes;
 import java.io.IOException;
@@ -43,6 +44,7 @@ class CmrDeletionsTest extends PolledCmr {
         IntStream.range(0, 35).forEach(n -> cmr.delete("g" + n, NOON.minusSeconds(100 - n / 2)));
         start(true);
         assertThat(withdrawals()).hasSize(36);
+        assertThat(endedSearches()).containsOnly(36L);
         assertThat(trouble()).isEmpty();
         assertThat(isDone()).isTrue();
     }
@@ -52,6 +54,7 @@ class CmrDeletionsTest extends PolledCmr {
         IntStream.range(0, 12).forEach(n -> cmr.delete("g" + n, NOON));
         start(true);
         assertThat(withdrawals()).hasSize(10);
+        assertThat(endedSearches()).isEmpty();
         assertThat(trouble()).endsWith("it does not list 2 of those that it counts");
     }
 
@@ -65,12 +68,22 @@ class CmrDeletionsTest extends PolledCmr {
         after(1);
         assertThat(ids()).containsExactly("a");
         assertThat(trouble()).contains("which granules of C1-TEST were deleted", "cut short");
+        assertThat(endedSearches()).isEmpty();
         assertThat(isDone()).isTrue();
 
         cmr.deletionFault = null;
         after(EVERY);
         assertThat(withdrawals()).extracting(Withdrawal::granuleId).containsExactly("old");
         assertThat(trouble()).isEmpty();
+    }
+
+    /** How many withdrawals each search gave that missed none. */
+    private List<Long> endedSearches() {
+        return out.records.stream()
+                .map(NoticeEvent::search)
+                .filter(part -> part != null && part.found() != null)
+                .map(SearchPart::found)
+                .toList();
     }
 
     private List<Withdrawal> withdrawals() {

@@ -48,7 +48,7 @@ class CmrFaultsTest extends PolledCmr {
             assertThat(isDone()).isFalse();
             cmr.script.clear();
         }
-        assertThat(out.records).isEmpty();
+        assertThat(out.records).filteredOn(event -> event.search() == null).isEmpty();
         assertThat(out.position).isNull();
         assertThat(out.polledAt).isNull();
 

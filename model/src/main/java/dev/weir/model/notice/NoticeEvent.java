@@ -1,22 +1,32 @@
 package dev.weir.model.notice;
 
 import dev.weir.model.reject.Reject;
+import dev.weir.model.workflow.CollectionId;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** What a source of notices has to say: exactly one of a notice, a message that it could not take, or a withdrawal. */
+/**
+ * What a source of notices has to say: a notice, a message that it could not take, a withdrawal, or the end of a search
+ * for withdrawals. The last two have {@code search}.
+ */
 public record NoticeEvent(
         @Nullable Notice notice,
         @Nullable Reject reject,
-        @Nullable Withdrawal withdrawal) {
+        @Nullable Withdrawal withdrawal,
+        @Nullable SearchPart search) {
     public static NoticeEvent of(Notice notice) {
-        return new NoticeEvent(notice, null, null);
+        return new NoticeEvent(notice, null, null, null);
     }
 
     public static NoticeEvent of(Reject reject) {
-        return new NoticeEvent(null, reject, null);
+        return new NoticeEvent(null, reject, null, null);
     }
 
-    public static NoticeEvent of(Withdrawal withdrawal) {
-        return new NoticeEvent(null, null, withdrawal);
+    public static NoticeEvent of(Withdrawal withdrawal, Instant searchStart) {
+        return new NoticeEvent(null, null, withdrawal, new SearchPart(withdrawal.collection(), searchStart, null));
+    }
+
+    public static NoticeEvent endOfSearch(CollectionId collection, Instant searchStart, long found) {
+        return new NoticeEvent(null, null, null, new SearchPart(collection, searchStart, found));
     }
 }

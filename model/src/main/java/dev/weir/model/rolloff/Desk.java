@@ -163,7 +163,11 @@ public final class Desk {
                             "%,d %s",
                             execution.taken(),
                             execution.reduction().isPresent() ? "reduced" : "deleted"));
-        } else if (round.pauses(execution)) {
+        } else if (round.pauses(execution)
+                || (!execution.did(EventType.DELETION_ORDERED) && !hasWaited(execution, round))) {
+            execution.readySince = null;
+            round.waiting += round.pauses(execution) || execution.fit > 0 ? 1 : 0;
+        } else if (execution.awaitsProvider(round)) {
             round.waiting++;
         } else if (execution.has(EventType.DELETION_ORDERED)) {
             deletion.proceed(execution, round).ifPresent(cause -> {
@@ -171,9 +175,7 @@ public final class Desk {
                 starter.executionFailed(round.now);
             });
         } else if (!execution.did(EventType.DELETION_ORDERED) && execution.fit > 0) {
-            if (hasWaited(execution, round)
-                    && (execution.has(EventType.APPROVED)
-                            || !brake(execution, execution.fit + execution.awaited, round))) {
+            if (execution.has(EventType.APPROVED) || !brake(execution, execution.fit + execution.awaited, round)) {
                 round.step(
                         execution,
                         EventType.DELETION_ORDERED,

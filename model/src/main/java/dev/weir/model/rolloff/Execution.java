@@ -1,16 +1,22 @@
 package dev.weir.model.rolloff;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.ledger.Terms;
+import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.Reduction;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +53,13 @@ final class Execution {
     /** Since when deletions have been failing, as far as this run has seen. */
     @Nullable
     Instant stuckSince;
+
+    /** Since when only the provider's word has been lacking, as far as this run has seen. */
+    @Nullable
+    Instant readySince;
+
+    /** The collections from CMR that, at the last review, invalidated its granules. */
+    private final Set<CollectionId> invalidators = new HashSet<>();
 
     Execution(String id) {
         this.id = id;
@@ -177,6 +190,7 @@ final class Execution {
         }
         fit = 0;
         awaited = 0;
+        invalidators.clear();
         round.shelves.removeIf(id, granule -> {
             if (!ended && awaits(granule)) {
                 awaited++;
@@ -185,8 +199,20 @@ final class Execution {
             Optional<String> reason =
                     ended ? Optional.of("its execution has ended") : reasonToSpare(granule, round.now);
             reason.ifPresentOrElse(why -> round.spare(this, granule, why), () -> fit++);
+            if (reason.isEmpty() && byUser().isEmpty()) {
+                round.searches
+                        .invalidatorOf(requireNonNull(granule.due()), round.spec)
+                        .ifPresent(invalidators::add);
+            }
             return reason.isPresent();
         });
+    }
+
+    /** Once its wait is over: whether CMR may have withdrawn, unheard, a granule that invalidates one of its own. */
+    boolean awaitsProvider(Round round) {
+        Instant since = requireNonNullElse(readySince, round.now);
+        readySince = since;
+        return fit > 0 && !invalidators.stream().allMatch(invalidator -> round.searches.isCurrent(invalidator, since));
     }
 
     void join(Standing granule, Standing.Membership membership, Shelves shelves) {

@@ -23,6 +23,7 @@ public final class Round {
     final Calls calls;
     final Instant now;
     final RuleTiming timing;
+    final WithdrawalSearches searches;
     private final Consumer<LedgerEvent> ledger;
 
     /** What is due and not yet done, the executions that wait, and the granules ordered deleted. */
@@ -42,6 +43,7 @@ public final class Round {
             Calls calls,
             Instant now,
             RuleTiming timing,
+            WithdrawalSearches searches,
             Consumer<LedgerEvent> ledger) {
         this.collection = collection;
         this.spec = spec;
@@ -49,6 +51,7 @@ public final class Round {
         this.calls = calls;
         this.now = now;
         this.timing = timing;
+        this.searches = searches;
         this.ledger = ledger;
     }
 

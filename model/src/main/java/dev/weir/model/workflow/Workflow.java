@@ -64,6 +64,15 @@ public record Workflow(
                 .findFirst();
     }
 
+    /** The collection whose granules invalidate by this rule, if CMR can withdraw them. */
+    public Optional<CollectionId> withdrawableInvalidator(Invalidation rule) {
+        return rule instanceof Invalidation.CrossCollection cross
+                ? collection(cross.invalidating())
+                        .filter(invalidating -> invalidating.source() instanceof CmrSpec)
+                        .map(CollectionSpec::id)
+                : Optional.empty();
+    }
+
     /** A collection that has left the workflow may have had an override, so no policy applies to it. */
     public Tiering tiering(CollectionId collection, String tier) {
         return collection(collection)

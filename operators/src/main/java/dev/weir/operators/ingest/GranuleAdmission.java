@@ -6,22 +6,27 @@ import static java.util.Objects.requireNonNullElse;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.feed.Reading;
 import dev.weir.model.granule.Granule;
+import dev.weir.model.ledger.EventType;
 import dev.weir.model.notice.Admitter;
 import dev.weir.model.notice.FetchChange;
 import dev.weir.model.notice.Lineage;
 import dev.weir.model.notice.Notice;
 import dev.weir.model.notice.NoticeEvent;
 import dev.weir.model.notice.ScanClaim;
+import dev.weir.model.notice.SearchPart;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.Stores;
 import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.operators.Markers;
 import dev.weir.operators.Readings;
+import io.javalin.http.Context;
 import java.io.IOException;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
@@ -47,6 +52,10 @@ public final class GranuleAdmission extends KeyedCoProcessFunction<String, Notic
     public static final OutputTag<ScanClaim> CLAIMS =
             new OutputTag<>("scan-claims", TypeInformation.of(ScanClaim.class));
 
+    /** For the executions, which wait until the catalog has all that a search for withdrawals found. */
+    public static final OutputTag<SearchPart.Settled> SEARCHES =
+            new OutputTag<>("searches", TypeInformation.of(SearchPart.Settled.class));
+
     private static final long serialVersionUID = 1L;
 
     private final Admitter admitter;
@@ -65,6 +74,9 @@ public final class GranuleAdmission extends KeyedCoProcessFunction<String, Notic
     /** The granules that this run has cataloged and not yet read back. Their rows would tell it nothing. */
     private transient Set<String> unread;
 
+    /** By the key of each withdrawal that this run has recorded and not yet read back, the searches that wait for that. */
+    private transient Map<String, List<SearchPart>> unreadWithdrawals;
+
     public GranuleAdmission(Workflow workflow, Stores stores, Clock clock) {
         this.stores = stores;
         this.admitter = new Admitter(workflow);
@@ -79,6 +91,7 @@ public final class GranuleAdmission extends KeyedCoProcessFunction<String, Notic
         lineages = getRuntimeContext().getState(new ValueStateDescriptor<>("lineage", Lineage.class));
         early = getRuntimeContext().getListState(new ListStateDescriptor<>("early", NoticeEvent.class));
         unread = new HashSet<>();
+        unreadWithdrawals = new HashMap<>();
         spool = stores.spool();
         refills = new GranuleRefills(getRuntimeContext(), spool);
         known = Readings.number(getRuntimeContext().getMetricGroup(), Reading.NOTICES_KNOWN);
@@ -86,7 +99,9 @@ public final class GranuleAdmission extends KeyedCoProcessFunction<String, Notic
 
     @Override
     public void processElement1(NoticeEvent event, Context context, Collector<Granule> out) throws Exception {
-        if (Markers.caughtUp(context.timerService().currentWatermark())) {
+        if (event.search() != null && event.withdrawal() == null) {
+            settle(event.search(), context);
+        } else if (Markers.caughtUp(context.timerService().currentWatermark())) {
             Lineage before = lineage();
             keep(before, receive(before, event, new Emitter(context, out)));
         } else {
@@ -104,6 +119,10 @@ public final class GranuleAdmission extends KeyedCoProcessFunction<String, Notic
         }
         if (news.reject() != null) {
             refills.rejected(news.reject(), new Emitter(context, out));
+        }
+        if (news.event() != null && news.event().type() == EventType.WITHDRAWN) {
+            requireNonNullElse(unreadWithdrawals.remove(news.key()), List.<SearchPart>of())
+                    .forEach(part -> settle(part, context));
         }
         if (news.revision() != null && unread.remove(news.key() + news.inputId())) {
             return;
@@ -147,7 +166,20 @@ public final class GranuleAdmission extends KeyedCoProcessFunction<String, Notic
         if (notice != null && refills.isLost() && admitter.repeatsNewest(lineage, notice, clock.instant())) {
             refills.offer(notice, out);
         }
-        return admitter.receive(lineage, event, clock.instant(), out);
+        Lineage after = admitter.receive(lineage, event, clock.instant(), out);
+        if (event.search() != null) {
+            List<SearchPart> waiting = unreadWithdrawals.get(LineageNews.keyOf(event));
+            if (waiting == null) {
+                settle(event.search(), out.context);
+            } else {
+                waiting.add(event.search());
+            }
+        }
+        return after;
+    }
+
+    private void settle(SearchPart part, Context context) {
+        context.output(SEARCHES, new SearchPart.Settled(part, clock.instant()));
     }
 
     private Lineage lineage() throws IOException {
@@ -177,6 +209,10 @@ public final class GranuleAdmission extends KeyedCoProcessFunction<String, Notic
 
         @Override
         public void record(CatalogRow row) {
+            if (row.event() != null && row.event().type() == EventType.WITHDRAWN) {
+                unreadWithdrawals.putIfAbsent(
+                        requireNonNull(row.event().granule()).flatId(), new ArrayList<>());
+            }
             context.output(ROWS, row);
         }
 

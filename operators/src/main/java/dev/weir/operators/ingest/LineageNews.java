@@ -67,6 +67,9 @@ public record LineageNews(
         if (event.withdrawal() != null) {
             return event.withdrawal().collection().flat() + event.withdrawal().granuleId();
         }
+        if (event.search() != null) {
+            return event.search().collection().flat();
+        }
         return event.notice() != null ? keyOf(event.notice()) : keyOf(requireNonNull(event.reject()));
     }
 

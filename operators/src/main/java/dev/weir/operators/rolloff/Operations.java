@@ -10,6 +10,7 @@ import dev.weir.model.rolloff.Desk;
 import dev.weir.model.rolloff.Round;
 import dev.weir.model.rolloff.Shelves;
 import dev.weir.model.rolloff.Webhook;
+import dev.weir.model.rolloff.WithdrawalSearches;
 import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.RolloffSpec;
@@ -60,6 +61,7 @@ public final class Operations extends AbstractStreamOperator<CatalogRow>
 
     private transient ListState<LedgerEvent> savedEarly;
     private transient TimingState timing;
+    private transient WithdrawalSearches searches;
     private transient Shelves shelves;
     private transient ExecutorService background;
     private transient Calls calls;
@@ -93,7 +95,7 @@ public final class Operations extends AbstractStreamOperator<CatalogRow>
                 context.getOperatorStateStore().getListState(new ListStateDescriptor<>("early", LedgerEvent.class));
         timing = new TimingState(context);
         early = new ArrayList<>();
-        savedEarly.get().forEach(step -> early.add(new RolloffNews(null, null, step, Long.MIN_VALUE)));
+        savedEarly.get().forEach(step -> early.add(new RolloffNews(null, null, step, Long.MIN_VALUE, null)));
         desks = new LinkedHashMap<>();
         for (Desk.Saved desk : saved.get()) {
             desks.put(desk.collection(), new Desk(desk, once));
@@ -103,6 +105,7 @@ public final class Operations extends AbstractStreamOperator<CatalogRow>
     @Override
     public void open() {
         shelves = new KeyedShelves(getKeyedStateBackend());
+        searches = new WithdrawalSearches(workflow, once);
         background = callerFactory.get();
         calls = new Calls(webhook, background);
         tasksOpen = Readings.number(getMetricGroup(), Reading.TASKS_OPEN);
@@ -118,6 +121,10 @@ public final class Operations extends AbstractStreamOperator<CatalogRow>
         RolloffNews news = element.getValue();
         if (news.isOfTiming()) {
             timing.read(requireNonNull(news.step()));
+            return;
+        }
+        if (news.search() != null) {
+            searches.read(news.search());
             return;
         }
         Desk desk = deskOf(news);
@@ -139,6 +146,7 @@ public final class Operations extends AbstractStreamOperator<CatalogRow>
         Predicate<RolloffNews> complete = news -> news.stepAfter() < mark.getTimestamp();
         early.stream().filter(complete).forEach(news -> deskOf(news).read(requireNonNull(news.step())));
         early.removeIf(complete);
+        searches.reach(Instant.ofEpochMilli(mark.getTimestamp()));
         List<Round.Result> results = new ArrayList<>();
         desks.forEach((collection, desk) -> {
             setCurrentKey(collection.flat());
@@ -151,6 +159,7 @@ public final class Operations extends AbstractStreamOperator<CatalogRow>
                     calls,
                     clock.instant(),
                     timing.get(),
+                    searches,
                     event -> output.collect(new StreamRecord<>(CatalogRow.of(event))))));
         });
         tasksOpen.set(results.stream().mapToLong(Round.Result::tasksOpen).sum());

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.notice.SearchPart;
 import dev.weir.model.rolloff.StandingChange;
 import dev.weir.model.rolloff.Tally;
 import dev.weir.model.time.RuleTiming;
@@ -11,7 +12,9 @@ import dev.weir.model.workflow.CollectionId;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What a collection's executions learn: exactly one of a change of standing, a change of count, or one of their steps.
+/**
+ * What a collection's executions learn: exactly one of a change of standing, a change of count, one of their steps, or a
+ * part of a search for withdrawals.
  *
  * @param stepAfter the last marker before the step was read
  */
@@ -19,25 +22,30 @@ public record RolloffNews(
         @Nullable StandingChange change,
         @Nullable Tally tally,
         @Nullable LedgerEvent step,
-        long stepAfter) {
+        long stepAfter,
+        SearchPart.@Nullable Settled search) {
 
     public static RolloffNews of(StandingChange change) {
-        return new RolloffNews(change, null, null, 0);
+        return new RolloffNews(change, null, null, 0, null);
     }
 
     public static RolloffNews of(Tally tally) {
-        return new RolloffNews(null, tally, null, 0);
+        return new RolloffNews(null, tally, null, 0, null);
+    }
+
+    public static RolloffNews of(SearchPart.Settled search) {
+        return new RolloffNews(null, null, null, 0, search);
     }
 
     public static Optional<RolloffNews> stepOf(ReadBack row, long marker) {
         return Optional.ofNullable(row.event())
                 .filter(event -> RuleTiming.reads(event)
                         || (event.collection() != null && event.operationId() != null && event.notice() == null))
-                .map(event -> new RolloffNews(null, null, event, marker));
+                .map(event -> new RolloffNews(null, null, event, marker, null));
     }
 
     public String key() {
-        return isOfTiming() ? "" : collection().flat();
+        return isOfTiming() || search != null ? "" : collection().flat();
     }
 
     /** Whether it is a pause or a step of the clock, which concerns all collections. */

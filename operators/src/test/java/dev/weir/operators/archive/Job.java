@@ -1,5 +1,6 @@
 package dev.weir.operators.archive;
 
+import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.MoreExecutors;
 import dev.weir.model.capacity.Occupancy;
 import dev.weir.model.catalog.CatalogRow;
@@ -15,6 +16,7 @@ import dev.weir.model.notice.Contender;
 import dev.weir.model.notice.FetchChange;
 import dev.weir.model.notice.NoticeEvent;
 import dev.weir.model.notice.ScanClaim;
+import dev.weir.model.notice.SearchPart;
 import dev.weir.model.rolloff.StandingChange;
 import dev.weir.model.rolloff.Webhook;
 import dev.weir.model.store.SpoolLayout;
@@ -233,6 +235,11 @@ final class Job implements AutoCloseable {
         feed(capacity, drain(lifecycle.getSideOutput(Lifecycle.OCCUPANCIES), Occupancy.class));
         feed(cross, drain(lifecycle.getSideOutput(Lifecycle.STANDINGS), StandingChange.class));
         feed(operations, drain(lifecycle.getSideOutput(Lifecycle.TALLIES), RolloffNews.class));
+        feed(
+                operations,
+                Lists.transform(
+                        drain(admission.getSideOutput(GranuleAdmission.SEARCHES), SearchPart.Settled.class),
+                        RolloffNews::of));
         feed(operations, drain(cross.getOutput(), RolloffNews.class));
         for (Queue<?> rows : Arrays.asList(
                 admission.getSideOutput(GranuleAdmission.ROWS),

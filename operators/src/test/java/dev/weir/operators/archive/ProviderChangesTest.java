@@ -11,13 +11,16 @@ import dev.weir.model.notice.RemoteFile;
 import dev.weir.model.notice.SceneTimes;
 import dev.weir.model.notice.Withdrawal;
 import dev.weir.model.reject.RejectCode;
+import dev.weir.model.workflow.CmrSpec;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.GranuleSpec;
 import dev.weir.model.workflow.Invalidation;
 import dev.weir.model.workflow.RolloffSpec;
 import dev.weir.testing.Scenes;
+import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -50,6 +53,47 @@ class ProviderChangesTest extends WithArchive {
         withdraw("x", "G1", 2);
         archive.after(DAY);
         archive.after(DAY);
+        assertThat(rolledOff()).containsExactly("ours");
+    }
+
+    @ParameterizedTest(name = "stopped: {0}")
+    @ValueSource(booleans = {true, false})
+    void aWaitThatEndsWhileTheJobOrCmrIsDownDeletesNothingUntilASearchIsReadBack(boolean stopped) throws Exception {
+        waitForPolledInvalidator();
+        Archive.Checkpoint checkpoint = archive.checkpoint();
+        archive.clock.advance(DAY);
+        if (stopped) {
+            archive.restart(checkpoint);
+        }
+        archive.settle();
+        assertThat(archive.events(EventType.DELETION_ORDERED)).isEmpty();
+
+        endSearch(1);
+        archive.read();
+        withdraw("x", "G1", 2);
+        archive.read();
+        archive.read();
+        archive.settle();
+
+        assertThat(archive.events(EventType.DELETION_ORDERED)).isEmpty();
+        assertThat(archive.idsOf(EventType.SPARED)).containsExactly("ours");
+    }
+
+    @Test
+    void anOrderFromBeforeAStopWaitsForASearchToo() throws Exception {
+        waitForPolledInvalidator();
+        archive.after(DAY);
+        endSearch(0);
+        archive.round();
+        assertThat(archive.events(EventType.DELETION_ORDERED)).hasSize(1);
+
+        archive.restart(archive.checkpoint());
+        archive.after(DAY);
+        assertThat(rolledOff()).isEmpty();
+
+        withdraw("unknown", "G9", 2);
+        endSearch(1);
+        archive.settle();
         assertThat(rolledOff()).containsExactly("ours");
     }
 
@@ -110,6 +154,20 @@ class ProviderChangesTest extends WithArchive {
         assertThat(archive.objects()).containsExactly("k r2");
     }
 
+    private void waitForPolledInvalidator() throws Exception {
+        CmrSpec cmr = new CmrSpec(URI.create("http://127.0.0.1/search"), "C1-TEST", null, HOUR, DAY, Map.of());
+        archive = new Archive(RAIN, Scenes.collection(Scenes.OCEAN, cmr, Scenes.spec(true), RolloffSpec.NONE));
+        archive.deliver(produced("ours", NOON), fromCmr("x", "G1", 1));
+        endSearch(0);
+        archive.settle();
+        assertThat(archive.idsOf(EventType.IDENTIFIED)).containsExactly("ours");
+    }
+
+    private void endSearch(long found) throws Exception {
+        archive.job.admission.processElement1(NoticeEvent.endOfSearch(Scenes.OCEAN, archive.clock.instant(), found), 0);
+        archive.job.flow();
+    }
+
     private static CollectionSpec ocean(boolean referenced) {
         return Scenes.collection(Scenes.OCEAN, Scenes.spec(referenced), RolloffSpec.NONE);
     }
@@ -130,7 +188,10 @@ class ProviderChangesTest extends WithArchive {
 
     private void withdraw(String id, String conceptId, int minute) throws Exception {
         archive.job.admission.processElement1(
-                NoticeEvent.of(new Withdrawal(Scenes.OCEAN, id, conceptId, NOON.plusSeconds(60L * minute))), 0);
+                NoticeEvent.of(
+                        new Withdrawal(Scenes.OCEAN, id, conceptId, NOON.plusSeconds(60L * minute)),
+                        archive.clock.instant()),
+                0);
         archive.job.flow();
     }
 }
