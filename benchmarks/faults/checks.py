@@ -22,8 +22,14 @@ def each_input_is_in_one_place(history):
             yield "input never delivered", source
         elif code != entry.get("reject") and not (code == "superseded" and is_revised(history, entry)):
             yield "wrong reject", f"{source} as {code}"
-    rejected = [history.deliveries.get(row["source"]) for row in history.evidence.rejects]
-    places.update(input_key(entry) for entry in rejected if entry)
+    # A bad file is recorded once more at each path that it has been moved to.
+    at_one_path = Counter()
+    for source, count in Counter(row["source"] for row in history.evidence.rejects).items():
+        if entry := history.deliveries.get(source):
+            delivery = input_key(entry), entry["source"]
+            at_one_path[delivery] = max(at_one_path[delivery], count)
+    for (key, _), count in at_one_path.items():
+        places[key] += count
     for key, entry in history.inputs.items():
         if places[key] != 1:
             yield "input doubled" if places[key] else "input lost", entry["source"]
@@ -70,6 +76,8 @@ def copies_are_whole(history):
     for revision in history.revisions:
         for name in revision.blobs():
             copies = sum(copy["blob"] == name for copy in revision.standing())
+            if not copies and mistakes.stays_lost(history, revision, name):
+                continue
             if copies != 1 and not revision.doom() and not (copies and revision.of_granule("held")):
                 yield "blob doubled" if copies else "blob without a copy", f"{revision} {name}"
         for copy in revision.standing():

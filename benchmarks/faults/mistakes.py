@@ -14,12 +14,19 @@ def recoveries_keep_every_row(history):
 
 
 def went_with_a_spool(history, revision, lost):
-    """The blob was cataloged and not yet stored when the harness deleted the spool. It still needs a copy at last."""
+    """The blob was cataloged and not yet stored when the harness deleted the spool."""
     return any(
         loss["spool_lost"]
         and revision.row["written_at"] < loss["at"] < lost["written_at"]
         and not any(copy["blob"] == lost["blob"] and copy["written_at"] < loss["at"] for copy in revision.all("stored"))
         for loss in history.evidence.entries("catalog lost")
+    )
+
+
+def stays_lost(history, revision, blob):
+    """Input that comes again refills the primary blobs of a lost spool, but not a thumbnail or a file of detections."""
+    return blob in revision.blobs("derived") and any(
+        lost["blob"] == blob and went_with_a_spool(history, revision, lost) for lost in revision.all("copy_lost")
     )
 
 

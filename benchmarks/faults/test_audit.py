@@ -81,8 +81,13 @@ class Damage(unittest.TestCase):
         self.expect("input doubled", "blob without a copy")
 
     def test_reject_lost(self):
-        self.evidence.rejects.pop()
+        lost = self.history.deliveries[self.evidence.rejects[-1]["source"]]
+        self.evidence.rejects = [row for row in self.evidence.rejects if self.history.deliveries[row["source"]] != lost]
         self.expect("input lost")
+
+    def test_reject_doubled(self):
+        self.evidence.rejects.append(self.evidence.rejects[0])
+        self.expect("input doubled")
 
     def test_good_input_rejected(self):
         self.evidence.rejects[0]["source"] = self.kept("kafka_frames").inputs[0]["source"]
