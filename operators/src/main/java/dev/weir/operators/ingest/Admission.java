@@ -237,7 +237,7 @@ public final class Admission extends KeyedCoProcessFunction<String, CameraEvent,
                 refills.offer(earlier.granuleId(), id, frame, clock.instant())
                         .forEach(event -> context.output(REJECTS, CatalogRow.of(event)));
             } else if (earlier.reject() != null
-                    && moves.isSameFile(frame.collection(), earlier.source(), earlier.readAt(), frame.source())) {
+                    && moves.isSameFile(earlier, frame)) {
                 followMove(earlier.reject(), frame.source(), context);
             }
         }
@@ -267,9 +267,9 @@ public final class Admission extends KeyedCoProcessFunction<String, CameraEvent,
             Frame open = underWay.get(key, id);
             KnownInputs.Input earlier = open == null
                     ? inputs.get(id)
-                    : new KnownInputs.Input(Settled.CATALOGED, open.source(), open.receivedAt(), null, null);
+                    : KnownInputs.Input.underWay(open);
             if (frame.attempt() <= earlier.attempt()
-                    && moves.isSameFile(frame.collection(), earlier.source(), earlier.readAt(), frame.source())) {
+                    && moves.isSameFile(earlier, frame)) {
                 ids.add(id);
             }
         }

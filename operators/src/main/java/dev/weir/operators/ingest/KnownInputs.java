@@ -4,7 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
+import dev.weir.model.camera.Frame;
 import dev.weir.model.catalog.Tombstone;
+import dev.weir.model.granule.Blob;
+import dev.weir.model.granule.FilePart;
+import dev.weir.model.granule.Footage;
 import dev.weir.model.granule.Granule;
 import dev.weir.model.granule.GranuleInput;
 import dev.weir.model.naming.MovedPaths;
@@ -34,14 +38,28 @@ public final class KnownInputs {
      * @param source where it was read; empty if only a tombstone names it
      * @param granuleId of the granule that holds it, until that is purged
      * @param reject its latest, unless it is cataloged
+     * @param clip null unless it is a clip whose file the catalog describes
      */
     public record Input(
             int attempt,
             String source,
             Instant readAt,
             @Nullable String granuleId,
-            @Nullable Reject reject) {
-        static final Input UNKNOWN = new Input(0, "", Instant.EPOCH, null, null);
+            @Nullable Reject reject,
+            @Nullable ClipOrigin clip) {
+        static final Input UNKNOWN = new Input(0, "", Instant.EPOCH, null, null, null);
+
+        static Input underWay(Frame frame) {
+            ClipOrigin clip = frame.clip() == null ? null : ClipOrigin.of(frame.sha256(), frame.part());
+            return new Input(Settled.CATALOGED, frame.source(), frame.receivedAt(), null, null, clip);
+        }
+    }
+
+    /** A clip's bytes and its file. The id of a piece covers neither, but only its pictures. */
+    public record ClipOrigin(String sha256, FilePart part) {
+        static @Nullable ClipOrigin of(@Nullable String sha256, @Nullable FilePart part) {
+            return sha256 == null || part == null ? null : new ClipOrigin(sha256, part);
+        }
     }
 
     /** What it takes, besides the frames' bytes, to write a chunk's primary blob again. */
@@ -89,6 +107,11 @@ public final class KnownInputs {
     void add(Granule granule) throws Exception {
         String camera = requireNonNull(granule.footage()).camera();
         String granuleId = granule.key().granuleId();
+        String video = granule.blobs().stream()
+                .filter(blob -> blob.name().startsWith(Footage.VIDEO))
+                .map(Blob::sha256)
+                .findFirst()
+                .orElse(null);
         List<Member> members = new ArrayList<>();
         for (GranuleInput input : granule.inputs()) {
             inputs.put(
@@ -98,7 +121,8 @@ public final class KnownInputs {
                             input.source(),
                             granule.timeline().receivedAt(),
                             granuleId,
-                            null));
+                            null,
+                            ClipOrigin.of(video, input.part())));
             members.add(new Member(input.id(), input.name(), input.time()));
         }
         chunks.put(granuleId, new Contents(camera, members));
@@ -110,7 +134,7 @@ public final class KnownInputs {
         if (reject.attempt() > before.attempt()
                 || (reject.attempt() == before.attempt() && reject.rejectedAt().isAfter(before.readAt()))) {
             inputs.put(
-                    reject.inputId(), new Input(reject.attempt(), reject.source(), reject.rejectedAt(), null, reject));
+                    reject.inputId(), new Input(reject.attempt(), reject.source(), reject.rejectedAt(), null, reject, null));
         }
         if (!MovedInputs.isFile(reject.source()) || reject.code() == RejectCode.INPUT_VANISHED) {
             return;
@@ -129,7 +153,7 @@ public final class KnownInputs {
         chunks.remove(tombstone.key().granuleId());
         for (String id : tombstone.remains().settled().keySet()) {
             if (!tombstone.forgotten()) {
-                inputs.put(id, new Input(Settled.PURGED, "", tombstone.lastRow(), null, null));
+                inputs.put(id, new Input(Settled.PURGED, "", tombstone.lastRow(), null, null, null));
             } else if (get(id).attempt() == Settled.PURGED) {
                 // Otherwise it has been cataloged anew, and that row was read first.
                 inputs.remove(id);

@@ -3,6 +3,8 @@ package dev.weir.operators.ingest;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
+import dev.weir.model.camera.Frame;
+import dev.weir.model.granule.FilePart;
 import dev.weir.model.naming.MovedPaths;
 import dev.weir.model.reject.Reject;
 import dev.weir.model.workflow.CollectionId;
@@ -24,6 +26,12 @@ import java.util.Optional;
  * first one's folder is still there.
  */
 final class MovedInputs {
+    /** Whether the regular file at {@code first} shows that {@code file} is a second one. */
+    @FunctionalInterface
+    private interface Rival {
+        boolean stays(Path first, Path file) throws IOException;
+    }
+
     private final Workflow workflow;
 
     MovedInputs(Workflow workflow) {
@@ -34,12 +42,27 @@ final class MovedInputs {
         return source.startsWith("/");
     }
 
+    /** Whether the frame comes from the file that gave {@code earlier}, which has the same pictures and time. */
+    boolean isSameFile(KnownInputs.Input earlier, Frame frame) {
+        KnownInputs.ClipOrigin clip = earlier.clip();
+        if (clip != null && !clip.sha256().equals(frame.sha256())) {
+            return false;
+        }
+        return isSameFile(
+                frame.collection(),
+                earlier.source(),
+                earlier.readAt(),
+                frame.source(),
+                (first, file) -> holdsTheSame(first, file)
+                        || (clip != null && looksLike(first, clip.part()) && !looksLike(file, clip.part())));
+    }
+
     /**
      * Whether the file at {@code source} is the one that was read at {@code earlier}. In doubt it is not, which loses nothing.
      *
      * @param earlier empty if that is no longer known
      */
-    boolean isSameFile(CollectionId collection, String earlier, Instant readAt, String source) {
+    private boolean isSameFile(CollectionId collection, String earlier, Instant readAt, String source, Rival rival) {
         SourceSpec spec =
                 workflow.collection(collection).map(CollectionSpec::source).orElse(null);
         if (!(spec instanceof FolderSpec folder) || !isFile(source)) {
@@ -53,7 +76,9 @@ final class MovedInputs {
             Path root = Path.of(folder.folder());
             for (String place : MovedPaths.below(root.toString(), earlier)) {
                 Path first = Path.of(place);
-                if (!first.equals(file) && (holdsTheSame(first, file) || isLaterNeighbour(first, readAt, file, root))) {
+                if (!first.equals(file)
+                        && ((Files.isRegularFile(first, LinkOption.NOFOLLOW_LINKS) && rival.stays(first, file))
+                                || isLaterNeighbour(first, readAt, file, root))) {
                     return false;
                 }
             }
@@ -63,7 +88,10 @@ final class MovedInputs {
         }
     }
 
-    /** The latest reject of the same file, if a source has refused it before at another path. */
+    /**
+     * The latest reject of the same file, if a source has refused it before at another path. Nothing is known of the
+     * content of such a file, so any file at its place counts as the first.
+     */
     Optional<Reject> earlierReject(Reject reject, KnownInputs inputs) throws Exception {
         for (Reject row : inputs.rejectsLike(reject)) {
             Reject latest = inputs.get(row.inputId()).reject();
@@ -71,7 +99,7 @@ final class MovedInputs {
             if (latest != null
                     && reject.attempt() <= latest.attempt()
                     && !row.source().equals(reject.source())
-                    && isSameFile(reject.collection(), latest.source(), latest.rejectedAt(), reject.source())) {
+                    && isSameFile(reject.collection(), latest.source(), latest.rejectedAt(), reject.source(), (first, file) -> true)) {
                 return Optional.of(latest);
             }
         }
@@ -93,9 +121,12 @@ final class MovedInputs {
     }
 
     private static boolean holdsTheSame(Path first, Path file) throws IOException {
-        return Files.isRegularFile(first, LinkOption.NOFOLLOW_LINKS)
-                && Files.size(first) == Files.size(file)
-                && Files.mismatch(first, file) < 0;
+        return Files.size(first) == Files.size(file) && Files.mismatch(first, file) < 0;
+    }
+
+    private static boolean looksLike(Path file, FilePart part) throws IOException {
+        return Files.size(file) == part.sizeBytes()
+                && Files.getLastModifiedTime(file).toMillis() == part.modifiedAt().toEpochMilli();
     }
 
     private static boolean isLaterNeighbour(Path first, Instant readAt, Path file, Path root) throws IOException {

@@ -19,6 +19,7 @@ import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.catalog.Tombstone;
 import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.BlobKind;
+import dev.weir.model.granule.FilePart;
 import dev.weir.model.granule.Footage;
 import dev.weir.model.granule.Granule;
 import dev.weir.model.granule.GranuleKey;
@@ -136,6 +137,52 @@ class MovesAndRefillsTest {
         Frame later = deliver(Files.setLastModifiedTime(write("east/a.jpg", "a"), FileTime.from(NOON.plusSeconds(1))));
 
         assertThat(admitted()).containsExactly(north, beside, later);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aPieceOfAnotherFileWithTheSamePicturesIsNoMovedOne(boolean cataloged) throws Exception {
+        Frame north = deliverPiece(write("north/a.mp4", "black"), "black");
+        if (cataloged) {
+            catalog(north);
+        }
+        Frame longer = deliverPiece(write("south/a.mp4", "black, and then more"), "black");
+        rename("north", "gate");
+        Files.delete(file("south/a.mp4"));
+        deliverPiece(file("gate/a.mp4"), "black");
+        Frame withSound = deliverPiece(write("east/a.mp4", "BLACK"), "BLACK");
+
+        assertThat(admitted()).containsExactly(north, longer, withSound);
+    }
+
+    private Frame deliverPiece(Path file, String bytes) throws Exception {
+        Frame whole = frameOf(file);
+        Frame piece = new Frame(
+                        GATE,
+                        whole.id(),
+                        1,
+                        whole.capture(),
+                        whole.source(),
+                        "a.0001.mp4",
+                        bytes.length(),
+                        Names.sha256(bytes.getBytes(UTF_8)),
+                        NOON,
+                        new Clip(1, 1, 1, 1),
+                        null)
+                .showing(whole.content())
+                .being(new FilePart(Files.size(file), NOON, "stamp", 1, 1, false));
+        harness.processElement1(CameraEvent.of(piece), 0);
+        return piece;
+    }
+
+    @Test
+    void twoCamerasFilesWithTheSameNameTimeAndFaultAreTwoRejects() throws Exception {
+        readBack(ReadBack.of(emptyFile(write("north/a.jpg", "too large"))));
+        Reject south = emptyFile(write("south/a.jpg", "too large as well"));
+
+        harness.processElement1(CameraEvent.of(south), 0);
+
+        assertThat(rows()).extracting(CatalogRow::reject).containsExactly(south);
     }
 
     @Test
