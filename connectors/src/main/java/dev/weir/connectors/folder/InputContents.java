@@ -21,9 +21,18 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads an input file as its source would, only to say by what the catalog would know its parts. */
 public final class InputContents {
+    /**
+     * A clip that a video is cut into today.
+     *
+     * @param endId its id if the file once ended with it, since it has other bytes when it is cut from a longer file. Null
+     *     also if format 1 cut it, which checked no cut.
+     */
+    public record ClipBytes(String sha256, @Nullable String endId) {}
+
     private InputContents() {}
 
     /**
@@ -46,11 +55,7 @@ public final class InputContents {
                 .toList();
     }
 
-    /**
-     * The SHA-256 of each clip that the video is cut into today. A clip with which the file once ended has other bytes when it
-     * is cut from the longer file, so its id stands for it, unless format 1 cut it, which checked no cut.
-     */
-    public static List<String> clips(
+    public static List<ClipBytes> clips(
             Path root, CollectionSpec collection, Videos videos, BlobStore spool, FileVersion video)
             throws IOException, BadInputException {
         Optional<CutList> stored = CutLists.at(spool, collection.id(), video);
@@ -59,12 +64,12 @@ public final class InputContents {
                 .filter(end -> !end.isOfFormat1())
                 .map(CutList.End::id)
                 .collect(Collectors.toSet());
-        List<String> clips = new ArrayList<>();
+        List<ClipBytes> clips = new ArrayList<>();
         try (Cutting cutting = Cutting.open(new VideoReader(root, collection.camera(), videos), video, "", stored)) {
             for (cutting.prepare(); cutting.isOnTrial() || cutting.next().isPresent(); cutting.prepare()) {
                 Cutting.Cut cut = cutting.next().orElse(null);
                 if (cut != null) {
-                    clips.add(ends.contains(cut.id()) ? cut.id() : cut.piece().sha256());
+                    clips.add(new ClipBytes(cut.piece().sha256(), ends.contains(cut.id()) ? cut.id() : null));
                     cutting.moveOn();
                 }
             }

@@ -46,6 +46,7 @@ final class InputParts {
      * One thing that the catalog must have of a file.
      *
      * @param id null for a part that is refused
+     * @param contentId a notice's, or the id of a clip with which its file once ended
      * @param files the real paths of the local files that a notice names
      */
     record Part(
@@ -94,7 +95,9 @@ final class InputParts {
                 case FRAME -> parts(watcher, InputContents.frameIds(watcher.root(), collection, file, formerCameras));
                 case CLIPS -> {
                     try (BlobStore spool = stores.spool()) {
-                        yield parts(watcher, InputContents.clips(watcher.root(), collection, videos, spool, file));
+                        yield Optional.of(InputContents.clips(watcher.root(), collection, videos, spool, file).stream()
+                                .map(clip -> new Part(collection.id(), clip.sha256(), null, clip.endId(), List.of()))
+                                .toList());
                     }
                 }
                 case WHOLE -> parts(watcher, List.of(InputContents.checksum(file)));

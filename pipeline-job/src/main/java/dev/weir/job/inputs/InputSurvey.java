@@ -82,7 +82,7 @@ public final class InputSurvey {
             catalog.prepareFor("granules ledger blobs copies freed_blobs live_granules open_rejects pending_notices");
             Sql.execute(sql, script("by_stamp"));
             readUnknownFiles(sql);
-            noteFilesInUse(sql);
+            notePlaces(sql);
             Sql.execute(sql, script("by_content"));
             return new Omissions(listing.passedOver + visitAll(sql, listing, visitor), listing.troubles);
         }
@@ -136,12 +136,13 @@ public final class InputSurvey {
                 : Stream.of((Object[]) cameras.getArray()).map(String::valueOf).toList();
     }
 
-    private static void noteFilesInUse(Connection sql) throws SQLException {
+    private static void notePlaces(Connection sql) throws SQLException {
         try (Statement query = sql.createStatement();
-                ResultSet rows = query.executeQuery("FROM uris_in_use");
-                RowAppender inUse = new RowAppender(sql, "in_use")) {
+                ResultSet rows = query.executeQuery("FROM local_uris");
+                RowAppender places = new RowAppender(sql, "places")) {
             while (rows.next()) {
-                inUse.add(InputParts.localPath(rows.getString("uri")).orElse(null), rows.getInt("state"));
+                String uri = rows.getString("uri");
+                places.add(uri, InputParts.localPath(uri).orElse(null));
             }
         }
     }

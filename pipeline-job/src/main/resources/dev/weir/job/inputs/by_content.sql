@@ -21,10 +21,16 @@ FROM notices
 LEFT JOIN made USING (n, id)
 LEFT JOIN unmade USING (id);
 
--- A clip counts by its bytes, and not by its id: one that an earlier release cut may lack a track.
+-- A clip counts by its bytes, and not by its id: one that an earlier release cut may lack a track. Only the clip
+-- with which a file ended counts by its id, once the file has grown.
 CREATE TEMP TABLE footage_states AS
-WITH own AS (
-  SELECT DISTINCT n, way, collection, version, id FROM parts SEMI JOIN unknown USING (n)
+WITH sizes AS (
+  SELECT collection, version, id AS content_id, min(size_bytes) AS size_then FROM footage WHERE chunk_millis > 0 GROUP BY ALL
+), own AS (
+  SELECT DISTINCT n, way, collection, version, if(size_then < size_bytes, content_id, id) AS id
+  FROM parts
+  JOIN unknown USING (n, collection, version)
+  LEFT JOIN sizes USING (collection, version, content_id)
 ), found AS (
   SELECT n, way, id, best(state) AS state
   FROM own
@@ -59,19 +65,30 @@ SEMI JOIN (SELECT collection, version, started_at, unnest(json_extract_string(in
   ON (u.collection, u.version, u.path) = (t.collection, t.version, t.source)
  AND u.changed_millis <= epoch_ms(t.started_at);
 
+-- Granules may have files with the same name and bytes, and a file may come before its message. So unless a message names it,
+-- a file must be the very one that the granule was made from: unchanged since, and at that place if the folder is still there.
 CREATE TEMP TABLE provided_states AS
+WITH copied AS (
+  SELECT name, sha256, state, processed_at, list(real_path) FILTER (real_path IS NOT NULL) AS real_paths
+  FROM (SELECT *, unnest(if(len(uris) = 0, [NULL], uris)) AS uri FROM provided SEMI JOIN files USING (name))
+  JOIN (SELECT collection, version, granule_id, revision, blob, sha256 FROM blobs)
+    USING (collection, version, granule_id, revision, blob)
+  LEFT JOIN places USING (uri)
+  GROUP BY collection, version, granule_id, revision, name, sha256, state, processed_at
+)
 SELECT n, best(state) AS state
 FROM parts
 JOIN files USING (n)
-JOIN (FROM provided JOIN blobs USING (collection, version, granule_id, revision, blob)) AS copied
-  ON copied.name = files.name AND copied.sha256 = parts.id
+JOIN copied ON copied.name = files.name AND copied.sha256 = parts.id
 WHERE way = 'WHOLE' AND files.kind IN ('MESSAGE', 'DATA')
+  AND (files.real_path IN (SELECT real_path FROM named)
+       OR (changed_millis <= epoch_ms(processed_at) AND coalesce(list_contains(real_paths, files.real_path), true)))
 GROUP BY n;
 
 -- A file that a granule or a message still needs is not safe, whoever else has a copy.
 CREATE TEMP TABLE needed AS
 SELECT real_path, max(state) AS state
-FROM (SELECT real_path, state AS state FROM in_use
+FROM (SELECT real_path, state FROM uris_in_use JOIN places USING (uri)
       UNION ALL
       SELECT real_path, state
       FROM named

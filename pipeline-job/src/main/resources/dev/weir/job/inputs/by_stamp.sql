@@ -51,9 +51,9 @@ WHERE kind = 'primary' AND starts_with(blob, 'video.');
 
 -- The files of satellite granules, under each name that the provider has for them.
 CREATE TEMP VIEW provided AS
-SELECT collection, version, granule_id, revision, state, f.name AS blob, f.uris,
+SELECT collection, version, granule_id, revision, state, processed_at, f.name AS blob, f.uris,
        unnest(list_distinct([f.name] || [try(url_decode(parse_filename(uri, false, 'forward_slash'))) FOR uri IN f.uris])) AS name
-FROM (SELECT collection, version, granule_id, revision, unnest(files) AS f FROM granules)
+FROM (SELECT collection, version, granule_id, revision, processed_at, unnest(files) AS f FROM granules)
 JOIN revisions USING (collection, version, granule_id, revision);
 
 -- A video is known once its pieces run from the first, with no gap. It is whole once they reach the last.
@@ -136,4 +136,9 @@ FROM (SELECT unnest(uris) AS uri, $referenced AS state
       SELECT unnest(json_extract_string(notice, '$.files[*].uris[*]')), $pending
       FROM (SELECT collection, version, granule_id, uri AS source, notice FROM ledger WHERE event = 'notified')
       SEMI JOIN pending_notices USING (collection, version, granule_id, source))
-WHERE starts_with(uri, 'file:')
+WHERE starts_with(uri, 'file:');
+
+CREATE TEMP TABLE local_uris AS
+SELECT uri FROM uris_in_use
+UNION
+SELECT uri FROM (SELECT unnest(uris) AS uri FROM provided SEMI JOIN files USING (name)) WHERE starts_with(uri, 'file:')

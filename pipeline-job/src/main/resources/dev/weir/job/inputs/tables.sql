@@ -18,5 +18,5 @@ CREATE TEMP TABLE named (n BIGINT, id VARCHAR, real_path VARCHAR);
 -- The JSON files that are a camera's own.
 CREATE TEMP TABLE foreign_files (n BIGINT);
 
--- The local files that the catalog says are still needed.
-CREATE TEMP TABLE in_use (real_path VARCHAR, state BIGINT)
+-- Where the catalog's local URIs lead. The path is null if its folder has gone.
+CREATE TEMP TABLE places (uri VARCHAR, real_path VARCHAR)

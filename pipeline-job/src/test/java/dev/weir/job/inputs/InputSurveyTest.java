@@ -11,6 +11,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
+import dev.weir.connectors.folder.StampedFile;
 import dev.weir.model.camera.Frame;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.granule.Blob;
@@ -34,6 +35,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -61,8 +63,8 @@ class InputSurveyTest extends InputRig {
         Granule gone = store(frames.get("gone").get(0));
         rows.add(CatalogRow.of(LedgerEvent.ofGranule(ROLLED_OFF, "x", gone.key(), "weir", clock.instant(), null)));
         reject(frames.get("bad").get(0));
-        overwrite("in/north/swapped.jpg", "SWAPPED");
-        overwrite("in/north/touched.jpg", "touched");
+        overwrite("in/north/swapped.jpg", "SWAPPED\u00ff\u00d9");
+        overwrite("in/north/touched.jpg", "touched\u00ff\u00d9");
         still("in/north/twin.jpg", "safe");
 
         assertThat(states())
@@ -131,6 +133,20 @@ class InputSurveyTest extends InputRig {
         clock.advance(Duration.ofHours(2));
 
         assertThat(states()).contains(entry("in/north/all.ts", "safe"));
+    }
+
+    @Test
+    void aRecordingWhoseLastClipWasOverwrittenIsNotSafe() throws IOException, SQLException {
+        configure(cameras("gate", "folder: ./in"));
+        write("in/north/swapped.ts", "swapped one\nswapped two");
+        write("in/north/touched.ts", "touched one\ntouched two");
+        read(0).forEach(this::store);
+
+        overwrite("in/north/swapped.ts", "swapped one\nswapped TWO");
+        overwrite("in/north/touched.ts", "touched one\ntouched two");
+
+        assertThat(states())
+                .containsOnly(entry("in/north/swapped.ts", "partial"), entry("in/north/touched.ts", "safe"));
     }
 
     @Test
@@ -208,6 +224,32 @@ class InputSurveyTest extends InputRig {
     }
 
     @Test
+    void aProvidersFileThatWaitsForItsMessageStaysThoughAnotherGranuleHasItsBytes() throws IOException, SQLException {
+        configure("{name: rain, source: {folder: ./in}, granules: {}}");
+        for (String folder : List.of("first", "gone", "again", "next")) {
+            write("in/" + folder + "/grid.nc", "grid");
+        }
+        clock.advance(Duration.between(clock.instant(), Instant.now()).plusMillis(1));
+        for (String id : List.of("first", "gone", "again")) {
+            notices(write("in/" + id + "/a.json", message(id, "grid"))).forEach(this::store);
+        }
+        Files.delete(root.resolve("in/gone/a.json"));
+        Files.delete(root.resolve("in/again/a.json"));
+        while (!StampedFile.at(write("in/again/grid.nc", "grid"))
+                .changedAt()
+                .isAfter(clock.instant().plusMillis(1))) {
+            Thread.onSpinWait();
+        }
+
+        assertThat(states())
+                .containsOnly(
+                        entry("in/first/a.json", "safe"),
+                        entry("in/first/grid.nc", "safe"),
+                        entry("in/gone/grid.nc", "safe"));
+        assertThat(omissions.passedOver()).isEqualTo(2);
+    }
+
+    @Test
     void aGranulesMetadataFileIsOneOfItsFilesAndComesBeforeItsMessage() throws IOException, SQLException {
         configure("{name: rain, source: {folder: ./in}, granules: {}}");
         write("in/z.cmr.json", "{}");
@@ -263,7 +305,7 @@ class InputSurveyTest extends InputRig {
     /** Keeps the file's size and time. The system's time of change is coarse, so it writes until that has moved on. */
     private void overwrite(String path, String content) throws IOException {
         Object before = Files.getAttribute(root.resolve(path), "unix:ctime");
-        while (Files.getAttribute(still(path, content), "unix:ctime").equals(before)) {
+        while (Files.getAttribute(write(path, content), "unix:ctime").equals(before)) {
             Thread.onSpinWait();
         }
     }
