@@ -236,8 +236,7 @@ public final class Admission extends KeyedCoProcessFunction<String, CameraEvent,
             if (earlier.granuleId() != null) {
                 refills.offer(earlier.granuleId(), id, frame, clock.instant())
                         .forEach(event -> context.output(REJECTS, CatalogRow.of(event)));
-            } else if (earlier.reject() != null
-                    && moves.isSameFile(earlier, frame)) {
+            } else if (earlier.reject() != null && moves.isSameFile(earlier, frame)) {
                 followMove(earlier.reject(), frame.source(), context);
             }
         }
@@ -265,11 +264,8 @@ public final class Admission extends KeyedCoProcessFunction<String, CameraEvent,
                 camerasUnderWay(key).elementSet())) {
             String id = frame.idUnder(camera);
             Frame open = underWay.get(key, id);
-            KnownInputs.Input earlier = open == null
-                    ? inputs.get(id)
-                    : KnownInputs.Input.underWay(open);
-            if (frame.attempt() <= earlier.attempt()
-                    && moves.isSameFile(earlier, frame)) {
+            KnownInputs.Input earlier = open == null ? inputs.get(id) : KnownInputs.Input.underWay(open);
+            if (frame.attempt() <= earlier.attempt() && moves.isSameFile(earlier, frame)) {
                 ids.add(id);
             }
         }

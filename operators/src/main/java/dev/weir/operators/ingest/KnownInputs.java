@@ -134,7 +134,8 @@ public final class KnownInputs {
         if (reject.attempt() > before.attempt()
                 || (reject.attempt() == before.attempt() && reject.rejectedAt().isAfter(before.readAt()))) {
             inputs.put(
-                    reject.inputId(), new Input(reject.attempt(), reject.source(), reject.rejectedAt(), null, reject, null));
+                    reject.inputId(),
+                    new Input(reject.attempt(), reject.source(), reject.rejectedAt(), null, reject, null));
         }
         if (!MovedInputs.isFile(reject.source()) || reject.code() == RejectCode.INPUT_VANISHED) {
             return;

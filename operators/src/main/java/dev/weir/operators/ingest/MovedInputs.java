@@ -99,7 +99,12 @@ final class MovedInputs {
             if (latest != null
                     && reject.attempt() <= latest.attempt()
                     && !row.source().equals(reject.source())
-                    && isSameFile(reject.collection(), latest.source(), latest.rejectedAt(), reject.source(), (first, file) -> true)) {
+                    && isSameFile(
+                            reject.collection(),
+                            latest.source(),
+                            latest.rejectedAt(),
+                            reject.source(),
+                            (first, file) -> true)) {
                 return Optional.of(latest);
             }
         }
@@ -126,7 +131,8 @@ final class MovedInputs {
 
     private static boolean looksLike(Path file, FilePart part) throws IOException {
         return Files.size(file) == part.sizeBytes()
-                && Files.getLastModifiedTime(file).toMillis() == part.modifiedAt().toEpochMilli();
+                && Files.getLastModifiedTime(file).toMillis()
+                        == part.modifiedAt().toEpochMilli();
     }
 
     private static boolean isLaterNeighbour(Path first, Instant readAt, Path file, Path root) throws IOException {

@@ -1,11 +1,16 @@
 package dev.weir.vision.video;
 
 import java.io.IOException;
+import java.util.Set;
 
 /** Walks the chunks of an AVI. It steps into every list, since a recorder fills in their sizes last. */
 final class AviFraming {
     private static final int HEADER = 8;
     private static final long UNKNOWN_SIZE = 0xFFFFFFFFL;
+
+    /** The headers, indexes and padding. Packets begin with a digit, their indexes with ix, and tags with an I. */
+    private static final Set<String> STRUCTURE =
+            Set.of("avih", "strh", "strf", "strn", "vprp", "dmlh", "indx", "idx1", "JUNK", "JUNQ", "PAD ");
 
     private AviFraming() {}
 
@@ -17,7 +22,7 @@ final class AviFraming {
             if (name.equals("RIFF")) {
                 statedEnd = size == 0 || size == UNKNOWN_SIZE ? -1 : at + HEADER + size;
             } else if (at == statedEnd) {
-                found.holdsMore = !file.isZero(at, file.size);
+                found.holdsMore |= !file.isZero(at, file.size);
                 return;
             }
             boolean isList = name.equals("RIFF") || name.equals("LIST");
@@ -30,8 +35,16 @@ final class AviFraming {
             if (!isList && Character.isDigit(name.charAt(0)) && !name.endsWith("ix")) {
                 found.packetBytes += size;
             }
+            found.holdsMore |= !isList && !isKnown(name) && !file.isZero(at + HEADER, end);
             at = end + (isList ? 0 : size % 2);
         }
         found.cutShort = statedEnd > file.size;
+    }
+
+    private static boolean isKnown(String name) {
+        return Character.isDigit(name.charAt(0))
+                || name.startsWith("ix")
+                || name.startsWith("I")
+                || STRUCTURE.contains(name);
     }
 }

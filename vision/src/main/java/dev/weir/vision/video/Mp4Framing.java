@@ -8,6 +8,9 @@ final class Mp4Framing {
     private static final int HEADER = 8;
     private static final Set<String> STRUCTURE =
             Set.of("ftyp", "styp", "moov", "mdat", "moof", "mfra", "sidx", "mvhd", "trak", "mvex", "iods");
+    /** What describes a track. */
+    private static final Set<String> OF_A_TRACK = Set.of("tkhd", "tref", "trgr", "tapt", "edts", "load", "mdia");
+
     private static final Set<String> PADDING = Set.of("free", "skip", "wide");
     private static final Set<String> TAGS = Set.of("udta", "meta");
 
@@ -62,10 +65,13 @@ final class Mp4Framing {
         }
     }
 
+    /** Looks at the boxes of the index, and at those of each of its tracks. */
     private static boolean indexHoldsMore(FileBytes file, Box index) throws IOException {
         for (long at = index.content(); at + HEADER <= index.end(); ) {
             Box box = Box.at(file, at, index.end());
-            if (!box.fits(index.end()) || !isSpare(file, box)) {
+            if (!box.fits(index.end())
+                    || !isSpare(file, box)
+                    || (box.name().equals("trak") && index.name().equals("moov") && indexHoldsMore(file, box))) {
                 return true;
             }
             at = box.end();
@@ -76,6 +82,7 @@ final class Mp4Framing {
     /** Whether pieces can do without it, since they have their own. */
     private static boolean isSpare(FileBytes file, Box box) throws IOException {
         return STRUCTURE.contains(box.name())
+                || OF_A_TRACK.contains(box.name())
                 || (TAGS.contains(box.name()) && box.end() - box.content() <= MOST_TAG_BYTES)
                 || (box.name().equals("uuid") && file.number(box.content(), 8) == XMP)
                 || (PADDING.contains(box.name()) && file.isZero(box.content() + MOST_SPARE_BYTES, box.end()));

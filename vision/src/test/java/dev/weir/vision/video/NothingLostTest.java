@@ -19,6 +19,8 @@ import dev.weir.model.vision.Videos;
 import dev.weir.model.workflow.Reduction;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -73,6 +75,23 @@ class NothingLostTest {
         assertThat(isUndamaged(video)).isTrue();
         assertThat(reduce(plain)).hasSizeLessThan(plain.length);
         assertThat(reduce(video)).isEqualTo(video);
+    }
+
+    @Test
+    void aMakersChunkWithinAnAviCounts() throws Exception {
+        byte[] log = "gps0\10\0\0\0N48 E11 ".getBytes(ISO_8859_1);
+        byte[] video = Bytes.concat(film(H264, Container.AVI, 20, 0), log);
+        ByteBuffer.wrap(video).order(ByteOrder.LITTLE_ENDIAN).putInt(4, video.length - 8);
+
+        assertThat(conditionOf(video)).isEqualTo(Condition.HOLDS_MORE);
+    }
+
+    @Test
+    void aMakersBoxWithinATrackCounts() throws Exception {
+        String plain = new String(film(H264, Container.MP4, 20, 0), ISO_8859_1);
+
+        assertThat(conditionOf(plain.replace("edts", "gps ").getBytes(ISO_8859_1)))
+                .isEqualTo(Condition.HOLDS_MORE);
     }
 
     @Test
