@@ -3,11 +3,14 @@ package dev.weir.connectors.folder;
 import com.google.common.hash.Hashing;
 import com.google.common.io.MoreFiles;
 import dev.weir.connectors.notice.NoticeReader;
+import dev.weir.model.camera.Capture;
+import dev.weir.model.camera.ClipContent;
 import dev.weir.model.camera.Frame;
 import dev.weir.model.naming.Names;
 import dev.weir.model.notice.NoticeEvent;
 import dev.weir.model.reject.BadInputException;
 import dev.weir.model.store.BlobStore;
+import dev.weir.model.vision.Recording;
 import dev.weir.model.vision.Videos;
 import dev.weir.model.workflow.CollectionSpec;
 import java.io.IOException;
@@ -21,17 +24,17 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Reads an input file as its source would, only to say by what the catalog would know its parts. */
 public final class InputContents {
     /**
-     * A clip that a video is cut into today.
+     * A clip that a video gives today.
      *
-     * @param endId its id if the file once ended with it, since it has other bytes when it is cut from a longer file. Null
-     *     also if format 1 cut it, which checked no cut.
+     * @param ids those that it may have in the catalog
+     * @param wasEnd whether the file once ended with it, so that it has other bytes when it is cut from the longer file. That
+     *     does not count if format 1 cut it, which checked no cut.
      */
-    public record ClipBytes(String sha256, @Nullable String endId) {}
+    public record InputClip(List<String> ids, String sha256, boolean wasEnd) {}
 
     private InputContents() {}
 
@@ -55,8 +58,14 @@ public final class InputContents {
                 .toList();
     }
 
-    public static List<ClipBytes> clips(
-            Path root, CollectionSpec collection, Videos videos, BlobStore spool, FileVersion video)
+    /** The clips that the video is cut into today. */
+    public static List<InputClip> clips(
+            Path root,
+            CollectionSpec collection,
+            Videos videos,
+            BlobStore spool,
+            FileVersion video,
+            List<String> formerCameras)
             throws IOException, BadInputException {
         Optional<CutList> stored = CutLists.at(spool, collection.id(), video);
         Set<String> ends = stored.stream()
@@ -64,17 +73,38 @@ public final class InputContents {
                 .filter(end -> !end.isOfFormat1())
                 .map(CutList.End::id)
                 .collect(Collectors.toSet());
-        List<ClipBytes> clips = new ArrayList<>();
+        List<InputClip> clips = new ArrayList<>();
         try (Cutting cutting = Cutting.open(new VideoReader(root, collection.camera(), videos), video, "", stored)) {
             for (cutting.prepare(); cutting.isOnTrial() || cutting.next().isPresent(); cutting.prepare()) {
                 Cutting.Cut cut = cutting.next().orElse(null);
                 if (cut != null) {
-                    clips.add(new ClipBytes(cut.piece().sha256(), ends.contains(cut.id()) ? cut.id() : null));
+                    Stream<String> formerIds = formerCameras.stream()
+                            .map(camera -> ClipSequence.contentOf(cut.piece())
+                                    .idAt(camera, cut.capture().statedTime()));
+                    clips.add(new InputClip(
+                            Stream.concat(Stream.of(cut.id()), formerIds).toList(),
+                            cut.piece().sha256(),
+                            ends.contains(cut.id())));
                     cutting.moveOn();
                 }
             }
         }
         return clips;
+    }
+
+    /** The video as one clip, however it would be stored today. */
+    public static InputClip wholeClip(
+            Path root, CollectionSpec collection, Videos videos, FileVersion video, List<String> formerCameras)
+            throws IOException, BadInputException {
+        VideoReader reader = new VideoReader(root, collection.camera(), videos);
+        try (Recording recording = reader.open(video)) {
+            Capture start = reader.start(video, recording);
+            String sha256 = checksum(video);
+            List<String> ids = Stream.concat(Stream.of(start.camera()), formerCameras.stream())
+                    .map(camera -> new ClipContent(0, sha256).idAt(camera, start.statedTime()))
+                    .toList();
+            return new InputClip(ids, sha256, false);
+        }
     }
 
     public static String checksum(FileVersion file) throws IOException {

@@ -36,6 +36,8 @@ final class InputParts {
         FRAME,
         /** A video's pieces. */
         CLIPS,
+        /** A video as one clip. */
+        WHOLE_CLIP,
         /** The checksum of all its bytes. */
         WHOLE,
         /** The ids of the granules in a message file. */
@@ -46,15 +48,28 @@ final class InputParts {
      * One thing that the catalog must have of a file.
      *
      * @param id null for a part that is refused
-     * @param contentId a notice's, or the id of a clip with which its file once ended
+     * @param contentId a notice's, or a clip's checksum
      * @param files the real paths of the local files that a notice names
+     * @param place of a clip in its file. Of the parts with one place, the catalog needs one.
+     * @param wasEnd as in {@link InputContents.InputClip}
      */
     record Part(
             CollectionId collection,
             @Nullable String id,
             @Nullable String granuleId,
             @Nullable String contentId,
-            List<String> files) {}
+            List<String> files,
+            int place,
+            boolean wasEnd) {
+        Part(
+                CollectionId collection,
+                @Nullable String id,
+                @Nullable String granuleId,
+                @Nullable String contentId,
+                List<String> files) {
+            this(collection, id, granuleId, contentId, files, 0, false);
+        }
+    }
 
     private record Key(int watcher, Way way, Path path, String stamp, List<String> formerCameras) {}
 
@@ -95,11 +110,15 @@ final class InputParts {
                 case FRAME -> parts(watcher, InputContents.frameIds(watcher.root(), collection, file, formerCameras));
                 case CLIPS -> {
                     try (BlobStore spool = stores.spool()) {
-                        yield Optional.of(InputContents.clips(watcher.root(), collection, videos, spool, file).stream()
-                                .map(clip -> new Part(collection.id(), clip.sha256(), null, clip.endId(), List.of()))
-                                .toList());
+                        yield partsOfClips(
+                                watcher,
+                                InputContents.clips(watcher.root(), collection, videos, spool, file, formerCameras));
                     }
                 }
+                case WHOLE_CLIP ->
+                    partsOfClips(
+                            watcher,
+                            List.of(InputContents.wholeClip(watcher.root(), collection, videos, file, formerCameras)));
                 case WHOLE -> parts(watcher, List.of(InputContents.checksum(file)));
                 case NOTICES -> notices(watcher, file);
             };
@@ -113,6 +132,18 @@ final class InputParts {
         return Optional.of(ids.stream()
                 .map(id -> new Part(watcher.collection().id(), id, null, null, List.of()))
                 .toList());
+    }
+
+    private static Optional<List<Part>> partsOfClips(Watcher watcher, List<InputContents.InputClip> clips) {
+        List<Part> parts = new ArrayList<>();
+        for (int place = 0; place < clips.size(); place++) {
+            InputContents.InputClip clip = clips.get(place);
+            for (String id : clip.ids()) {
+                parts.add(
+                        new Part(watcher.collection().id(), id, null, clip.sha256(), List.of(), place, clip.wasEnd()));
+            }
+        }
+        return Optional.of(parts);
     }
 
     private Optional<List<Part>> notices(Watcher watcher, FileVersion file) throws IOException {

@@ -120,7 +120,9 @@ public final class InputSurvey {
                             part.collection().version(),
                             part.id(),
                             part.granuleId(),
-                            part.contentId());
+                            part.contentId(),
+                            part.place(),
+                            part.wasEnd() ? 1 : 0);
                     for (String path : part.files()) {
                         named.add(n, part.id(), path);
                     }

@@ -21,29 +21,24 @@ FROM notices
 LEFT JOIN made USING (n, id)
 LEFT JOIN unmade USING (id);
 
--- A clip counts by its bytes, and not by its id: one that an earlier release cut may lack a track. Only the clip
--- with which a file ended counts by its id, once the file has grown.
+-- A clip counts by its id and its bytes. The same bytes at another time are other footage, and a clip that an earlier release
+-- cut may lack a track. Only the clip with which a file ended counts by its id alone, once the file has grown.
 CREATE TEMP TABLE footage_states AS
-WITH sizes AS (
-  SELECT collection, version, id AS content_id, min(size_bytes) AS size_then FROM footage WHERE chunk_millis > 0 GROUP BY ALL
-), own AS (
-  SELECT DISTINCT n, way, collection, version, if(size_then < size_bytes, content_id, id) AS id
+WITH known AS (
+  SELECT collection, version, id, state, clips.sha256, footage.size_bytes AS size_then
+  FROM footage
+  LEFT JOIN clips USING (collection, version, granule_id, revision)
+  UNION ALL
+  SELECT collection, version, input_id, $rejected, NULL, NULL FROM open_rejects
+), found AS (
+  SELECT n, way, best(CASE WHEN way = 'FRAME' OR state = $rejected OR sha256 = content_id
+                                OR (was_end = 1 AND size_then < size_bytes) THEN state END) AS state
   FROM parts
   JOIN unknown USING (n, collection, version)
-  LEFT JOIN sizes USING (collection, version, content_id)
-), found AS (
-  SELECT n, way, id, best(state) AS state
-  FROM own
-  LEFT JOIN (SELECT collection, version, id, state FROM footage
-             UNION ALL
-             SELECT collection, version, sha256, state FROM clips
-             UNION ALL
-             SELECT collection, version, input_id, $rejected FROM open_rejects) USING (collection, version, id)
-  GROUP BY n, way, id
+  LEFT JOIN known USING (collection, version, id)
+  GROUP BY n, way, place
 ), ways AS (
-  SELECT n, CASE WHEN way = 'FRAME' THEN best(state)
-                 WHEN count(state) = count(*) THEN max(state)
-                 ELSE greatest(max(state), $partial) END AS state
+  SELECT n, if(count(state) = count(*), max(state), greatest(max(state), $partial)) AS state
   FROM found
   GROUP BY n, way
   HAVING count(state) > 0

@@ -37,16 +37,16 @@ GROUP BY ALL;
 
 -- The two lists are unnested side by side. Rows of format 1 have no stamps.
 CREATE TEMP VIEW footage AS
-SELECT collection, version, camera, state, i.id, i.source, parse_filename(i.source, false, 'forward_slash') AS name, f.stamp,
+SELECT collection, version, granule_id, revision, camera, state, i.id, i.source,
+       parse_filename(i.source, false, 'forward_slash') AS name, f.stamp,
        f.size_bytes, epoch_ms(f.modified_at) AS modified_millis, f.piece, f.chunk_millis, f.last_piece
 FROM (SELECT collection, version, granule_id, revision, camera, unnest(inputs) AS i, unnest(input_files) AS f
       FROM granules WHERE camera IS NOT NULL)
 JOIN revisions USING (collection, version, granule_id, revision);
 
 CREATE TEMP VIEW clips AS
-SELECT collection, version, state, size_bytes, sha256
+SELECT collection, version, granule_id, revision, size_bytes, sha256
 FROM blobs
-JOIN revisions USING (collection, version, granule_id, revision)
 WHERE kind = 'primary' AND starts_with(blob, 'video.');
 
 -- The files of satellite granules, under each name that the provider has for them.
@@ -104,20 +104,19 @@ WHERE shortest < u.size_bytes
 UNION
 SELECT n FROM unknown WHERE kind = 'STILL' AND (SELECT count(*) FROM unknown WHERE kind = 'STILL') <= 10000;
 
--- A still's id covers its camera, whose name may be that of a folder that has been renamed since.
+-- The id of a still or a clip covers its camera, whose name may be that of a folder that has been renamed since.
 CREATE TEMP TABLE former_cameras AS
 SELECT n, list(camera ORDER BY camera) AS cameras
 FROM unknown
 JOIN (SELECT DISTINCT collection, version, name, camera
       FROM footage SEMI JOIN unknown USING (collection, version, name) ANTI JOIN files ON files.path = footage.source)
   USING (collection, version, name)
-WHERE kind = 'STILL'
 GROUP BY n;
 
 CREATE TEMP TABLE to_read AS
 SELECT n, if(kind = 'STILL', 'FRAME', 'CLIPS') AS way FROM unknown SEMI JOIN alike USING (n)
 UNION ALL
-SELECT n, 'WHOLE' FROM unknown SEMI JOIN clips USING (collection, version, size_bytes) WHERE kind = 'VIDEO'
+SELECT n, 'WHOLE_CLIP' FROM unknown SEMI JOIN clips USING (collection, version, size_bytes) WHERE kind = 'VIDEO'
 UNION ALL
 SELECT n, 'NOTICES' FROM files WHERE kind = 'MESSAGE'
 UNION ALL

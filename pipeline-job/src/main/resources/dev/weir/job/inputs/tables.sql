@@ -10,7 +10,8 @@ CREATE TEMP TABLE files (
 
 -- What the files that were read consist of. A part that is refused has no id.
 CREATE TEMP TABLE parts (
-  n BIGINT, way VARCHAR, collection VARCHAR, version VARCHAR, id VARCHAR, granule_id VARCHAR, content_id VARCHAR);
+  n BIGINT, way VARCHAR, collection VARCHAR, version VARCHAR, id VARCHAR, granule_id VARCHAR, content_id VARCHAR,
+  place BIGINT, was_end BIGINT);
 
 -- The local files that the messages in the folders name.
 CREATE TEMP TABLE named (n BIGINT, id VARCHAR, real_path VARCHAR);

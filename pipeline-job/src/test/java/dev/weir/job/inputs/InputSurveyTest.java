@@ -150,6 +150,33 @@ class InputSurveyTest extends InputRig {
     }
 
     @Test
+    void aVideoWithTheBytesOfAnotherTimeOrCameraIsNotSafeButACopyInARenamedFolderIs() throws IOException, SQLException {
+        configure(cameras("gate", "folder: ./in"));
+        Map<String, String> videos = Map.of("20260501_120000.mp4", "whole", "20260501_120000.mkv", "one\ntwo");
+        for (Map.Entry<String, String> video : videos.entrySet()) {
+            write("in/north/" + video.getKey(), video.getValue());
+        }
+        read(0).forEach(this::store);
+        for (Map.Entry<String, String> video : videos.entrySet()) {
+            write("in/north/" + video.getKey().replace("_12", "_13"), video.getValue());
+            write("in/south/" + video.getKey(), video.getValue());
+        }
+
+        assertThat(states())
+                .hasSize(6)
+                .allSatisfy((path, state) ->
+                        assertThat(state).isEqualTo(path.startsWith("in/north/20260501_12") ? "safe" : "pending"));
+
+        for (String name : videos.keySet()) {
+            Files.delete(root.resolve("in/north/" + name));
+        }
+        assertThat(states())
+                .hasSize(4)
+                .allSatisfy(
+                        (path, state) -> assertThat(state).isEqualTo(path.startsWith("in/south") ? "safe" : "pending"));
+    }
+
+    @Test
     void everyCollectionThatWatchesAFileMustHaveItWhereverItsFolderLies() throws IOException, SQLException {
         still("in/north/both.jpg", "both");
         still("in/north/one.jpg", "one");
