@@ -54,7 +54,11 @@ public final class Brake {
                 .mapToLong(Execution::stillCounted)
                 .sum();
         return countOf(replaced)
-                .brake(granules + ordered, replaced.orElse(null), round.spec.maxShrinkPercent(), round.now);
+                .brake(
+                        granules + ordered,
+                        replaced.orElse(null),
+                        round.spec.maxShrinkPercent(),
+                        round.timing.lastTrusted().orElse(round.now));
     }
 
     private Headcount countOf(Optional<String> rendition) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.feed.Reading;
+import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.rolloff.Calls;
 import dev.weir.model.rolloff.Desk;
@@ -119,6 +120,11 @@ public final class Operations extends AbstractStreamOperator<CatalogRow>
     @Override
     public void processElement(StreamRecord<RolloffNews> element) {
         RolloffNews news = element.getValue();
+        if (news.isOfTiming() && requireNonNull(news.step()).type() == EventType.DELETIONS_RESUMED) {
+            // An operator resumes after making holds, which may still be on their way.
+            early.add(news);
+            return;
+        }
         if (news.isOfTiming()) {
             timing.read(requireNonNull(news.step()));
             return;
@@ -132,7 +138,7 @@ public final class Operations extends AbstractStreamOperator<CatalogRow>
             desk.change(news.change(), shelves, clock.instant());
             changes.incrementAndGet();
         } else if (news.tally() != null) {
-            desk.count(news.tally(), clock.instant());
+            desk.count(news.tally(), timeOfTheBrake());
         } else {
             early.add(news);
         }
@@ -144,7 +150,7 @@ public final class Operations extends AbstractStreamOperator<CatalogRow>
             return;
         }
         Predicate<RolloffNews> complete = news -> news.stepAfter() < mark.getTimestamp();
-        early.stream().filter(complete).forEach(news -> deskOf(news).read(requireNonNull(news.step())));
+        early.stream().filter(complete).forEach(this::readStep);
         early.removeIf(complete);
         searches.reach(Instant.ofEpochMilli(mark.getTimestamp()));
         List<Round.Result> results = new ArrayList<>();
@@ -187,6 +193,15 @@ public final class Operations extends AbstractStreamOperator<CatalogRow>
             background.shutdownNow();
         }
         super.close();
+    }
+
+    private void readStep(RolloffNews news) {
+        LedgerEvent step = requireNonNull(news.step());
+        if (news.isOfTiming()) {
+            timing.read(step);
+        } else {
+            deskOf(news).read(step);
+        }
     }
 
     /** The brake remembers a day, which a clock in doubt must not make it forget. */

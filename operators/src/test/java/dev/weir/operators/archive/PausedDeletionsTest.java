@@ -54,6 +54,24 @@ class PausedDeletionsTest extends WithTiers {
     }
 
     @Test
+    void aResumeThatOvertakesAnEarlierHoldOnItsWayWaitsForIt() throws Exception {
+        archive = new Archive(rain(HOUR, AFTER_A_DAY));
+        deliverMany("g", 2, LAST_YEAR);
+        archive.settle();
+        archive.clock.advance(HOUR);
+        archive.round();
+        pause();
+        archive.settle();
+
+        archive.tell(EventType.HELD, "mine", "g0");
+        archive.commit(RECOVERY.ended(archive.clock.instant(), "by ann"));
+        archive.job.overtake(archive.unread());
+        archive.settle();
+
+        assertThat(rolledOff()).containsExactly("g1");
+    }
+
+    @Test
     void granulesAreStoredAndAUsersDeletionIsCarriedOutWhileNoExecutionBegins() throws Exception {
         archive = new Archive(rain(Duration.ZERO, AFTER_A_DAY));
         pause();
@@ -175,6 +193,21 @@ class PausedDeletionsTest extends WithTiers {
 
         assertThat(archive.events(EventType.BRAKE_ENGAGED)).hasSize(1);
         assertThat(rolledOff()).hasSize(45);
+    }
+
+    @Test
+    void aUsersDeletionMeetsTheBrakeDuringAJump() throws Exception {
+        archive = new Archive(rain(Duration.ZERO, AFTER_A_DAY));
+        deliverMany("young", 55, NOON);
+        deliverMany("old", 50, LAST_YEAR);
+        archive.settle();
+
+        stepAndPause(YEAR);
+        archive.delete("mine", "young0", "young1", "young2", "young3");
+        archive.settle();
+
+        assertThat(archive.events(EventType.BRAKE_ENGAGED)).hasSize(1);
+        assertThat(rolledOff()).hasSize(50);
     }
 
     private void pause() {
