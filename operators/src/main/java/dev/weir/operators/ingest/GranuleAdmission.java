@@ -20,7 +20,6 @@ import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.operators.Markers;
 import dev.weir.operators.Readings;
-import io.javalin.http.Context;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.ArrayList;
