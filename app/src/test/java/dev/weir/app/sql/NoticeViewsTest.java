@@ -56,6 +56,20 @@ class NoticeViewsTest extends WithSite {
     }
 
     @Test
+    void anUnreadableMessageCountsOnceAfterItsFolderHasMoved() throws IOException {
+        for (String source : List.of("/old/9.json", "/old/10.json", "/new/9.json")) {
+            Instant time = source.startsWith("/old") ? BEFORE : AFTER;
+            Delivery delivery = new Delivery(source, source, 1, "{\"cut", time, false);
+            archive.add(CatalogRow.of(
+                    Reject.ofMessage(Scenes.RAIN, null, delivery, RejectCode.MALFORMED_EVENT, "bad", time)));
+        }
+        archive.commit(site, "");
+
+        assertThat(site.column("SELECT source FROM open_rejects"))
+                .containsExactlyInAnyOrder("/old/10.json", "/new/9.json");
+    }
+
+    @Test
     void aRedriveCarriesTheTextOfEachMessageThatAFileHasHeld() throws IOException {
         reject(Scenes.OCEAN, null, "/n.jsonl:1", "a", 3, BEFORE);
         reject(Scenes.RAIN, "g", "/n.jsonl:1", "b", 1, AFTER);

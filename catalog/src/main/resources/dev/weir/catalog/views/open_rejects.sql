@@ -40,6 +40,13 @@ WHERE NOT EXISTS (
     WHERE again.input_id = r.input_id
       AND (r.input IS NOT NULL OR (again.collection, again.version, again.attempt) = (r.collection, r.version, r.attempt))
       AND (again.rejected_at, again.source) > (r.rejected_at, r.source))
+  -- The id of an unreadable message includes its path, so after a move it is known by its file's name and its whole text.
+  AND NOT EXISTS (
+    FROM rejects AS again
+    WHERE again.collection = r.collection AND again.version = r.version AND again.input = r.input
+      AND r.granule_id IS NULL AND r.input <> '' AND NOT starts_with(r.input, '{"weir_refused"')
+      AND starts_with(r.source, '/') AND parse_filename(again.source) = parse_filename(r.source)
+      AND again.source <> r.source AND again.rejected_at > r.rejected_at)
   AND NOT EXISTS (
     FROM rejects AS again
     WHERE r.input IS NOT NULL AND again.input IS NOT NULL AND again.source = r.source
