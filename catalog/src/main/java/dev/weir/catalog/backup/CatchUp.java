@@ -37,12 +37,20 @@ public final class CatchUp {
     /** A tier that takes longer holds up no start. Its describer restarts the job if it then turns out to be ahead. */
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
+    /** Until one has answered, since deletions pause if none does. */
+    private static final Duration PATIENCE_FOR_THE_FIRST = Duration.ofSeconds(20);
+
+    /** {@code current} says whether some tier has answered, and has nothing that the catalog lacks. */
+    private record Look(Map<String, StoredCopy> ahead, boolean current) {}
+
     private CatchUp() {}
 
     /** The caller has shut all earlier runs out. {@code tiers} are by name. */
     public static void run(WeirCatalog catalog, Map<String, BlobStore> tiers, String site, Clock clock)
             throws IOException {
-        for (var tier : tiersAhead(catalog, tiers).entrySet()) {
+        Look look = look(catalog, tiers);
+        boolean checked = look.current();
+        for (var tier : look.ahead().entrySet()) {
             Map<WeirTable, Table> tables = CatalogCut.tablesOf(catalog);
             RowImport rows = new RowImport(tables);
             RowImport.Pending pending;
@@ -62,12 +70,23 @@ public final class CatchUp {
                 pending.commit();
             }
             tier.getValue().mark().record(tier.getKey(), ledger);
+            checked = true;
+        }
+        Table ledger = catalog.load(WeirTable.LEDGER);
+        if (!checked
+                && tiers.keySet().stream()
+                        .anyMatch(tier -> DescriptionMark.of(tier, ledger).number() > 0)) {
+            UncheckedStart.pause(catalog, site, clock.instant());
         }
     }
 
     /** By tier, the descriptions that answer and that may have rows which the catalog lacks. It changes nothing. */
     public static Map<String, StoredCopy> tiersAhead(WeirCatalog catalog, Map<String, BlobStore> tiers)
             throws IOException {
+        return look(catalog, tiers).ahead();
+    }
+
+    private static Look look(WeirCatalog catalog, Map<String, BlobStore> tiers) throws IOException {
         Table ledger = catalog.load(WeirTable.LEDGER);
         CatalogIdentity own = catalog.identity();
         ExecutorService lookers = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
@@ -78,23 +97,28 @@ public final class CatchUp {
             Map<String, Future<Optional<StoredCopy>>> looks = new LinkedHashMap<>();
             tiers.forEach((tier, store) ->
                     looks.put(tier, lookers.submit(() -> StoredCopy.inTier(tier, store, own.family()))));
-            long deadline = System.nanoTime() + PATIENCE.toNanos();
+            long start = System.nanoTime();
             Map<String, StoredCopy> ahead = new LinkedHashMap<>();
+            boolean current = false;
             for (var look : looks.entrySet()) {
                 String tier = look.getKey();
+                Duration patience = current || !ahead.isEmpty() ? PATIENCE : PATIENCE_FOR_THE_FIRST;
                 try {
-                    long patience =
-                            DescriptionMark.isNotedBehind(tier, ledger) ? Long.MAX_VALUE : deadline - System.nanoTime();
-                    look.getValue()
-                            .get(patience, TimeUnit.NANOSECONDS)
-                            .filter(copy -> copy.identity().generation() <= own.generation())
-                            .filter(copy -> !copy.isCoveredBy(DescriptionMark.of(tier, ledger)))
+                    Optional<StoredCopy> later = look.getValue()
+                            .get(
+                                    DescriptionMark.isNotedBehind(tier, ledger)
+                                            ? Long.MAX_VALUE
+                                            : start + patience.toNanos() - System.nanoTime(),
+                                    TimeUnit.NANOSECONDS)
+                            .filter(copy -> !copy.isCoveredBy(DescriptionMark.of(tier, ledger)));
+                    current |= later.isEmpty();
+                    later.filter(copy -> copy.identity().generation() <= own.generation())
                             .ifPresent(copy -> ahead.put(tier, copy));
                 } catch (ExecutionException | TimeoutException down) {
                     LOG.info("Cannot look at the description in the tier {}: {}", tier, Failures.describe(down));
                 }
             }
-            return ahead;
+            return new Look(ahead, current);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException();

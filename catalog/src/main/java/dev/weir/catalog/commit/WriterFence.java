@@ -47,6 +47,11 @@ public final class WriterFence {
         return token;
     }
 
+    /** False for tables that were just made, restored or rebuilt. */
+    public static boolean hasHadJob(Table table) {
+        return table.properties().containsKey(WRITER);
+    }
+
     /** Throws if a later run has taken the table over. */
     public static void check(Map<String, String> tableProperties, String token) {
         if (!token.equals(tableProperties.get(WRITER))) {

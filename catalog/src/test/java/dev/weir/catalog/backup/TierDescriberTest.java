@@ -208,6 +208,42 @@ class TierDescriberTest extends RecoveryFixture {
         assertThatThrownBy(this::describe).hasMessageContaining("has taken its place");
     }
 
+    @Test
+    void whileNoTierAnswersAStartPausesDeletionsUntilOneShowsTheCatalogToBeCurrent() throws IOException {
+        store("a");
+        describe();
+        hot.down = true;
+
+        catchUp();
+        assertThat(column(WeirTable.LEDGER, "event")).containsExactlyInAnyOrder("stored", "deletions_paused");
+
+        hot.down = false;
+        describe();
+        describe();
+        assertThat(column(WeirTable.LEDGER, "event"))
+                .containsExactlyInAnyOrder("stored", "deletions_paused", "deletions_resumed");
+    }
+
+    @Test
+    void thatPauseGivesWayToAnOperatorsIfTheCatalogWasPutBack() throws IOException {
+        describe();
+        Path lastNight = copyOfHome();
+        store("a");
+        describe();
+        putBack(lastNight);
+        hot.down = true;
+        catchUp();
+        hot.down = false;
+
+        assertThatThrownBy(this::describe).isInstanceOf(Describer.CatalogBehindException.class);
+        assertThat(column(WeirTable.LEDGER, "event")).containsExactly("deletions_paused");
+        catchUp();
+        describe();
+
+        assertThat(column(WeirTable.LEDGER, "event"))
+                .containsExactlyInAnyOrder("stored", "deletions_paused", "deletions_paused", "deletions_resumed");
+    }
+
     private void catchUp() throws IOException {
         CatchUp.run(catalog, Map.of("hot", hot), "local", clock);
     }
