@@ -76,9 +76,7 @@ final class Job implements AutoCloseable {
         watched = input.path();
         ProcessBuilder run = weir(work.resolve("tmp/job"), "run", workflow().toString());
         run.environment().putAll(environment);
-        process = run.redirectErrorStream(true)
-                .redirectOutput(work.resolve("logs/run-" + starts + ".log").toFile())
-                .start();
+        process = run.redirectErrorStream(true).redirectOutput(log().toFile()).start();
     }
 
     synchronized void startIfEnded() throws IOException {
@@ -97,7 +95,7 @@ final class Job implements AutoCloseable {
         Process running = requireNonNull(process);
         running.destroy();
         if (!running.waitFor(Supervisor.PATIENCE.toSeconds(), TimeUnit.SECONDS) || running.exitValue() != 0) {
-            throw new Supervisor.StuckException("The job did not stop cleanly; see logs/run-" + starts + ".log.");
+            throw new Supervisor.StuckException("The job did not stop cleanly; see " + log());
         }
     }
 
@@ -139,6 +137,15 @@ final class Job implements AutoCloseable {
         if (process != null) {
             kill();
         }
+    }
+
+    /** All that the latest process has printed. */
+    String output() throws IOException {
+        return Files.readString(log());
+    }
+
+    private Path log() {
+        return work.resolve("logs/run-" + starts + ".log");
     }
 
     private Path workflow() {

@@ -22,7 +22,7 @@ final class Mistakes {
         RESTORE(true),
         /** Earlier plain copies of the running home and of the database are put back. */
         PLAIN_COPY(true),
-        /** An earlier {@code pg_dump} is put back, and the home stays. */
+        /** A {@code pg_dump} of some seconds ago, which usually still opens, is put back, and the home stays. */
         PLAIN_DUMP(false),
         /** The database is lost, and {@code weir catalog rebuild} fills a new one. */
         REBUILD(false),
@@ -71,7 +71,7 @@ final class Mistakes {
             Supervisor.require("weir catalog backup", rig.job.command("catalog", "backup", backup.toString()));
             return;
         }
-        Programs.require(rig.servers.postgresClient("pg_dump", "--file=" + dump));
+        dumpDatabase();
         delete(homeCopy);
         // It reports the files that go meanwhile, as it would to an operator.
         var unused = Programs.run(
@@ -81,6 +81,9 @@ final class Mistakes {
     /** The job stops cleanly first, since after a kill the tiers may lack the rows of its last minute. */
     void loseCatalog(Plan.Strike strike) throws Exception {
         Recovery recovery = Recovery.of(strike);
+        if (recovery == Recovery.PLAIN_DUMP) {
+            dumpDatabase();
+        }
         if (strike.fault() == Fault.RESTORED_HOME) {
             // No backup has this one.
             load.hold();
@@ -97,6 +100,9 @@ final class Mistakes {
             }
             recover(recovery);
             rig.job.start();
+            if (recovery == Recovery.PLAIN_COPY || recovery == Recovery.PLAIN_DUMP) {
+                rebuildIfTold();
+            }
             workWhilePaused();
         } finally {
             noHolds.unlock();
@@ -145,6 +151,26 @@ final class Mistakes {
                 Supervisor.require("weir catalog rebuild", rig.job.command("catalog", "rebuild"));
             }
         }
+    }
+
+    /** A plain copy must either open, or end the job with the name of the command that mends it. */
+    private void rebuildIfTold() throws Exception {
+        Instant deadline = Instant.now().plus(Supervisor.PATIENCE);
+        while (rig.job.handle().isAlive()
+                && !supervisor.isAtWork()
+                && Instant.now().isBefore(deadline)) {
+            Thread.sleep(200);
+            rig.commits.look();
+        }
+        if (!rig.job.handle().isAlive() && rig.job.output().contains("weir catalog rebuild")) {
+            rig.journal.add("told to rebuild", Map.of());
+            recover(Recovery.REBUILD);
+            rig.job.start();
+        }
+    }
+
+    private void dumpDatabase() throws IOException, InterruptedException {
+        Programs.require(rig.servers.postgresClient("pg_dump", "--file=" + dump));
     }
 
     private void workWhilePaused() throws Exception {
