@@ -11,6 +11,8 @@ public enum InputState {
     SAFE,
     /** It would be safe, but more may yet be written to it. */
     GROWING,
+    /** The catalog has it in a tier that does not answer, or does not show its copies. */
+    UNCONFIRMED,
     /** Its granule is cataloged, and waits in the spool for a tier. */
     SPOOLED,
     /** Its granule has left the spool for lack of room, so this file is the only copy. */

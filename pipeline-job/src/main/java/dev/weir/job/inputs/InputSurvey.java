@@ -55,11 +55,15 @@ public final class InputSurvey {
      */
     public record Omissions(long passedOver, List<String> troubles) {}
 
+    private final Workflow workflow;
+    private final Stores stores;
     private final List<Watcher> watchers;
     private final InputParts parts;
     private final Clock clock;
 
     public InputSurvey(Workflow workflow, Stores stores, Videos videos, Clock clock) {
+        this.workflow = workflow;
+        this.stores = stores;
         this.watchers = Watcher.of(workflow);
         this.parts = new InputParts(stores, videos);
         this.clock = clock;
@@ -80,6 +84,7 @@ public final class InputSurvey {
                 return new Omissions(listing.passedOver, listing.troubles);
             }
             catalog.prepareFor("granules ledger blobs copies freed_blobs live_granules open_rejects pending_notices");
+            TierSampling.confirm(workflow, stores, sql);
             Sql.execute(sql, script("by_stamp"));
             readUnknownFiles(sql);
             notePlaces(sql);

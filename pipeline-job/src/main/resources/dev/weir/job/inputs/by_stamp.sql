@@ -2,8 +2,10 @@
 -- until then a copy that fails its second check is made again, perhaps from the input.
 CREATE TEMP TABLE revisions AS
 WITH kept AS (
-  SELECT collection, version, granule_id, revision, blob, bool_or(transform IS NULL) AS has_original
+  SELECT collection, version, granule_id, revision, blob, bool_or(transform IS NULL) AS has_original,
+         bool_or(transform IS NULL AND is_confirmed IS TRUE) AS has_confirmed
   FROM copies
+  LEFT JOIN (SELECT *, true AS is_confirmed FROM confirmed_tiers) USING (tier, collection, version)
   ANTI JOIN (FROM ledger WHERE event = 'removal_ordered') AS surplus
     USING (collection, version, granule_id, revision, blob, tier, order_id)
   GROUP BY ALL
@@ -22,7 +24,8 @@ SELECT collection, version, granule_id, revision,
                 WHEN blob IS NULL THEN $referenced
                 WHEN is_in_input THEN $in_input
                 WHEN is_freed IS NULL THEN $spooled
-                WHEN has_original THEN $safe
+                WHEN has_confirmed THEN $safe
+                WHEN has_original THEN $unconfirmed
                 WHEN NOT has_original THEN $reduced
                 ELSE $lost END) AS state
 FROM (SELECT collection, version, granule_id, revision,

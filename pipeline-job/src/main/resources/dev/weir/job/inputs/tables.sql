@@ -16,6 +16,9 @@ CREATE TEMP TABLE parts (
 -- The local files that the messages in the folders name.
 CREATE TEMP TABLE named (n BIGINT, id VARCHAR, real_path VARCHAR);
 
+-- The tiers that have just shown some of a collection's copies.
+CREATE TEMP TABLE confirmed_tiers (tier VARCHAR, collection VARCHAR, version VARCHAR);
+
 -- The JSON files that are a camera's own.
 CREATE TEMP TABLE foreign_files (n BIGINT);
 

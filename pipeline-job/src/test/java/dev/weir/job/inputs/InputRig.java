@@ -35,10 +35,12 @@ import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.notice.Notice;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.SpoolLayout;
+import dev.weir.model.store.Stores;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.FolderSpec;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.testing.ManualClock;
+import dev.weir.testing.MemoryStore;
 import dev.weir.testing.RecordingOutput;
 import dev.weir.testing.Samples;
 import dev.weir.testing.TextVideos;
@@ -65,6 +67,7 @@ abstract class InputRig {
 
     final ManualClock clock = new ManualClock(Instant.now());
     final List<CatalogRow> rows = new ArrayList<>();
+    final MemoryStore cold = new MemoryStore("cold");
     Workflow workflow;
     InputSurvey.Omissions omissions;
 
@@ -204,6 +207,9 @@ abstract class InputRig {
     }
 
     LedgerEvent event(EventType type, Granule granule, String blob, String order) {
+        if (type == EventType.STORED) {
+            cold.objects.put(order + blob, new byte[0]);
+        }
         return Samples.event(type, granule.key(), new Copy(blob, "cold", order, order + blob), clock.instant());
     }
 
@@ -212,7 +218,7 @@ abstract class InputRig {
         Map<String, String> states = new LinkedHashMap<>();
         commit();
         try (Database database = Database.open(catalog, Map.of())) {
-            omissions = new InputSurvey(workflow, stores(), new TextVideos(), clock)
+            omissions = new InputSurvey(workflow, withTierInMemory(), new TextVideos(), clock)
                     .run(
                             database,
                             input -> states.put(
@@ -225,11 +231,25 @@ abstract class InputRig {
     /** Commits the rows, and deletes what is safe. */
     void clean(Clock time) throws IOException {
         commit();
-        new InputCleaner(workflow, settings, stores(), new TextVideos(), time).clean();
+        new InputCleaner(workflow, settings, withTierInMemory(), new TextVideos(), time).clean();
     }
 
     WorkflowStores stores() {
         return new WorkflowStores(workflow, settings, clock.instant());
+    }
+
+    private Stores withTierInMemory() {
+        return new Stores() {
+            @Override
+            public BlobStore spool() {
+                return stores().spool();
+            }
+
+            @Override
+            public BlobStore tier(String name) {
+                return cold;
+            }
+        };
     }
 
     private void commit() throws IOException {

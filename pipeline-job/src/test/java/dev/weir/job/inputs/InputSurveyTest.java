@@ -86,6 +86,20 @@ class InputSurveyTest extends InputRig {
     }
 
     @Test
+    void nothingIsSafeInATierThatIsDownOrWasWiped() throws IOException, SQLException {
+        configure(cameras("gate", "folder: ./in"));
+        still("in/north/a.jpg", "a");
+        read(0).forEach(this::store);
+        assertThat(states()).containsOnly(entry("in/north/a.jpg", "safe"));
+
+        cold.down = true;
+        assertThat(states()).containsOnly(entry("in/north/a.jpg", "unconfirmed"));
+        cold.down = false;
+        cold.objects.clear();
+        assertThat(states()).containsOnly(entry("in/north/a.jpg", "unconfirmed"));
+    }
+
+    @Test
     void aVideoIsSafeOnceEveryPieceIsAndItCannotGrow() throws IOException, SQLException {
         configure(cameras("gate", "folder: ./in"));
         for (String name : List.of("all", "begun", "gap", "waits", "bad", "old", "lossy", "young", "open")) {
