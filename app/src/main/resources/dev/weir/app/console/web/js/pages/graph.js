@@ -10,7 +10,7 @@ export function graph(workflow, status) {
   return html`<div class="graph">
     <div>${workflow.collections.map((each, index, all) => intake(each, status, index === all.length - 1))}</div>
     <div>${node("hub", href("catalog"), "Catalog", count(total("granules"), "live granule"), "Rows go first")}</div>
-    <div>${node("spool", href("catalog", { state: "spooled" }), "Spool", `${count(total("spooled"), "granule")} waiting`, total("in_input") ? `${count(total("in_input"), "granule")} only in the input folder` : undefined)}</div>
+    <div>${node("spool", href("catalog", { state: "spooled" }), "Spool", `${count(total("spooled"), "granule")} waiting`, total("in_input") ? `${count(total("in_input"), "granule")} in input` : undefined)}</div>
     <div>${status.links.map((link) => outlet(link, workflow, status))}</div>
   </div>`;
 }
