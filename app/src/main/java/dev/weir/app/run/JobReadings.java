@@ -57,9 +57,13 @@ public final class JobReadings implements MetricReporter {
     }
 
     synchronized List<String> troubles() {
-        return values(Reading.TROUBLE)
+        return texts(Reading.TROUBLE);
+    }
+
+    synchronized List<String> texts(Reading reading) {
+        return values(reading)
                 .map(String::valueOf)
-                .filter(trouble -> !trouble.isEmpty())
+                .filter(text -> !text.isEmpty())
                 .sorted()
                 .toList();
     }

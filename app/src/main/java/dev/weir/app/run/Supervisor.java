@@ -144,7 +144,8 @@ final class Supervisor {
         boolean paused = readings.now(Reading.SOURCES_PAUSED) > 0;
         Instant now = Instant.now();
         saidAt.values().removeIf(time -> time.isBefore(now.minus(Duration.ofMinutes(10))));
-        for (String trouble : Iterables.concat(troubles, paused ? List.of(PAUSED) : List.of())) {
+        for (String trouble : Iterables.concat(
+                troubles, paused ? List.of(PAUSED) : List.of(), readings.texts(Reading.DELETION_PAUSE))) {
             if (saidAt.putIfAbsent(trouble, now) == null) {
                 progress.say("Note: " + trouble);
             }

@@ -2,7 +2,7 @@ package dev.weir.model.feed;
 
 import java.util.Locale;
 
-/** The job's own metrics. Each is a number summed over the job, but for {@link #TROUBLE}. */
+/** The job's own metrics. Each is a number summed over the job, but for {@link #DELETION_PAUSE} and {@link #TROUBLE}. */
 public enum Reading {
     /** Sources that have looked through all their input at least once. */
     SOURCES_READY,
@@ -51,6 +51,8 @@ public enum Reading {
     BYTES_STORED,
     BLOBS_STORED,
     MAINTENANCE_RUNNING,
+    /** Why deletions are paused and what ends that, in words; empty when they are not. */
+    DELETION_PAUSE,
     /** What keeps a source or a link from working, in words; empty when nothing does. */
     TROUBLE;
 

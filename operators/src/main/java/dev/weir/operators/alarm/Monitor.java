@@ -7,6 +7,7 @@ import dev.weir.model.alarm.Conditions;
 import dev.weir.model.alarm.Finding;
 import dev.weir.model.alarm.Vitals;
 import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.feed.Reading;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.rolloff.Calls;
 import dev.weir.model.rolloff.Webhook;
@@ -33,6 +34,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.metrics.Gauge;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
@@ -79,6 +81,7 @@ public final class Monitor extends AbstractStreamOperator<CatalogRow>
     private transient HealthMetrics health;
     private transient CompletableFuture<Optional<SpoolLook>> spoolRoom;
     private transient Instant spoolLookedAt;
+    private volatile String pauseShown = "";
 
     /** A run with {@code once} ends before any condition could last, so it leaves the alarms as they are. */
     public Monitor(Workflow workflow, Stores stores, Webhook webhook, Clock clock, boolean once) {
@@ -121,6 +124,7 @@ public final class Monitor extends AbstractStreamOperator<CatalogRow>
         workflow.collections().forEach(collection -> watchedSince.put(collection.id(), clock.instant()));
         savedWatched.get().forEach(watched -> watchedSince.replace(watched.collection(), watched.since()));
         health = new HealthMetrics(getMetricGroup(), workflow);
+        getMetricGroup().gauge(Reading.DELETION_PAUSE.metricName(), (Gauge<String>) () -> pauseShown);
         lookAtSpool();
     }
 
@@ -148,9 +152,11 @@ public final class Monitor extends AbstractStreamOperator<CatalogRow>
                 lookAtSpool();
             }
         }
+        Finding pause = Conditions.pause(timing.get());
+        pauseShown = pause.health() == Finding.Health.BAD ? pause.message() : "";
         if (!once) {
             List<Finding> findings = new ArrayList<>(conditions.findings(this::watchedSince, now));
-            findings.add(Conditions.pause(timing.get()));
+            findings.add(pause);
             book.reconcile(findings, now);
         }
         health.show(conditions, book, this::watchedSince, now);

@@ -65,6 +65,20 @@ class AlarmsTest {
     }
 
     @Test
+    void aRunWithOnceShowsAPauseThoughItRaisesNoAlarm() throws Exception {
+        DeletionPause pause = new DeletionPause(DeletionPause.Cause.RECOVERY, "1");
+        job.once = true;
+        job.start(null);
+        job.catalog.add(ReadBack.of(pause.begun(NOON, "the catalog was rebuilt")));
+        job.minutes(1);
+        assertThat(job.pauseShown()).contains("the catalog was rebuilt", "weir rolloff resume");
+
+        job.catalog.add(ReadBack.of(pause.ended(job.clock.instant(), "resumed")));
+        job.minutes(1);
+        assertThat(job.pauseShown()).isEmpty();
+    }
+
+    @Test
     void stalenessIsToldOnceWhenRaisedAndOnceWhenCleared() throws Exception {
         job.start(null);
         job.scan("north", NOON.minus(Duration.ofHours(23)));

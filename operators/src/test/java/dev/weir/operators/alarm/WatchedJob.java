@@ -155,6 +155,10 @@ final class WatchedJob implements AutoCloseable {
         return monitor.reading(Reading.TROUBLE).toString();
     }
 
+    String pauseShown() {
+        return monitor.reading(Reading.DELETION_PAUSE).toString();
+    }
+
     int alarmRowsKept() throws Exception {
         var state = ((Monitor) monitor.getOperator()).getOperatorStateBackend();
         checkpoint();
