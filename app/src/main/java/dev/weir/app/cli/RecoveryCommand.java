@@ -9,8 +9,10 @@ import dev.weir.app.recovery.BackupPlace;
 import dev.weir.app.recovery.HomeRecovery;
 import dev.weir.catalog.backup.CatalogRecovery;
 import dev.weir.job.workflow.WorkflowText;
+import dev.weir.model.workflow.S3Spec;
 import dev.weir.model.workflow.Workflow;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -95,7 +97,7 @@ abstract class RecoveryCommand extends WeirCommand {
         if (json) {
             Json.print(result, out());
         } else {
-            print(result);
+            print(result, deployment.workflow().spool().uri());
         }
         if (!result.complete()) {
             throw CommandFailure.failed(
@@ -112,13 +114,18 @@ abstract class RecoveryCommand extends WeirCommand {
                 + Text.count(rows.getOrDefault("rejects", 0L), "reject");
     }
 
-    private void print(CatalogRecovery.Result result) {
+    private void print(CatalogRecovery.Result result, URI spool) {
         List<String> lines = new ArrayList<>();
         lines.add("The catalog has " + rowsIn(result.rows()) + ". Its tables lie in " + result.location() + ".");
         result.rowsFrom().forEach((source, rows) -> lines.add("  " + Text.count(rows, "row") + " from " + source));
         result.damage().forEach(damage -> lines.add("  " + damage));
+        // The spool's folder may have been made just now, and mv would then put the old one inside it.
         lines.add(
-                "If the earlier spool still exists elsewhere, move it into place before the next run, which records the blobs that it lacks as lost.");
+                "The next run records the waiting blobs that the spool lacks as lost. If the earlier spool still exists elsewhere, first "
+                        + (S3Spec.isS3(spool)
+                                ? "copy its objects to " + spool
+                                : "run: cp -a OLD_SPOOL/. "
+                                        + Text.shellWord(Path.of(spool).toString())));
         lines.add(
                 "No rule deletes anything until you say so. Look at weir verify and weir rolloff plan, and then run: weir rolloff resume"
                         + homeOption());

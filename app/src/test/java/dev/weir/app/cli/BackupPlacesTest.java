@@ -38,6 +38,17 @@ class BackupPlacesTest {
         assertThat(restore("north").json().at("/catalog/family").asText()).isEqualTo(north);
     }
 
+    @Test
+    void aRestoreSaysWhereTheOldSpoolsContentsBelong() throws IOException {
+        var unused = backUp("north");
+        Site site = new Site(root.resolve("new"));
+        String file = site.workflow("site: north", "");
+
+        assertThat(site.weir("catalog", "restore", root.resolve("backup").toString(), "--config", file)
+                        .out())
+                .containsPattern("cp -a OLD_SPOOL/\\. .*/spool");
+    }
+
     /** Returns the id of the new catalog that it has backed up. */
     private String backUp(String name) throws IOException {
         Site site = new Site(root.resolve(name));
