@@ -33,6 +33,8 @@ final class Survey {
             SpoolLayout.REDRIVES,
             SpoolLayout.CUTS,
             SpoolLayout.FREED,
+            SpoolLayout.WANTED,
+            SpoolLayout.REFILLS,
             SpoolLayout.UNSYNCED,
             SpoolLayout.OUTAGE);
 

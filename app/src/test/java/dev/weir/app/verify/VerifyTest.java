@@ -69,6 +69,8 @@ class VerifyTest extends WithSite {
                 "redrives/a/b.1",
                 "damaged/a",
                 "cuts/a/b",
+                "wanted/a/files/b",
+                "refills/a/b",
                 "unsynced/a/inbox",
                 "packing/new.x",
                 "blobs/new.x+data",
