@@ -104,7 +104,8 @@ class StoreLabelsTest {
         String key = home.store("a");
         home.configure("", "hto");
 
-        assertThatThrownBy(home::start).hasMessageContainingAll("is not the store that holds its 1 copy", "--replaced");
+        assertThatThrownBy(home::start)
+                .hasMessageContainingAll("is not the store that holds its 1 copy", "--replaced --config FILE");
         assertThatThrownBy(() -> home.tier().delete(key)).hasMessageContaining("is not the store");
         assertThatThrownBy(() -> home.tier().size(key)).hasMessageContaining("is not the store");
         assertThat(home.weir("status", "--check").err()).contains("store_refused");

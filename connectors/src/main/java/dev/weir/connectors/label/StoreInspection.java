@@ -139,7 +139,8 @@ final class StoreInspection {
                         + (location.exists()
                                 ? ""
                                 : "create the folder " + requireNonNull(folder).resolve(FolderStore.MARKER) + " and ")
-                        + "run weir verify --repair --tier " + location.name() + " --replaced",
+                        + "run weir verify --repair --tier " + location.name()
+                        + " --replaced --config FILE, with the workflow that names this place",
                 label);
     }
 
