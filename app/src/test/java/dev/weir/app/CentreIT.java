@@ -143,7 +143,8 @@ class CentreIT {
                         .isNotEmpty()
                         .containsExactlyInAnyOrderElementsOf(Iterables.concat(north.column(rows), south.column(rows)));
             }
-            assertThat(centre.count("ledger WHERE site = 'centre'")).isZero();
+            assertThat(centre.column("SELECT event FROM ledger WHERE site = 'centre'"))
+                    .containsExactly("workflow_started");
             Site.Result verified = centre.weir("verify");
             assertThat(verified.exit()).isZero();
             assertThat(verified.out()).doesNotContain("Not checked");
