@@ -80,15 +80,21 @@ class CrashIT extends WithSite {
         assertThat(site.runOnce(site.cameras).get("frames").asInt()).isEqualTo(20);
         Audit.everyFrameStoredOnce(site, site.cameras);
 
-        // The checkpoint now knows more than the catalog, and must not be believed.
         List<Path> stored = Folders.filesIn(site.home.resolve("tiers"));
         for (Path file : filesAt("catalog.db")) {
             Files.deleteIfExists(file);
         }
         MoreFiles.deleteRecursively(site.home.resolve("warehouse"));
+        Path checkpoints = Files.move(site.home.resolve("checkpoints"), site.root.resolve("checkpoints"));
+        site.weir("catalog", "rebuild", "--json").json();
+        // The checkpoint is of tables that are gone, and must not be believed.
+        Files.move(checkpoints, site.home.resolve("checkpoints"));
+        Film.write(site.cameras.resolve("north"), 60, 80, Film::withPerson);
 
-        assertThat(site.runOnce(site.cameras).get("frames").asInt()).isEqualTo(60);
-        Audit.everyFrameStoredOnce(site, site.cameras);
+        assertThat(site.runOnce(site.cameras).get("frames").asInt()).isEqualTo(20);
+        assertThat(Audit.storedFrames(site))
+                .containsExactlyInAnyOrderElementsOf(Audit.describe(Folders.filesIn(site.cameras)));
+        assertThat(site.weir("verify").exit()).isZero();
         assertThat(stored).allMatch(Files::exists);
     }
 
