@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -26,10 +25,7 @@ import java.util.SortedMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.iceberg.CatalogProperties;
-import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
@@ -44,15 +40,12 @@ import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.SupportsPrefixOperations;
 import org.apache.iceberg.jdbc.JdbcCatalog;
-import org.apache.iceberg.jdbc.UncheckedSQLException;
 import org.apache.iceberg.util.LocationUtil;
 import org.jspecify.annotations.Nullable;
 
 /** An open Iceberg catalog with Weir's tables in it. */
 public final class WeirCatalog implements Closeable {
     static final String CREATED_AT = "weir.created-at";
-    private static final Pattern USER_IN_URI = Pattern.compile("(?!jdbc:sqlite:)[\\w:]+://[^?]*@");
-    private static final int SET_UP_STEPS = 3;
     static final Map<String, String> TABLE_PROPERTIES = Map.of(
             TableProperties.FORMAT_VERSION,
             "2",
@@ -86,38 +79,7 @@ public final class WeirCatalog implements Closeable {
     }
 
     public static WeirCatalog open(CatalogSettings settings) {
-        // DriverManager looks for drivers once, in the class loader of whichever job came first.
-        java.util.ServiceLoader.load(java.sql.Driver.class, WeirCatalog.class.getClassLoader())
-                .forEach(driver -> {});
-        return new WeirCatalog(connect(settings.properties()), settings);
-    }
-
-    /** Iceberg quotes the URI in its errors and its log, so it gets one without secrets. */
-    private static Catalog connect(Map<String, String> properties) {
-        String uri = properties.getOrDefault(CatalogProperties.URI, "");
-        if (USER_IN_URI.matcher(uri).lookingAt()) {
-            throw new UnrecoverableException("The catalog's uri must not have a user or password before its host. Use"
-                    + " jdbc.user and jdbc.password or, for a REST catalog, credential or token.");
-        }
-        if (!CatalogUtil.ICEBERG_CATALOG_TYPE_JDBC.equals(properties.get(CatalogUtil.ICEBERG_CATALOG_TYPE))) {
-            return CatalogUtil.buildIcebergCatalog(CatalogSettings.NAME, properties, null);
-        }
-        Map<String, String> shown = new HashMap<>(properties);
-        shown.put(CatalogProperties.URI, JdbcConnections.withoutParameters(uri));
-        for (int tries = 1; ; tries++) {
-            JdbcCatalog jdbc = new JdbcCatalog(null, all -> new JdbcConnections(uri, all), true);
-            try {
-                jdbc.initialize(CatalogSettings.NAME, shown);
-                return jdbc;
-            } catch (UncheckedSQLException failure) {
-                jdbc.close();
-                // A refused statement: Iceberg sets an empty database up in steps, each of which a rival can take
-                // first.
-                if (tries == SET_UP_STEPS + 1 || !(failure.getCause() instanceof SQLException)) {
-                    throw failure;
-                }
-            }
-        }
+        return new WeirCatalog(CatalogConnector.connect(settings.properties()), settings);
     }
 
     public boolean hasTables() {

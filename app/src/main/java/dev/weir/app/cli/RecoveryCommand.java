@@ -88,6 +88,10 @@ abstract class RecoveryCommand extends WeirCommand {
                 config != null ? workflowAt(config) : home().lastWorkflow().orElseGet(this::withoutWorkflow);
         Deployment deployment = Deployment.of(home(), text);
         BackupPlace backup = backup(deployment.workflow());
+        if (home().pulse().isPresent()) {
+            throw CommandFailure.failed(
+                    "A job or another recovery is running in the home " + home().root() + ". Stop it first.");
+        }
         CatalogRecovery.Result result;
         try (HomeLock lock = HomeLock.acquire(home())) {
             result = new HomeRecovery(deployment, Clock.systemUTC(), this::note).run(backup, family);

@@ -24,6 +24,7 @@ import dev.weir.model.workflow.CollectionSpec;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -96,7 +97,8 @@ final class RolloffCommand extends CatalogCommand {
                 done,
                 done.resumed().isEmpty()
                         ? "Deletions are not paused."
-                        : "Rules delete again. They were paused since " + String.join(", and ", done.resumed()) + ".");
+                        : "Rules delete again. They were paused since "
+                                + String.join(", and ", new LinkedHashSet<>(done.resumed())) + ".");
     }
 
     private void plan(Preview preview) throws IOException, SQLException {

@@ -67,7 +67,8 @@ public record WorkflowAgreement(
     public void requireForApproval() {
         if (message != null) {
             throw CommandFailure.failed(
-                    "Nothing can be approved until the workflow file and the running workflow agree. " + message);
+                    "Nothing can be approved until the workflow file and the running workflow agree. " + message
+                            + " To go on, start the job with the file, or undo the edit.");
         }
     }
 }

@@ -7,6 +7,7 @@ import dev.weir.connectors.s3.S3Store;
 import dev.weir.connectors.store.FolderStore;
 import dev.weir.job.workflow.WorkflowLoader;
 import dev.weir.model.store.BlobStore;
+import dev.weir.model.workflow.FolderSpec;
 import dev.weir.model.workflow.S3Spec;
 import dev.weir.model.workflow.Workflow;
 import java.io.IOException;
@@ -35,6 +36,7 @@ public final class BackupPlace {
 
     /** Makes the folder, but not its parent, which may be a disk that is not mounted. */
     public BlobStore openToWrite() throws IOException {
+        requireApartFromData();
         if (!S3Spec.isS3(uri)) {
             Path folder = Path.of(uri);
             if (!Files.isDirectory(folder) && !Files.isDirectory(requireNonNull(folder.getParent()))) {
@@ -55,6 +57,23 @@ public final class BackupPlace {
             throw CommandFailure.failed("The folder " + this + " does not exist. Correct it, or mount its disk.");
         }
         return FolderStore.unmarked(Path.of(uri));
+    }
+
+    /** In a store it would count as unknown objects, and its {@code .weir} folder would hide a folder's input from the job. */
+    private void requireApartFromData() {
+        if (liesIn(workflow.spool().uri()) || workflow.tiers().stream().anyMatch(tier -> liesIn(tier.uri()))) {
+            throw CommandFailure.usage(this + " lies in a tier or the spool. Give the backup a place of its own.");
+        }
+        boolean watched = workflow.collections().stream()
+                .anyMatch(collection -> collection.source() instanceof FolderSpec source && liesIn(source.folder()));
+        if (watched && Files.exists(Path.of(uri)) && !Files.exists(Path.of(uri).resolve(FolderStore.MARKER))) {
+            throw CommandFailure.usage(
+                    this + " is a folder that Weir takes input from. Give the backup a place of its own.");
+        }
+    }
+
+    private boolean liesIn(URI place) {
+        return (uri + "/").startsWith(place.toString().replaceFirst("/?$", "/"));
     }
 
     private BlobStore open() {

@@ -12,6 +12,7 @@ import dev.weir.job.workflow.WorkflowText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -47,6 +48,19 @@ class BackupPlacesTest {
         assertThat(site.weir("catalog", "restore", root.resolve("backup").toString(), "--config", file)
                         .out())
                 .containsPattern("cp -a OLD_SPOOL/\\. .*/spool");
+    }
+
+    @Test
+    void aBackupGoesNeitherIntoATierNorOverInput() throws IOException {
+        var unused = backUp("north");
+        Site site = new Site(root.resolve("north"));
+
+        for (Path place : List.of(site.home.resolve("tiers/hot/backup"), site.cameras)) {
+            Site.Result refused =
+                    site.weir("catalog", "backup", place.toString(), "--config", site.workflow("site: north", ""));
+            assertThat(refused.err()).contains("a place of its own");
+            assertThat(place.resolve(".weir")).doesNotExist();
+        }
     }
 
     /** Returns the id of the new catalog that it has backed up. */

@@ -91,11 +91,11 @@ final class Job implements AutoCloseable {
     }
 
     /** With SIGTERM, as a service manager does. */
-    void stop() throws InterruptedException, Supervisor.StuckException {
+    void stop() throws InterruptedException, JobWatch.StuckException {
         Process running = requireNonNull(process);
         running.destroy();
-        if (!running.waitFor(Supervisor.PATIENCE.toSeconds(), TimeUnit.SECONDS) || running.exitValue() != 0) {
-            throw new Supervisor.StuckException("The job did not stop cleanly; see " + log());
+        if (!running.waitFor(JobWatch.PATIENCE.toSeconds(), TimeUnit.SECONDS) || running.exitValue() != 0) {
+            throw new JobWatch.StuckException("The job did not stop cleanly; see " + log());
         }
     }
 

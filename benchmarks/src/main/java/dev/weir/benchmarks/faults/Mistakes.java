@@ -51,15 +51,15 @@ final class Mistakes {
 
     private final Rig rig;
     private final Load load;
-    private final Supervisor supervisor;
+    private final JobWatch watch;
     private final Path backup;
     private final Path dump;
     private final Path homeCopy;
 
-    Mistakes(Rig rig, Load load, Supervisor supervisor) {
+    Mistakes(Rig rig, Load load, JobWatch watch) {
         this.rig = rig;
         this.load = load;
-        this.supervisor = supervisor;
+        this.watch = watch;
         backup = rig.work.resolve("backup");
         dump = rig.work.resolve("database.sql");
         homeCopy = rig.work.resolve("home-copy");
@@ -68,7 +68,7 @@ final class Mistakes {
     /** Beside the running job, makes the copy that a later strike puts back. */
     void backUpFor(Plan.Strike strike) throws Exception {
         if (Recovery.of(strike) == Recovery.RESTORE) {
-            Supervisor.require("weir catalog backup", rig.job.command("catalog", "backup", backup.toString()));
+            JobWatch.require("weir catalog backup", rig.job.command("catalog", "backup", backup.toString()));
             return;
         }
         dumpDatabase();
@@ -91,7 +91,7 @@ final class Mistakes {
         Lock noHolds = load.suspendHolds();
         try {
             rig.job.stop();
-            Supervisor.require("remember.py", rig.python("remember.py"));
+            JobWatch.require("remember.py", rig.python("remember.py"));
             rig.journal.add("catalog lost", Map.of("recovery", recovery.name(), "spool_lost", recovery.losesSpool));
             Programs.require(
                     rig.servers.postgresClient("psql", "--command=DROP SCHEMA public CASCADE; CREATE SCHEMA public"));
@@ -119,7 +119,7 @@ final class Mistakes {
         if (whileAtWork) {
             clock.setAhead(Duration.ZERO);
             rig.job.startWith(clock.environment());
-            supervisor.awaitWorkSince(Instant.now(), "the job to recover");
+            watch.awaitWorkSince(Instant.now(), "the job to recover");
         }
         rig.journal.add("clock wrong", Map.of("seconds_ahead", JUMP.toSeconds()));
         clock.setAhead(JUMP);
@@ -136,7 +136,7 @@ final class Mistakes {
     private void recover(Recovery recovery) throws Exception {
         switch (recovery) {
             case RESTORE ->
-                Supervisor.require("weir catalog restore", rig.job.command("catalog", "restore", backup.toString()));
+                JobWatch.require("weir catalog restore", rig.job.command("catalog", "restore", backup.toString()));
             case PLAIN_COPY, PLAIN_DUMP -> {
                 Programs.require(rig.servers.postgresClient("psql", "--set=ON_ERROR_STOP=1", "--file=" + dump));
                 if (recovery == Recovery.PLAIN_COPY) {
@@ -148,17 +148,15 @@ final class Mistakes {
                 if (recovery == Recovery.REBUILD_FROM_NOTHING) {
                     delete(rig.disk.reach(rig.work.resolve("disk/warehouse")));
                 }
-                Supervisor.require("weir catalog rebuild", rig.job.command("catalog", "rebuild"));
+                JobWatch.require("weir catalog rebuild", rig.job.command("catalog", "rebuild"));
             }
         }
     }
 
     /** A plain copy must either open, or end the job with the name of the command that mends it. */
     private void rebuildIfTold() throws Exception {
-        Instant deadline = Instant.now().plus(Supervisor.PATIENCE);
-        while (rig.job.handle().isAlive()
-                && !supervisor.isAtWork()
-                && Instant.now().isBefore(deadline)) {
+        Instant deadline = Instant.now().plus(JobWatch.PATIENCE);
+        while (rig.job.handle().isAlive() && !watch.isAtWork() && Instant.now().isBefore(deadline)) {
             Thread.sleep(200);
             rig.commits.look();
         }
@@ -174,14 +172,14 @@ final class Mistakes {
     }
 
     private void workWhilePaused() throws Exception {
-        supervisor.awaitWorkSince(Instant.now(), "the job to work while deletions wait");
+        watch.awaitWorkSince(Instant.now(), "the job to work while deletions wait");
         Instant enough = Instant.now().plus(TIME_TO_DELETE);
-        supervisor.await("the job to go on", () -> Instant.now().isAfter(enough));
+        watch.await("the job to go on", () -> Instant.now().isAfter(enough));
     }
 
     private void resumeDeletions() throws Exception {
         rig.journal.add("resume", Map.of());
-        Supervisor.require("weir rolloff resume", rig.job.command("rolloff", "resume"));
+        JobWatch.require("weir rolloff resume", rig.job.command("rolloff", "resume"));
     }
 
     private static void delete(Path folder) throws IOException {

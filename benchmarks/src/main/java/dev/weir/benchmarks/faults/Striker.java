@@ -27,7 +27,7 @@ final class Striker implements AutoCloseable {
     }
 
     private final Rig rig;
-    private final Supervisor supervisor;
+    private final JobWatch watch;
     private final Mistakes mistakes;
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Map<Server, Future<Instant>> serversMended = new HashMap<>();
@@ -35,10 +35,10 @@ final class Striker implements AutoCloseable {
     private Future<Instant> diskMended = CompletableFuture.completedFuture(Instant.EPOCH);
     private Instant lastStrike = Instant.EPOCH;
 
-    Striker(Rig rig, Load load, Supervisor supervisor) {
+    Striker(Rig rig, Load load, JobWatch watch) {
         this.rig = rig;
-        this.supervisor = supervisor;
-        mistakes = new Mistakes(rig, load, supervisor);
+        this.watch = watch;
+        mistakes = new Mistakes(rig, load, watch);
     }
 
     Map<Fault, Integer> struck() {
@@ -59,7 +59,7 @@ final class Striker implements AutoCloseable {
         }
         for (Strike strike : round) {
             Thread.sleep(strike.pause().toMillis());
-            supervisor.await("the job to commit granules", supervisor::isAtWork);
+            watch.await("the job to commit granules", watch::isAtWork);
             rig.journal.add(
                     "fault",
                     Map.of(
@@ -80,18 +80,18 @@ final class Striker implements AutoCloseable {
     /** The job works without the broker and the store, so the next round does not wait for them. */
     void awaitRecovery() throws Exception {
         Instant mended = Collections.max(List.of(lastStrike, diskMended.get(), mended(rig.servers.catalog)));
-        supervisor.awaitWorkSince(mended, "the job to recover");
+        watch.awaitWorkSince(mended, "the job to recover");
     }
 
     /** Waits until a file has gone from the first tier, and the ledger has had its turn to say so. */
     void awaitDeletion() throws Exception {
         Set<File> seen = new HashSet<>();
-        supervisor.await("the job to delete a copy", () -> {
+        watch.await("the job to delete a copy", () -> {
             seen.addAll(rig.filesIn("hot"));
             return !seen.stream().allMatch(File::exists);
         });
         Instant deleted = Instant.now();
-        supervisor.await("the job to record a deletion", () -> rig.commits.ofLedgerSince(deleted) >= 2);
+        watch.await("the job to record a deletion", () -> rig.commits.ofLedgerSince(deleted) >= 2);
     }
 
     void awaitServers() throws ExecutionException, InterruptedException {
@@ -104,7 +104,7 @@ final class Striker implements AutoCloseable {
     public void close() throws InterruptedException {
         // A server that is starting must be there before it can be ended.
         threads.shutdown();
-        threads.awaitTermination(Supervisor.PATIENCE.toMinutes(), TimeUnit.MINUTES);
+        threads.awaitTermination(JobWatch.PATIENCE.toMinutes(), TimeUnit.MINUTES);
     }
 
     /** Only what the job has can be taken from it. */
@@ -113,7 +113,7 @@ final class Striker implements AutoCloseable {
             case BROKER_CUT, BROKER_CRASH -> awaitInUse(rig.servers.broker);
             case STORE_CUT, STORE_CRASH -> awaitInUse(rig.servers.store);
             case CATALOG_CUT, CATALOG_CRASH -> awaitInUse(rig.servers.catalog);
-            case LOST_CHECKPOINTS -> supervisor.await("a checkpoint", rig.job::hasCheckpoint);
+            case LOST_CHECKPOINTS -> watch.await("a checkpoint", rig.job::hasCheckpoint);
             case SECOND_HOME, RESTORED_HOME, LOST_CATALOG, CLOCK_JUMP -> awaitServers();
             case FULL_DISK, KILL, MOVED_FOLDER -> {}
         }
@@ -121,7 +121,7 @@ final class Striker implements AutoCloseable {
 
     private void awaitInUse(Server server) throws Exception {
         Instant since = Comparators.max(mended(server), rig.job.startedAt());
-        supervisor.await(
+        watch.await(
                 "the job to use " + server.name(),
                 () -> server.link().lastAnswer().isAfter(since));
     }

@@ -51,12 +51,12 @@ final class Trial {
                         "password",
                         Servers.PASSWORD));
         try (Load load = new Load(rig, seed)) {
-            return strikeAndAudit(load, new Supervisor(rig, load), rounds);
+            return strikeAndAudit(load, new JobWatch(rig, load), rounds);
         }
     }
 
-    private Report strikeAndAudit(Load load, Supervisor supervisor, List<List<Strike>> rounds) throws Exception {
-        try (Striker striker = new Striker(rig, load, supervisor)) {
+    private Report strikeAndAudit(Load load, JobWatch watch, List<List<Strike>> rounds) throws Exception {
+        try (Striker striker = new Striker(rig, load, watch)) {
             load.begin();
             say("the servers are up");
             rig.job.runOnce();
@@ -82,8 +82,8 @@ final class Trial {
                 rig.journal.add("drain", Map.of());
                 say("the load has stopped");
                 striker.awaitServers();
-                audit = drainAndAudit(supervisor);
-            } catch (Supervisor.StuckException stuck) {
+                audit = drainAndAudit(watch);
+            } catch (JobWatch.StuckException stuck) {
                 audit = new Programs.Result(1, "FAILED: " + stuck.getMessage() + "\n");
             }
             return new Report(audit.exit() == 0, striker.struck(), summary(striker.struck(), start) + audit.output());
@@ -91,11 +91,11 @@ final class Trial {
     }
 
     /** The last process drains by itself: a new one could hide that a fault had left a part of it stuck. */
-    private Programs.Result drainAndAudit(Supervisor supervisor) throws Exception {
+    private Programs.Result drainAndAudit(JobWatch watch) throws Exception {
         Instant notBefore = Instant.now().plus(QUIET);
         while (true) {
             Instant earliest = notBefore;
-            supervisor.await(
+            watch.await(
                     "the job to drain",
                     () -> Instant.now().isAfter(earliest) && silence().compareTo(QUIET) > 0);
             boolean settled = silence().compareTo(SETTLED) > 0;
@@ -118,7 +118,7 @@ final class Trial {
                 .append(line(
                         "faults",
                         struck.values().stream().mapToInt(Integer::intValue).sum() + ", each within "
-                                + Supervisor.AT_WORK.toSeconds() + " s of a commit of granules by that process"));
+                                + JobWatch.AT_WORK.toSeconds() + " s of a commit of granules by that process"));
         struck.forEach((fault, count) -> text.append(line("  " + fault.label(), count + detail(fault))));
         return text.append(line(
                         "restarts of the process",

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkState;
 
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.file.Appends;
+import dev.weir.catalog.file.ForwardingOperations;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.catalog.UnrecoverableException;
 import java.time.Duration;
@@ -16,9 +17,6 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.Transaction;
-import org.apache.iceberg.encryption.EncryptionManager;
-import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.io.LocationProvider;
 
 /**
  * Lets only the newest run commit. A run dedupes against what it has read back, which is sound only if no earlier run,
@@ -101,47 +99,18 @@ public final class WriterFence {
      * A takeover since {@code base} makes the catalog refuse the commit, and each retry comes here with a new base; so
      * the check and the commit are one step.
      */
-    private record Guarded(TableOperations operations, BiConsumer<TableMetadata, TableMetadata> check)
-            implements TableOperations {
+    private static final class Guarded extends ForwardingOperations {
+        private final BiConsumer<TableMetadata, TableMetadata> check;
+
+        Guarded(TableOperations operations, BiConsumer<TableMetadata, TableMetadata> check) {
+            super(operations);
+            this.check = check;
+        }
+
         @Override
         public void commit(TableMetadata base, TableMetadata metadata) {
             check.accept(base, metadata);
             operations.commit(base, metadata);
-        }
-
-        @Override
-        public TableMetadata current() {
-            return operations.current();
-        }
-
-        @Override
-        public TableMetadata refresh() {
-            return operations.refresh();
-        }
-
-        @Override
-        public FileIO io() {
-            return operations.io();
-        }
-
-        @Override
-        public EncryptionManager encryption() {
-            return operations.encryption();
-        }
-
-        @Override
-        public String metadataFileLocation(String fileName) {
-            return operations.metadataFileLocation(fileName);
-        }
-
-        @Override
-        public LocationProvider locationProvider() {
-            return operations.locationProvider();
-        }
-
-        @Override
-        public TableOperations temp(TableMetadata uncommitted) {
-            return operations.temp(uncommitted);
         }
     }
 }

@@ -11,9 +11,6 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableOperations;
-import org.apache.iceberg.encryption.EncryptionManager;
-import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.io.LocationProvider;
 import org.apache.iceberg.util.JsonUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -21,16 +18,15 @@ import org.jspecify.annotations.Nullable;
  * Lets a table take commits after the clock has gone back. Iceberg refuses metadata whose times go back by over a minute, so
  * this shows it the current metadata with all future times set to now. The next commit stores them so. No row changes.
  */
-public final class RetimedOperations implements TableOperations {
+public final class RetimedOperations extends ForwardingOperations {
     private static final long TOLERANCE_MILLIS = 30_000;
     private static final String TIME = "timestamp-ms";
 
-    private final TableOperations operations;
     private @Nullable TableMetadata stored;
     private @Nullable TableMetadata shown;
 
     private RetimedOperations(TableOperations operations) {
-        this.operations = operations;
+        super(operations);
     }
 
     /** A REST catalog makes each version of the metadata itself, so its tables stay as they are. */
@@ -53,31 +49,6 @@ public final class RetimedOperations implements TableOperations {
     @Override
     public void commit(TableMetadata base, TableMetadata metadata) {
         operations.commit(storedFor(base), metadata);
-    }
-
-    @Override
-    public FileIO io() {
-        return operations.io();
-    }
-
-    @Override
-    public EncryptionManager encryption() {
-        return operations.encryption();
-    }
-
-    @Override
-    public String metadataFileLocation(String fileName) {
-        return operations.metadataFileLocation(fileName);
-    }
-
-    @Override
-    public LocationProvider locationProvider() {
-        return operations.locationProvider();
-    }
-
-    @Override
-    public TableOperations temp(TableMetadata uncommitted) {
-        return operations.temp(uncommitted);
     }
 
     /** Iceberg tells versions apart by identity, so one stored version is always shown as the same object. */

@@ -1,12 +1,14 @@
 package dev.weir.benchmarks.faults;
 
+import static org.awaitility.Awaitility.await;
+
 import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.Callable;
 
 /** Waits for the job to get somewhere, and meanwhile keeps it running. A job that does not get there fails the trial. */
-final class Supervisor {
+final class JobWatch {
     /** The job or a command has not done what it should have by now. */
     static final class StuckException extends Exception {
         private static final long serialVersionUID = 1L;
@@ -27,7 +29,7 @@ final class Supervisor {
     private final Rig rig;
     private final Load load;
 
-    Supervisor(Rig rig, Load load) {
+    JobWatch(Rig rig, Load load) {
         this.rig = rig;
         this.load = load;
     }
