@@ -102,8 +102,10 @@ public final class WeirJob {
                         ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION)
                 .set(CheckpointingOptions.TOLERABLE_FAILURE_NUMBER, Integer.MAX_VALUE)
                 // A catalog outage fails the job, so it restarts without limit.
-                .set(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay")
-                .set(RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_MAX_BACKOFF, Duration.ofSeconds(30))
+                // Flink's exponential delay goes by the wall clock, and would wait out the whole of a step back.
+                .set(RestartStrategyOptions.RESTART_STRATEGY, "fixed-delay")
+                .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_ATTEMPTS, Integer.MAX_VALUE)
+                .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_DELAY, Duration.ofSeconds(2))
                 .set(PipelineOptions.MAX_PARALLELISM, 120);
     }
 

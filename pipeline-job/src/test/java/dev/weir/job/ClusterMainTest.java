@@ -20,7 +20,9 @@ class ClusterMainTest {
                 ClusterMain.withDefaults(Configuration.fromMap(Map.of("execution.checkpointing.interval", "5 min")));
 
         assertThat(settings.get(CheckpointingOptions.CHECKPOINTING_INTERVAL)).hasMinutes(5);
-        assertThat(settings.get(RestartStrategyOptions.RESTART_STRATEGY)).isEqualTo("exponential-delay");
+        assertThat(settings.get(RestartStrategyOptions.RESTART_STRATEGY)).isEqualTo("fixed-delay");
+        assertThat(settings.get(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_ATTEMPTS))
+                .isEqualTo(Integer.MAX_VALUE);
     }
 
     @Test

@@ -35,7 +35,7 @@ import org.slf4j.LoggerFactory;
 final class Supervisor {
     private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
     private static final Duration TICK = Duration.ofMillis(200);
-    /** A failure counts as current for longer than the longest wait between restarts. */
+    /** A failure counts as current for longer than a restart takes to fail again. */
     private static final Duration FAILURE_MEMORY = Duration.ofSeconds(45);
     /** A last checkpoint only shortens the next start, so a stop does not wait long for it. */
     private static final Duration LAST_CHECKPOINT = Duration.ofSeconds(5);

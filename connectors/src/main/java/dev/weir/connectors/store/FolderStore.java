@@ -223,7 +223,7 @@ public final class FolderStore implements BlobStore {
         if (!Files.isDirectory(partials)) {
             createFolder(partials);
         }
-        Path partial = partials.resolve(UUID.randomUUID().toString());
+        Path partial = partials.resolve(runPrefix() + UUID.randomUUID());
         try (FileChannel channel = FileChannel.open(partial, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
             OutputStream out = new BufferedOutputStream(syncing(channel), 64 << 10);
             content.writeTo(out);
@@ -270,7 +270,7 @@ public final class FolderStore implements BlobStore {
     private void discardOldPartials() throws IOException {
         File[] files = partials.toFile().listFiles();
         for (File file : requireNonNullElse(files, new File[0])) {
-            if (file.lastModified() < jobStart.toEpochMilli()) {
+            if (file.lastModified() < jobStart.toEpochMilli() && !file.getName().startsWith(runPrefix())) {
                 Files.deleteIfExists(file.toPath());
             }
         }
@@ -297,5 +297,10 @@ public final class FolderStore implements BlobStore {
         try (FileChannel entries = FileChannel.open(folder)) {
             entries.force(true);
         }
+    }
+
+    /** Tells this run's own writes, whose times lie before its start once the clock has been set back. */
+    private String runPrefix() {
+        return jobStart.toEpochMilli() + "-";
     }
 }

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -86,6 +87,16 @@ class FolderStoreTest extends BlobStoreContract {
         assertThat(old).doesNotExist();
         assertThat(underWay).exists();
         assertThat(foreign).exists();
+    }
+
+    @Test
+    void aWriteUnderWaySurvivesAnotherTasksFirstWriteAfterTheClockHasGoneBack() throws IOException {
+        Instant startByTheWrongClock = Instant.now().plus(Duration.ofDays(400));
+
+        new FolderStore(root, "local", startByTheWrongClock)
+                .put("a/x", out -> new FolderStore(root, "local", startByTheWrongClock).check());
+
+        assertThat(root.resolve("a/x")).exists();
     }
 
     @Test
