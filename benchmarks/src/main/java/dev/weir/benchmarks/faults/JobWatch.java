@@ -1,7 +1,5 @@
 package dev.weir.benchmarks.faults;
 
-import static org.awaitility.Awaitility.await;
-
 import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.time.Instant;
