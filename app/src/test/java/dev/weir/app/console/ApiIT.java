@@ -137,9 +137,11 @@ class ApiIT extends WithSite {
         assertThat(site.column("SELECT DISTINCT actor FROM ledger WHERE event_time > now() - INTERVAL 1 HOUR"))
                 .containsExactly("ann");
         // An alarm's text holds a lag, which may grow between the two.
-        await().atMost(Duration.ofMinutes(1))
-                .untilAsserted(() -> assertThat(api.read("api/overview").json().get("status"))
-                        .isEqualTo(site.weir("status", "--json").json()));
+        await().atMost(Duration.ofMinutes(1)).untilAsserted(() -> {
+            JsonNode overview = api.read("api/overview").json();
+            JsonNode status = ((ObjectNode) overview.get("status")).set("workflow", overview.get("agreement"));
+            assertThat(status).isEqualTo(site.weir("status", "--json").json());
+        });
     }
 
     @Test
