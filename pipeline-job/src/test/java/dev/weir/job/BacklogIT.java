@@ -91,7 +91,8 @@ class BacklogIT {
             until(() -> TOLD.contains("alarm_raised input_lost"));
 
             Files.delete(root.resolve("cold"));
-            until(() -> filesIn("spool").isEmpty());
+            // All that stays is the request for the lost granule's input.
+            until(() -> filesIn("spool").size() == 1 && filesIn("spool/wanted").size() == 1);
 
             assertThat(tars("cold"))
                     .hasSize(DULL - 1)
