@@ -32,9 +32,9 @@ public record Home(Path root) {
         return root.resolve("checkpoints");
     }
 
-    /** Working files that mean nothing once their run has ended. */
+    /** Working files, which each run deletes. A folder that is made a home may have a {@code scratch} of its own. */
     public Path scratch() {
-        return root.resolve("scratch");
+        return marker().resolve("scratch");
     }
 
     public Path log() {

@@ -2,9 +2,8 @@ package dev.weir.app.recovery;
 
 import com.google.common.collect.Multimap;
 import com.google.common.io.Closer;
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import dev.weir.app.CommandFailure;
+import dev.weir.app.home.Checkpoints;
 import dev.weir.app.home.Deployment;
 import dev.weir.catalog.CatalogDamage;
 import dev.weir.catalog.CatalogSettings;
@@ -78,7 +77,8 @@ public final class HomeRecovery {
             deployment.catalogPlace().requireFolder();
             CatalogRecovery.Result result = new CatalogRecovery(closer.register(openCatalog()), workflow.site(), clock)
                     .run(sources, id -> generations.getOrDefault(id, 0));
-            dropCheckpoints();
+            // They index tables that are gone.
+            new Checkpoints(deployment.home().checkpoints()).dropAll();
             replaceLostSpool();
             return result;
         } catch (RecoveryRefusal refusal) {
@@ -156,14 +156,6 @@ public final class HomeRecovery {
                     .inspect();
         } catch (IOException wasHere) {
             FolderStore.create(Path.of(spool));
-        }
-    }
-
-    /** They index tables that are gone. */
-    private void dropCheckpoints() throws IOException {
-        Path checkpoints = deployment.home().checkpoints();
-        if (Files.isDirectory(checkpoints)) {
-            MoreFiles.deleteDirectoryContents(checkpoints, RecursiveDeleteOption.ALLOW_INSECURE);
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.weir.app.run;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Iterables;
+import dev.weir.app.home.Checkpoints;
 import dev.weir.app.home.Home;
 import dev.weir.app.home.JobPulse;
 import dev.weir.app.output.Text;
