@@ -2,10 +2,10 @@ package dev.weir.app.delivery;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.CharMatcher;
 import dev.weir.app.CommandFailure;
+import dev.weir.app.home.RealPaths;
 import dev.weir.model.naming.Names;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.FolderSpec;
@@ -33,7 +33,7 @@ public final class Destination {
 
     /** Makes nothing yet, but refuses a folder that cannot be used. */
     public Destination(Path folder, Workflow workflow) throws IOException {
-        root = real(folder);
+        root = RealPaths.of(folder);
         reserve(workflow.spool().uri(), "the spool");
         for (TierSpec tier : workflow.tiers()) {
             reserve(tier.uri(), "the tier " + tier.name());
@@ -43,7 +43,7 @@ public final class Destination {
                 reserve(watched.folder(), "the watched folder of " + collection.id());
             }
         }
-        Path existing = nearestExisting(root);
+        Path existing = RealPaths.nearestExisting(root);
         Optional<String> refusal = Files.isDirectory(existing) && Files.isWritable(existing)
                 ? trespass(root)
                 : Optional.of(existing + " is no folder that you may write to");
@@ -93,22 +93,7 @@ public final class Destination {
 
     private void reserve(URI place, String what) throws IOException {
         if (!S3Spec.isS3(place)) {
-            reserved.put(real(Path.of(place)), what);
+            reserved.put(RealPaths.of(Path.of(place)), what);
         }
-    }
-
-    /** With its links resolved, as far as it exists. */
-    private static Path real(Path path) throws IOException {
-        Path absolute = path.toAbsolutePath().normalize();
-        Path existing = nearestExisting(absolute);
-        return existing.toRealPath().resolve(existing.relativize(absolute));
-    }
-
-    private static Path nearestExisting(Path absolute) {
-        Path existing = absolute;
-        while (!Files.exists(existing)) {
-            existing = requireNonNull(existing.getParent());
-        }
-        return existing;
     }
 }

@@ -3,12 +3,15 @@ package dev.weir.app.recovery;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.app.CommandFailure;
+import dev.weir.app.home.RealPaths;
 import dev.weir.connectors.s3.S3Store;
 import dev.weir.connectors.store.FolderStore;
 import dev.weir.job.workflow.WorkflowLoader;
 import dev.weir.model.store.BlobStore;
+import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.FolderSpec;
 import dev.weir.model.workflow.S3Spec;
+import dev.weir.model.workflow.TierSpec;
 import dev.weir.model.workflow.Workflow;
 import java.io.IOException;
 import java.net.URI;
@@ -16,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.stream.Stream;
 
 /** The folder or S3 prefix that a user has named for backups. S3 is reached as the workflow's {@code s3} says. */
 public final class BackupPlace {
@@ -60,20 +64,39 @@ public final class BackupPlace {
     }
 
     /** In a store it would count as unknown objects, and its {@code .weir} folder would hide a folder's input from the job. */
-    private void requireApartFromData() {
-        if (liesIn(workflow.spool().uri()) || workflow.tiers().stream().anyMatch(tier -> liesIn(tier.uri()))) {
+    private void requireApartFromData() throws IOException {
+        if (liesInAny(Stream.concat(
+                Stream.of(workflow.spool().uri()), workflow.tiers().stream().map(TierSpec::uri)))) {
             throw CommandFailure.usage(this + " lies in a tier or the spool. Give the backup a place of its own.");
         }
-        boolean watched = workflow.collections().stream()
-                .anyMatch(collection -> collection.source() instanceof FolderSpec source && liesIn(source.folder()));
-        if (watched && Files.exists(Path.of(uri)) && !Files.exists(Path.of(uri).resolve(FolderStore.MARKER))) {
+        boolean mayHoldInput = !S3Spec.isS3(uri)
+                && Files.exists(Path.of(uri))
+                && !Files.exists(Path.of(uri).resolve(FolderStore.MARKER));
+        if (mayHoldInput && liesInAny(workflow.collections().stream().flatMap(BackupPlace::inputOf))) {
             throw CommandFailure.usage(
                     this + " is a folder that Weir takes input from. Give the backup a place of its own.");
         }
     }
 
-    private boolean liesIn(URI place) {
-        return (uri + "/").startsWith(place.toString().replaceFirst("/?$", "/"));
+    private static Stream<URI> inputOf(CollectionSpec collection) {
+        return Stream.concat(
+                collection.source() instanceof FolderSpec source ? Stream.of(source.folder()) : Stream.empty(),
+                collection.granules().allowedSources().stream());
+    }
+
+    private boolean liesInAny(Stream<URI> places) throws IOException {
+        String own = textOf(uri);
+        for (URI place : places.toList()) {
+            if (own.startsWith(textOf(place))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static String textOf(URI place) throws IOException {
+        Object real = "file".equals(place.getScheme()) ? RealPaths.of(Path.of(place)) : place;
+        return real.toString().replaceFirst("/?$", "/");
     }
 
     private BlobStore open() {

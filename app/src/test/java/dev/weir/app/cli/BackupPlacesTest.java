@@ -55,7 +55,8 @@ class BackupPlacesTest {
         var unused = backUp("north");
         Site site = new Site(root.resolve("north"));
 
-        for (Path place : List.of(site.home.resolve("tiers/hot/backup"), site.cameras)) {
+        Path link = Files.createSymbolicLink(root.resolve("link"), site.cameras);
+        for (Path place : List.of(site.home.resolve("tiers/hot/backup"), site.cameras, link)) {
             Site.Result refused =
                     site.weir("catalog", "backup", place.toString(), "--config", site.workflow("site: north", ""));
             assertThat(refused.err()).contains("a place of its own");
