@@ -24,6 +24,7 @@ public final class DeletionPauses {
 
     private record Row(
             String event,
+            String actor,
             @Nullable String rule,
             String uri,
             Instant startedAt,
@@ -31,7 +32,14 @@ public final class DeletionPauses {
             @Nullable String reason) {
         LedgerEvent asEvent() {
             return LedgerEvent.ofJob(
-                    EventType.valueOf(event.toUpperCase(Locale.ROOT)), rule, null, uri, startedAt, eventTime, reason);
+                            EventType.valueOf(event.toUpperCase(Locale.ROOT)),
+                            rule,
+                            null,
+                            uri,
+                            startedAt,
+                            eventTime,
+                            reason)
+                    .by(actor);
         }
     }
 
@@ -40,7 +48,7 @@ public final class DeletionPauses {
     /** From the whole ledger, even where {@code sql} is narrowed to some granules. */
     public static RuleTiming timing(CatalogSql sql) throws SQLException {
         return RuleTiming.of(Lists.transform(sql.list(Row.class, """
-                SELECT event, rule, uri, started_at, event_time, reason FROM weir.ledger ANTI JOIN sites USING (site)
+                SELECT event, actor, rule, uri, started_at, event_time, reason FROM weir.ledger ANTI JOIN sites USING (site)
                 WHERE event IN ('deletions_paused', 'deletions_resumed', 'clock_stepped') ORDER BY event_time
                 """), Row::asEvent));
     }

@@ -2,6 +2,7 @@ package dev.weir.app.operation;
 
 import com.google.common.collect.Lists;
 import dev.weir.app.sql.CatalogSql;
+import dev.weir.model.time.RuleTiming;
 import dev.weir.model.workflow.Workflow;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -56,13 +57,10 @@ public final class Operations {
                 SELECT collection, version, granule_id, revision, outcome, rule, reason FROM operation_granules
                 WHERE operation_id = ? ORDER BY granule_id, revision
                 """, operation.operationId());
+        RuleTiming timing = DeletionPauses.timing(sql);
         Prospect prospect = operation.deletes()
-                ? Prospect.ofDeletion(operation, Part.waiting(sql, operation), workflow)
-                : Prospect.of(
-                        operation,
-                        Lists.transform(steps, OperationReport.Step::event),
-                        workflow,
-                        DeletionPauses.timing(sql));
+                ? Prospect.ofDeletion(operation, Part.waiting(sql, operation), workflow, timing)
+                : Prospect.of(operation, Lists.transform(steps, OperationReport.Step::event), workflow, timing);
         Duration retention = workflow.catalogRetention();
         boolean partlyPurged = retention != null
                 && !operation.open()

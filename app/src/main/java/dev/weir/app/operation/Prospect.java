@@ -67,7 +67,7 @@ record Prospect(@Nullable Instant waitUntil, @Nullable String next) {
         return new Prospect(prospect.waitUntil(), prospect.next() + (operation.transforms() ? "" : provider));
     }
 
-    static Prospect ofDeletion(Operation operation, List<Part> waiting, Workflow workflow) {
+    static Prospect ofDeletion(Operation operation, List<Part> waiting, Workflow workflow, RuleTiming timing) {
         if (!operation.open()) {
             return new Prospect(null, null);
         }
@@ -79,7 +79,8 @@ record Prospect(@Nullable Instant waitUntil, @Nullable String next) {
         }
         return waiting.stream()
                 .filter(part -> !part.hurried())
-                .map(part -> requireNonNull(part.waitingSince()).plus(Deletions.waitOf(workflow, part.collectionId())))
+                .map(part -> timing.usersWaitStart(requireNonNull(part.waitingSince()), Instant.now())
+                        .plus(Deletions.waitOf(workflow, part.collectionId())))
                 .max(Comparator.naturalOrder())
                 .map(until -> waitsUntil(operation, until))
                 .orElse(untimed("the job deletes its granules, each once it has reached a tier."));

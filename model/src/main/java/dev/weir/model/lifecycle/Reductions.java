@@ -40,28 +40,32 @@ final class Reductions {
     }
 
     /**
-     * Takes back a demotion that would reduce the granule without an order that counts, so that it cannot take effect
-     * later. If only the execution is lacking, as in what format 1 ordered, the granule goes back to the tier of its
-     * better copy, where it comes due again.
+     * Takes back a demotion that would reduce the granule, so that it cannot take effect later with no wait. Unless the
+     * transform has left the workflow, the granule goes back to the tier of its better copy, where it comes due again.
      */
     static Optional<LedgerEvent> takeBack(Workflow workflow, Whereabouts revision, Instant now) {
         String wanted = revision.home.rendition();
         if (wanted == null) {
             return Optional.empty();
         }
-        return betterCopy(revision, wanted)
-                .filter(best -> !isOrdered(workflow, revision.state, best.rendition(), wanted))
-                .map(best -> {
-                    boolean again = isInWorkflow(workflow, revision.state, best.rendition(), wanted);
-                    String tier = again ? best.copy().tier() : revision.home.tier();
-                    return new Wishes.Demotion(revision.home.since(), tier, best.rendition(), false)
-                            .event(
-                                    revision.facts.key(),
-                                    now,
-                                    again
-                                            ? "no execution has ordered its transform"
-                                            : "its transform has left the workflow");
-                });
+        return betterCopy(revision, wanted).flatMap(best -> {
+            boolean again = isInWorkflow(workflow, revision.state, best.rendition(), wanted);
+            String tier = again ? best.copy().tier() : revision.home.tier();
+            return (again ? objection(revision, best, wanted) : Optional.of("its transform has left the workflow"))
+                    .map(reason -> new Wishes.Demotion(revision.home.since(), tier, best.rendition(), false)
+                            .event(revision.facts.key(), now, reason));
+        });
+    }
+
+    /** Why a transform of the workflow must not take the better copy. Format 1 ordered transforms with no execution. */
+    private static Optional<String> objection(Whereabouts revision, Stored best, String wanted) {
+        if (revision.state.wishes().executionOf(wanted).isEmpty()) {
+            return Optional.of("no execution has ordered its transform");
+        }
+        boolean kept = revision.held || revision.isLeasedIn(best.copy().tier());
+        return kept && !revision.state.copies().isCondemned(best)
+                ? Optional.of("it was held or leased before its transform was done")
+                : Optional.empty();
     }
 
     /** The execution whose order is still being carried out. A hold or a lease on the better copy ends that. */

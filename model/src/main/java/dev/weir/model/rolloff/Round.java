@@ -62,7 +62,7 @@ public final class Round {
 
     /** When the wait for an operator that began at {@code since} is over. */
     Instant waitEnd(Execution execution, Instant since) {
-        return (execution.byUser().isPresent() ? timing.corrected(since, now) : timing.waitStart(since, now))
+        return (execution.byUser().isPresent() ? timing.usersWaitStart(since, now) : timing.waitStart(since, now))
                 .plus(spec.operatorWait());
     }
 

@@ -124,22 +124,35 @@ public final class RuleTiming {
     }
 
     /**
-     * From when a rule's execution that began to wait at {@code since} counts its wait. A resume starts it again. Of the
-     * clock's only the first does, so that a job which is seldom run still gets to delete.
+     * From when a rule's execution that began to wait at {@code since} counts its wait. An operator's resume after a
+     * recovery starts it again. Of the clock's only the first does, so that a job which is seldom run still gets to delete.
      */
     public Instant waitStart(Instant since, Instant now) {
         Instant start = corrected(since, now);
-        Instant afterClock = resumes(DeletionPause.Cause.CLOCK, now)
+        Instant afterClock = resumes(DeletionPause.Cause.CLOCK)
+                .map(row -> corrected(row.eventTime(), now))
                 .filter(start::isBefore)
                 .min(Instant::compareTo)
                 .orElse(start);
-        return resumes(DeletionPause.Cause.RECOVERY, now).reduce(afterClock, Comparators::max);
+        return resumes(DeletionPause.Cause.RECOVERY)
+                .filter(row -> !row.actor().equals(LedgerEvent.JOB))
+                .map(row -> corrected(row.eventTime(), now))
+                .reduce(afterClock, Comparators::max);
     }
 
-    private Stream<Instant> resumes(DeletionPause.Cause cause, Instant now) {
-        return rowsOf(EventType.DELETIONS_RESUMED)
-                .filter(row -> pauseOf(row).cause() == cause)
-                .map(row -> corrected(row.eventTime(), now));
+    /**
+     * From when a user's own deletion that began to wait at {@code since} counts its wait. No pause holds it back, but the
+     * time that a jump of the clock has skipped does not count until it is confirmed.
+     */
+    public Instant usersWaitStart(Instant since, Instant now) {
+        Instant start = corrected(since, now);
+        return unconfirmedStep().isEmpty()
+                ? start
+                : Comparators.max(start, steps.get(steps.size() - 1).after());
+    }
+
+    private Stream<LedgerEvent> resumes(DeletionPause.Cause cause) {
+        return rowsOf(EventType.DELETIONS_RESUMED).filter(row -> pauseOf(row).cause() == cause);
     }
 
     private Stream<LedgerEvent> rowsOf(EventType type) {

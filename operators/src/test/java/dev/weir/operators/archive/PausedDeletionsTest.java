@@ -210,12 +210,43 @@ class PausedDeletionsTest extends WithTiers {
         assertThat(rolledOff()).hasSize(50);
     }
 
+    @Test
+    void aPauseThatTheJobEndsItselfStartsNoWaitAgain() throws Exception {
+        archive = new Archive(rain(HOUR, AFTER_A_DAY));
+        deliverMany("g", 2, LAST_YEAR);
+        archive.settle();
+        pause();
+        archive.after(HOUR);
+        assertThat(rolledOff()).isEmpty();
+
+        archive.commit(RECOVERY.ended(archive.clock.instant(), "a tier has answered"));
+        archive.settle();
+
+        assertThat(rolledOff()).hasSize(2);
+    }
+
+    @Test
+    void aJumpDoesNotEndTheWaitOfAUsersDeletion() throws Exception {
+        archive = new Archive(rain(HOUR, AFTER_A_DAY));
+        deliverMany("g", 2, NOON);
+        archive.settle();
+        archive.delete("mine", "g0");
+        archive.settle();
+
+        stepAndPause(YEAR);
+        archive.settle();
+        assertThat(rolledOff()).isEmpty();
+
+        archive.after(HOUR);
+        assertThat(rolledOff()).containsExactly("g0");
+    }
+
     private void pause() {
         archive.commit(RECOVERY.begun(archive.clock.instant(), "the catalog was restored"));
     }
 
     private void resume(DeletionPause pause) throws Exception {
-        archive.commit(pause.ended(archive.clock.instant(), "by ann"));
+        archive.commit(pause.ended(archive.clock.instant(), "by ann").by("ann"));
         archive.settle();
     }
 

@@ -43,6 +43,30 @@ class TransformExecutionsTest extends WithTiers {
         assertThat(rolledOff()).isEmpty();
     }
 
+    @ParameterizedTest(name = "held after {0}")
+    @ValueSource(strings = {"DEMOTION_ORDERED", "STORED"})
+    void anOriginalThatIsHeldAfterTheOrderWaitsForANewExecution(EventType last) throws Exception {
+        start(tiers(SHRINK, Tiering.NONE), "hot", "a");
+        archive.after(DAY);
+        int before = archive.events(last).size();
+        archive.clock.advance(HOUR);
+        while (archive.events(last).size() == before) {
+            archive.round();
+        }
+        archive.tell(EventType.HELD, "hold", "a");
+        archive.settle();
+        archive.after(DAY.multipliedBy(2));
+
+        archive.tell(EventType.UNHELD, "hold", "a");
+        archive.settle();
+        archive.after(Duration.ofMinutes(1));
+        assertThat(placesOf("a")).containsExactly("hot");
+
+        archive.after(HOUR);
+        assertThat(placesOf("a")).containsExactly("cold (small)");
+        assertThat(archive.events(EventType.TRANSFORM_PLANNED)).hasSize(2);
+    }
+
     @Test
     void theBrakeCountsOriginalsWhateverWasReducedLongAgo() throws Exception {
         start(tiers(SHRINK, Tiering.NONE), "hot", ids("old", 110));
