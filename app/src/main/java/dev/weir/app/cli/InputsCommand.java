@@ -17,6 +17,7 @@ import dev.weir.job.inputs.InputSurvey;
 import dev.weir.model.store.Stores;
 import dev.weir.vision.video.FfmpegVideos;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
@@ -94,6 +95,9 @@ final class InputsCommand extends CatalogCommand {
         }
         if (omissions.passedOver() > 0) {
             note("Passed over, and not stored: " + Text.count(omissions.passedOver(), "other file") + ".");
+        }
+        for (Path folder : omissions.marked()) {
+            note("Passed over: all in " + folder + ", whose .weir folder marks it as a home, a store or a backup.");
         }
     }
 }

@@ -5,6 +5,7 @@ import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.commit.MirrorMarks;
 import dev.weir.catalog.file.DataFiles;
 import dev.weir.catalog.sql.Database;
+import dev.weir.catalog.sql.Pauses;
 import dev.weir.catalog.sql.Publisher;
 import dev.weir.catalog.sql.Sql;
 import dev.weir.catalog.table.WeirTable;
@@ -52,7 +53,7 @@ public final class Purge {
             Cutoffs cutoffs;
             try (Connection sql = connect(database, catalog)) {
                 Pass pass = new Pass(database, sql, tables, site, now);
-                if (isPaused(pass)) {
+                if (Pauses.anyStands(database)) {
                     return;
                 }
                 Instant delivered = rules.mirrored() ? Comparators.min(checkpointed, firstUnsent(pass)) : checkpointed;
@@ -83,14 +84,6 @@ public final class Purge {
                 sql,
                 "CREATE TEMP MACRO mirrored(site) AS if(list_contains([" + sites + "]::VARCHAR[], site), site, NULL)");
         return sql;
-    }
-
-    private static boolean isPaused(Pass pass) throws SQLException {
-        return !pass.numbers("""
-                SELECT 1 FROM weir.ledger
-                WHERE event IN ('deletions_paused', 'deletions_resumed') AND mirrored(site) IS NULL
-                GROUP BY rule, uri HAVING bool_and(event = 'deletions_paused')
-                """).isEmpty();
     }
 
     /** The mirror sends the ledger after the rows that it speaks of. */

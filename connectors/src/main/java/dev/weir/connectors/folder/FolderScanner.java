@@ -17,6 +17,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,9 +50,10 @@ public final class FolderScanner {
     /**
      * What a scan passed over. Where a folder was unreadable, a file that was not seen may still be there.
      *
+     * @param marked the folders that it did not enter, since they have Weir's marker
      * @param empty whether it met nothing but folders
      */
-    public record Result(Map<Reading, Long> passedOver, List<Path> unreadable, boolean empty) {
+    public record Result(Map<Reading, Long> passedOver, List<Path> unreadable, Set<Path> marked, boolean empty) {
         /** What kept part of the folder from being read, or nothing. */
         String trouble() {
             return unreadable.isEmpty() ? "" : "cannot read " + unreadable.get(0);
@@ -62,6 +64,7 @@ public final class FolderScanner {
     static final class Tally {
         private final Map<Reading, Long> counts = new EnumMap<>(Reading.class);
         private final List<Path> unreadable = new ArrayList<>();
+        private final Set<Path> marked = new LinkedHashSet<>();
         private boolean empty = true;
 
         Tally() {
@@ -75,7 +78,13 @@ public final class FolderScanner {
         }
 
         Result result() {
-            return new Result(counts, unreadable, empty);
+            return new Result(counts, unreadable, marked, empty);
+        }
+
+        void notEntered(Path folder) {
+            if (isWeirs(folder)) {
+                marked.add(folder);
+            }
         }
 
         void failed(Path entry, IOException failure) {
@@ -204,7 +213,9 @@ public final class FolderScanner {
     void examine(Path entry, Tally tally, Consumer<FileVersion> files, Consumer<Path> folders) {
         String name = nameOf(entry);
         if (isHidden(name)) {
-            if (!isWeirs(entry)) {
+            if (isWeirs(entry)) {
+                tally.marked.add(entry);
+            } else {
                 tally.count(Reading.FILES_HIDDEN);
             }
             return;

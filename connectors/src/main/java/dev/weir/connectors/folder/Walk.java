@@ -56,6 +56,7 @@ final class Walk implements Closeable {
             if (listing == null) {
                 waiting.remove(folder);
                 if (!scanner.reaches(folder)) {
+                    tally.notEntered(folder);
                     return;
                 }
                 entering.accept(folder);

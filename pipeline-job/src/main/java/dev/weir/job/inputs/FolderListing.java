@@ -22,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 
 /** Goes once through each watched folder, and gives the table {@code files} a row for each file and each of its watchers. */
 final class FolderListing {
@@ -30,6 +31,9 @@ final class FolderListing {
 
     /** The files that no source would ever read, such as hidden ones. */
     long passedOver;
+
+    /** The homes, stores and backups within the folders, in which no source looks for input. */
+    final Set<Path> marked = new TreeSet<>();
 
     private final Set<Path> unlisted = new HashSet<>();
     private final Map<Path, List<Watcher>> byRealRoot = new HashMap<>();
@@ -93,6 +97,7 @@ final class FolderListing {
                 troubles.add("cannot read " + folder);
                 unlisted.add(realRoot.resolve(root.relativize(folder)));
             }
+            marked.addAll(result.marked());
             passedOver += result.passedOver().entrySet().stream()
                     .filter(count -> count.getKey() != Reading.FOLDERS_UNREADABLE)
                     .mapToLong(Map.Entry::getValue)

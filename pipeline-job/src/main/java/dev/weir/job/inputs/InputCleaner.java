@@ -3,8 +3,8 @@ package dev.weir.job.inputs;
 import dev.weir.catalog.CatalogSettings;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.sql.Database;
+import dev.weir.catalog.sql.Pauses;
 import dev.weir.catalog.sql.Publisher;
-import dev.weir.catalog.sql.Sql;
 import dev.weir.connectors.folder.FreedFiles;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.Failures;
@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -32,10 +31,6 @@ import org.slf4j.LoggerFactory;
 public final class InputCleaner {
     private static final Logger LOG = LoggerFactory.getLogger(InputCleaner.class);
     private static final int BATCH = 10_000;
-    private static final String PAUSES = """
-            SELECT rule FROM ledger WHERE event IN ('deletions_paused', 'deletions_resumed')
-            GROUP BY rule, uri HAVING bool_and(event = 'deletions_paused')
-            """;
 
     private final InputSurvey survey;
     private final CatalogSettings settings;
@@ -58,21 +53,14 @@ public final class InputCleaner {
         try (WeirCatalog catalog = WeirCatalog.open(settings);
                 Database database = Database.open(catalog, Publisher.MODEST);
                 BlobStore spool = stores.spool()) {
-            if (!isPaused(database)) {
+            if (!Pauses.anyStands(database)) {
                 Round round = new Round(new FreedFiles(spool));
                 round.notes.dropOld(clock.instant());
-                survey.run(database, round::offer);
+                survey.runForUnwanted(database, round::offer);
                 round.finish();
             }
         } catch (SQLException failure) {
             throw new IOException("cannot tell which input is safe: " + failure.getMessage(), failure);
-        }
-    }
-
-    private static boolean isPaused(Database database) throws SQLException {
-        database.prepareFor(PAUSES);
-        try (Connection sql = database.connect()) {
-            return !Sql.texts(sql, PAUSES).isEmpty();
         }
     }
 

@@ -26,6 +26,8 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,9 +53,10 @@ public final class InputSurvey {
      * What a survey has left out.
      *
      * @param passedOver how many files are no input, and so never safe
+     * @param marked the folders that were not entered, since Weir has marked them as its own
      * @param troubles why folders could not be listed
      */
-    public record Omissions(long passedOver, List<String> troubles) {}
+    public record Omissions(long passedOver, Set<Path> marked, List<String> troubles) {}
 
     private final Workflow workflow;
     private final Stores stores;
@@ -74,6 +77,16 @@ public final class InputSurvey {
      * {@code .cmr.json} would count as a message of its own.
      */
     public Omissions run(Database catalog, Visitor visitor) throws IOException, SQLException {
+        return run(catalog, watcher -> false, visitor);
+    }
+
+    /** The same, but no tier is asked about a file that a collection keeps, so such a file is at best unconfirmed. */
+    void runForUnwanted(Database catalog, Visitor visitor) throws IOException, SQLException {
+        run(catalog, watcher -> !watcher.deletes(), visitor);
+    }
+
+    private Omissions run(Database catalog, Predicate<Watcher> isLeftAlone, Visitor visitor)
+            throws IOException, SQLException {
         try (Connection sql = catalog.connect()) {
             Sql.execute(sql, script("tables"));
             FolderListing listing;
@@ -81,15 +94,16 @@ public final class InputSurvey {
                 listing = FolderListing.into(files, watchers);
             }
             if (listing.isEmpty()) {
-                return new Omissions(listing.passedOver, listing.troubles);
+                return new Omissions(listing.passedOver, listing.marked, listing.troubles);
             }
             catalog.prepareFor("granules ledger blobs copies freed_blobs live_granules open_rejects pending_notices");
-            TierSampling.confirm(workflow, stores, sql);
             Sql.execute(sql, script("by_stamp"));
             readUnknownFiles(sql);
             notePlaces(sql);
+            checkCopies(sql, isLeftAlone);
             Sql.execute(sql, script("by_content"));
-            return new Omissions(listing.passedOver + visitAll(sql, listing, visitor), listing.troubles);
+            return new Omissions(
+                    listing.passedOver + visitAll(sql, listing, visitor), listing.marked, listing.troubles);
         }
     }
 
@@ -152,6 +166,18 @@ public final class InputSurvey {
                 places.add(uri, InputParts.localPath(uri).orElse(null));
             }
         }
+    }
+
+    private void checkCopies(Connection sql, Predicate<Watcher> isLeftAlone) throws IOException, SQLException {
+        try (RowAppender leftAlone = new RowAppender(sql, "left_alone")) {
+            for (int watcher = 0; watcher < watchers.size(); watcher++) {
+                if (isLeftAlone.test(watchers.get(watcher))) {
+                    leftAlone.add(watcher);
+                }
+            }
+        }
+        Sql.execute(sql, script("relied_on"));
+        CopyCheck.run(workflow, stores, sql);
     }
 
     /** Returns how many of the files have turned out to be no input. */

@@ -1,3 +1,12 @@
+-- A revision is safe if a copy of each of its blobs has just been seen.
+UPDATE revisions SET state = $safe
+FROM (SELECT collection, version, granule_id, revision
+      FROM (SELECT collection, version, granule_id, revision, blob, count(found_copies.copy) > 0 AS is_seen
+            FROM relied_on LEFT JOIN found_copies USING (copy) GROUP BY ALL)
+      GROUP BY ALL HAVING bool_and(is_seen)) AS seen
+WHERE revisions.collection = seen.collection AND revisions.version = seen.version
+  AND revisions.granule_id = seen.granule_id AND revisions.revision = seen.revision;
+
 -- A notice is in a granule that it made, or in one that has the same files.
 CREATE TEMP TABLE notice_states AS
 WITH notices AS (

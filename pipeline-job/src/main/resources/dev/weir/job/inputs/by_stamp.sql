@@ -1,14 +1,21 @@
--- The state of each revision. It is safe once the originals of its input are in a tier and have left the spool, since
--- until then a copy that fails its second check is made again, perhaps from the input.
+-- The blobs that hold a revision's input. One that has none has a row with a null.
+CREATE TEMP VIEW input_blobs AS
+SELECT collection, version, granule_id, revision,
+       unnest(if(len(blobs) = 0, [NULL], [b.name FOR b IN blobs IF b.kind = 'primary' OR camera IS NULL])) AS blob
+FROM granules;
+
+CREATE TEMP TABLE staying AS
+SELECT collection, version, granule_id, revision, blob, tier, object_key, copies.size_bytes,
+       copies.transform IS NULL AS is_original
+FROM copies
+ANTI JOIN (FROM ledger WHERE event = 'removal_ordered') AS surplus
+  USING (collection, version, granule_id, revision, blob, tier, order_id);
+
+-- The state of each revision. It can be safe once the originals of its input are in a tier and have left the spool, since
+-- until then a copy that fails its second check is made again, perhaps from the input. It is unconfirmed until they are seen.
 CREATE TEMP TABLE revisions AS
 WITH kept AS (
-  SELECT collection, version, granule_id, revision, blob, bool_or(transform IS NULL) AS has_original,
-         bool_or(transform IS NULL AND is_confirmed IS TRUE) AS has_confirmed
-  FROM copies
-  LEFT JOIN (SELECT *, true AS is_confirmed FROM confirmed_tiers) USING (tier, collection, version)
-  ANTI JOIN (FROM ledger WHERE event = 'removal_ordered') AS surplus
-    USING (collection, version, granule_id, revision, blob, tier, order_id)
-  GROUP BY ALL
+  SELECT collection, version, granule_id, revision, blob, bool_or(is_original) AS has_original FROM staying GROUP BY ALL
 ), freed AS (
   SELECT collection, version, granule_id, revision, blob, true AS is_freed FROM freed_blobs
 ), in_input AS (
@@ -24,13 +31,10 @@ SELECT collection, version, granule_id, revision,
                 WHEN blob IS NULL THEN $referenced
                 WHEN is_in_input THEN $in_input
                 WHEN is_freed IS NULL THEN $spooled
-                WHEN has_confirmed THEN $safe
                 WHEN has_original THEN $unconfirmed
                 WHEN NOT has_original THEN $reduced
                 ELSE $lost END) AS state
-FROM (SELECT collection, version, granule_id, revision,
-             unnest(if(len(blobs) = 0, [NULL], [b.name FOR b IN blobs IF b.kind = 'primary' OR camera IS NULL])) AS blob
-      FROM granules)
+FROM input_blobs
 LEFT JOIN kept USING (collection, version, granule_id, revision, blob)
 LEFT JOIN freed USING (collection, version, granule_id, revision, blob)
 LEFT JOIN in_input USING (collection, version, granule_id, revision)
@@ -60,7 +64,7 @@ FROM (SELECT collection, version, granule_id, revision, processed_at, unnest(fil
 JOIN revisions USING (collection, version, granule_id, revision);
 
 -- A video is known once its pieces run from the first, with no gap. It is whole once they reach the last.
-CREATE TEMP TABLE by_stamp AS
+CREATE TEMP VIEW by_stamp AS
 WITH pieces AS (
   SELECT n, chunk_millis, piece, bool_or(last_piece) AS is_last, best(state) AS state
   FROM files

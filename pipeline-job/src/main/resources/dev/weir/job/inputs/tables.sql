@@ -16,8 +16,11 @@ CREATE TEMP TABLE parts (
 -- The local files that the messages in the folders name.
 CREATE TEMP TABLE named (n BIGINT, id VARCHAR, real_path VARCHAR);
 
--- The tiers that have just shown some of a collection's copies.
-CREATE TEMP TABLE confirmed_tiers (tier VARCHAR, collection VARCHAR, version VARCHAR);
+-- The watchers whose files nobody means to delete, so that their copies need not be looked at.
+CREATE TEMP TABLE left_alone (watcher BIGINT);
+
+-- The rows of relied_on that their tier has just shown.
+CREATE TEMP TABLE found_copies (copy BIGINT);
 
 -- The JSON files that are a camera's own.
 CREATE TEMP TABLE foreign_files (n BIGINT);

@@ -207,10 +207,13 @@ abstract class InputRig {
     }
 
     LedgerEvent event(EventType type, Granule granule, String blob, String order) {
+        String key = granule.key().granuleId() + granule.key().revision() + order + blob;
         if (type == EventType.STORED) {
-            cold.objects.put(order + blob, new byte[0]);
+            granule.blobs().stream()
+                    .filter(each -> each.name().equals(blob))
+                    .forEach(each -> cold.objects.put(key, new byte[(int) each.sizeBytes()]));
         }
-        return Samples.event(type, granule.key(), new Copy(blob, "cold", order, order + blob), clock.instant());
+        return Samples.event(type, granule.key(), new Copy(blob, "cold", order, key), clock.instant());
     }
 
     /** Commits the rows, and gives each file's state by its path below the root. */

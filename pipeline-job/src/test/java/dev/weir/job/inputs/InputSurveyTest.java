@@ -100,6 +100,36 @@ class InputSurveyTest extends InputRig {
     }
 
     @Test
+    void aFolderThatWeirHasMarkedIsNamed() throws IOException, SQLException {
+        configure(cameras("gate", "folder: ./in"));
+        still("in/north/a.jpg", "a");
+        Files.createDirectory(root.resolve("in/north/.weir"));
+
+        assertThat(states()).isEmpty();
+        assertThat(omissions.marked()).containsExactly(root.resolve("in/north"));
+    }
+
+    @Test
+    void aFileIsNotSafeOnceItsOwnCopyIsDeletedOrCutShort() throws IOException, SQLException {
+        configure(cameras("gate", "folder: ./in"));
+        for (String name : List.of("whole", "deleted", "short")) {
+            still("in/north/" + name + ".jpg", name);
+        }
+        Map<String, List<Frame>> frames = byName(read(0));
+        store(frames.get("deleted").get(0));
+        cold.objects.clear();
+        store(frames.get("short").get(0));
+        cold.objects.replaceAll((key, bytes) -> new byte[1]);
+        store(frames.get("whole").get(0));
+
+        assertThat(states())
+                .containsOnly(
+                        entry("in/north/whole.jpg", "safe"),
+                        entry("in/north/deleted.jpg", "unconfirmed"),
+                        entry("in/north/short.jpg", "unconfirmed"));
+    }
+
+    @Test
     void aVideoIsSafeOnceEveryPieceIsAndItCannotGrow() throws IOException, SQLException {
         configure(cameras("gate", "folder: ./in"));
         for (String name : List.of("all", "begun", "gap", "waits", "bad", "old", "lossy", "young", "open")) {
