@@ -13,12 +13,14 @@ import dev.weir.connectors.spool.SpoolTargets;
 import dev.weir.job.workflow.ValueTargets;
 import dev.weir.vision.decode.ImageTargets;
 import dev.weir.vision.detect.LabelTargets;
+import dev.weir.vision.video.FramingTargets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Every parser that is fuzzed. */
 enum Parser {
     IMAGE(scratch -> ImageTargets.image()),
+    VIDEO_FRAMING(FramingTargets::framing),
     EXIF(scratch -> CaptureTargets.exif()),
     FRAME_PATH(scratch -> CaptureTargets.framePath()),
     PATH_PATTERN(scratch -> CaptureTargets.pathPattern()),

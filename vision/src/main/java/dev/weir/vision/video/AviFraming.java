@@ -8,9 +8,10 @@ final class AviFraming {
     private static final int HEADER = 8;
     private static final long UNKNOWN_SIZE = 0xFFFFFFFFL;
 
-    /** The headers, indexes and padding. Packets begin with a digit, their indexes with ix, and tags with an I. */
-    private static final Set<String> STRUCTURE =
-            Set.of("avih", "strh", "strf", "strn", "vprp", "dmlh", "indx", "idx1", "JUNK", "JUNQ", "PAD ");
+    /** The headers and indexes. Packets begin with a digit, their indexes with ix, and tags with an I. */
+    private static final Set<String> STRUCTURE = Set.of("avih", "strh", "strf", "strn", "vprp", "dmlh", "indx", "idx1");
+
+    private static final Set<String> PADDING = Set.of("JUNK", "JUNQ", "PAD ");
 
     private AviFraming() {}
 
@@ -35,7 +36,8 @@ final class AviFraming {
             if (!isList && Character.isDigit(name.charAt(0)) && !name.endsWith("ix")) {
                 found.packetBytes += size;
             }
-            found.holdsMore |= !isList && !isKnown(name) && !file.isZero(at + HEADER, end);
+            long content = at + HEADER + (PADDING.contains(name) ? Framing.MOST_SPARE_BYTES : 0);
+            found.holdsMore |= !isList && !isKnown(name) && !file.isZero(content, end);
             at = end + (isList ? 0 : size % 2);
         }
         found.cutShort = statedEnd > file.size;

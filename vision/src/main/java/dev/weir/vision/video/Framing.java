@@ -8,6 +8,9 @@ import java.nio.channels.FileChannel;
  * without a word, so its packets alone cannot show that they are all of a file.
  */
 final class Framing {
+    /** Writers leave their name or a spare header in padding, and among the packets. */
+    static final int MOST_SPARE_BYTES = 64;
+
     /** The file ends within a part. */
     boolean cutShort;
 

@@ -1,5 +1,8 @@
 package dev.weir.vision.video;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.google.common.primitives.Ints;
 import java.io.IOException;
 import java.util.Set;
 
@@ -12,13 +15,14 @@ final class Mp4Framing {
     private static final Set<String> OF_A_TRACK = Set.of("tkhd", "tref", "trgr", "tapt", "edts", "load", "mdia");
 
     private static final Set<String> PADDING = Set.of("free", "skip", "wide");
-    private static final Set<String> TAGS = Set.of("udta", "meta");
+
+    /** The user data that FFmpeg reads as tags, and so gives to each piece; and the name of a track. */
+    private static final Set<String> TAGS = Set.of(
+            "meta", "name", "loci", "©nam", "©cmt", "©inf", "©day", "©too", "©swr", "©enc", "©mak", "©mod", "©xyz",
+            "©ART", "©alb", "©cpy", "©gen");
 
     /** Larger boxes of tags hold a picture or a maker's data. */
     private static final int MOST_TAG_BYTES = 4096;
-
-    /** Writers leave their name in padding, and a spare header among the packets. */
-    private static final int MOST_SPARE_BYTES = 64;
 
     private static final int MOST_UNPLAYED_SOUND = 4;
 
@@ -44,7 +48,7 @@ final class Mp4Framing {
     static void walk(FileBytes file, Framing found) throws IOException {
         boolean fragmented = false;
         found.unplayedSound = MOST_UNPLAYED_SOUND;
-        found.packetBytes = -MOST_SPARE_BYTES;
+        found.packetBytes = -Framing.MOST_SPARE_BYTES;
         for (long at = 0; at < file.size; ) {
             Box box = Box.at(file, at, file.size);
             if (!box.fits(file.size)) {
@@ -79,12 +83,29 @@ final class Mp4Framing {
         return false;
     }
 
+    /** Makers keep a camera's serial number, its settings or a position there, under names of their own. */
+    private static boolean holdsOnlyTags(FileBytes file, Box userData) throws IOException {
+        for (long at = userData.content(); !file.isZero(at, userData.end()); ) {
+            Box box = Box.at(file, at, userData.end());
+            String name = new String(Ints.toByteArray((int) file.number(at + 4, 4)), ISO_8859_1);
+            if (box.end() < box.content()
+                    || box.end() > userData.end()
+                    || !(TAGS.contains(name) || file.isZero(box.content(), box.end()))) {
+                return false;
+            }
+            at = box.end();
+        }
+        return true;
+    }
+
     /** Whether pieces can do without it, since they have their own. */
     private static boolean isSpare(FileBytes file, Box box) throws IOException {
+        boolean small = box.end() - box.content() <= MOST_TAG_BYTES;
         return STRUCTURE.contains(box.name())
                 || OF_A_TRACK.contains(box.name())
-                || (TAGS.contains(box.name()) && box.end() - box.content() <= MOST_TAG_BYTES)
+                || (box.name().equals("meta") && small)
+                || (box.name().equals("udta") && small && holdsOnlyTags(file, box))
                 || (box.name().equals("uuid") && file.number(box.content(), 8) == XMP)
-                || (PADDING.contains(box.name()) && file.isZero(box.content() + MOST_SPARE_BYTES, box.end()));
+                || (PADDING.contains(box.name()) && file.isZero(box.content() + Framing.MOST_SPARE_BYTES, box.end()));
     }
 }

@@ -77,13 +77,25 @@ class NothingLostTest {
         assertThat(reduce(video)).isEqualTo(video);
     }
 
-    @Test
-    void aMakersChunkWithinAnAviCounts() throws Exception {
-        byte[] log = "gps0\10\0\0\0N48 E11 ".getBytes(ISO_8859_1);
+    @ParameterizedTest
+    @CsvSource({"gps0, 1", "JUNK, 10"})
+    void aMakersChunkWithinAnAviCounts(String name, int positions) throws Exception {
+        byte[] log = (name + (char) (8 * positions) + "\0\0\0" + "N48 E11 ".repeat(positions)).getBytes(ISO_8859_1);
         byte[] video = Bytes.concat(film(H264, Container.AVI, 20, 0), log);
         ByteBuffer.wrap(video).order(ByteOrder.LITTLE_ENDIAN).putInt(4, video.length - 8);
 
         assertThat(conditionOf(video)).isEqualTo(Condition.HOLDS_MORE);
+    }
+
+    @Test
+    void aMakersBoxAmongTheTagsCounts() throws Exception {
+        byte[] tagged = copy(film(H264, Container.MP4, 20, 0), Container.MP4, Map.of("title", "gate"));
+        String text = new String(tagged, ISO_8859_1);
+        int tags = text.lastIndexOf("udta") + 8;
+
+        assertThat(conditionOf(tagged)).isEqualTo(Condition.INTACT);
+        assertThat(conditionOf((text.substring(0, tags) + "CAME" + text.substring(tags + 4)).getBytes(ISO_8859_1)))
+                .isEqualTo(Condition.HOLDS_MORE);
     }
 
     @Test
