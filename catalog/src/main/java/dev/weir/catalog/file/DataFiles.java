@@ -1,30 +1,37 @@
 package dev.weir.catalog.file;
 
+import com.google.common.base.Throwables;
 import com.google.common.collect.Iterables;
 import dev.weir.model.catalog.UnrecoverableException;
+import java.io.EOFException;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.InvalidAvroMagicException;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.data.parquet.GenericParquetReaders;
 import org.apache.iceberg.data.parquet.GenericParquetWriter;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.util.DateTimeUtil;
+import org.apache.iceberg.util.PropertyUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the tables' Parquet files. */
@@ -107,6 +114,7 @@ public final class DataFiles {
         if (snapshot == null) {
             return files;
         }
+        requireWholeList(table, snapshot);
         try (CloseableIterable<FileScanTask> tasks =
                 table.newScan().useSnapshot(snapshot.snapshotId()).planFiles()) {
             for (FileScanTask task : tasks) {
@@ -118,5 +126,28 @@ public final class DataFiles {
             }
         }
         return files;
+    }
+
+    /** No length is on record for a list of manifests, and one that was cut short could read as a shorter list. */
+    private static void requireWholeList(Table table, Snapshot snapshot) {
+        long listed;
+        try {
+            listed = snapshot.dataManifests(table.io()).stream()
+                    .mapToLong(manifest -> (long) manifest.addedFilesCount() + manifest.existingFilesCount())
+                    .sum();
+        } catch (RuntimeException failure) {
+            Throwable cause = Throwables.getRootCause(failure);
+            boolean torn = cause instanceof EOFException
+                    || cause instanceof InvalidAvroMagicException
+                    || cause instanceof AvroRuntimeException;
+            // From a server, the same may be a connection that broke.
+            if (!torn || !DurableFileIO.isLocal(table.location())) {
+                throw failure;
+            }
+            listed = -1;
+        }
+        if (listed < PropertyUtil.propertyAsLong(snapshot.summary(), SnapshotSummary.TOTAL_DATA_FILES_PROP, 0)) {
+            throw new NotFoundException("%s is damaged", snapshot.manifestListLocation());
+        }
     }
 }

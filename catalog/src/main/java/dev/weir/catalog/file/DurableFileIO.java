@@ -49,6 +49,23 @@ public final class DurableFileIO implements FileIO {
         return Path.of(SCHEME.matcher(location).replaceFirst(""));
     }
 
+    /** The path of a file whose length the catalog has. A manifest that was cut short could read as one with fewer files. */
+    public static Path wholeFileAt(String location, long length) {
+        Path path = pathOf(location);
+        if (path.toFile().length() < length) {
+            throw new NotFoundException("%s is missing or cut short", location);
+        }
+        return path;
+    }
+
+    @Override
+    public InputFile newInputFile(String location, long length) {
+        return new Input(
+                location,
+                org.apache.iceberg.Files.localInput(
+                        wholeFileAt(location, length).toFile()));
+    }
+
     @Override
     public InputFile newInputFile(String location) {
         return new Input(

@@ -165,7 +165,7 @@ public final class Database implements AutoCloseable {
     public List<Path> pathsOf(Table table, Collection<DataFile> files) throws IOException {
         return DurableFileIO.isLocal(table.location())
                 ? files.stream()
-                        .map(file -> DurableFileIO.pathOf(file.location()))
+                        .map(file -> DurableFileIO.wholeFileAt(file.location(), file.fileSizeInBytes()))
                         .toList()
                 : cache.fetch(files.stream().map(table.io()::newInputFile).toList());
     }

@@ -1,14 +1,18 @@
 package dev.weir.catalog.backup;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.weir.catalog.CatalogDamage;
 import dev.weir.catalog.file.DurableFileIO;
+import dev.weir.catalog.sql.Database;
 import dev.weir.catalog.table.WeirTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Table;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,6 +36,36 @@ class TornFilesTest extends RecoveryFixture {
         describe();
         takeOver();
         List<String> rows = allRows();
+        tear(kind, harm);
+
+        assertThat(recoverIn("home").complete()).isTrue();
+        assertThat(allRows()).isEqualTo(rows);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "list, emptied",
+        "list, halved",
+        "list, clipped",
+        "manifest, halved",
+        "manifest, clipped",
+        "data, halved"
+    })
+    void aQueryNamesTheRebuildAndGivesNoPartOfTheRows(String kind, String harm) throws IOException {
+        store("a", "b");
+        tear(kind, harm);
+        open(dir.resolve("home"));
+
+        Throwable failure = catchThrowable(() -> {
+            try (Database database = Database.open(catalog, Map.of())) {
+                database.prepareFor("granules");
+            }
+        });
+
+        assertThat(CatalogDamage.describe(failure)).contains("weir catalog rebuild");
+    }
+
+    private void tear(String kind, String harm) throws IOException {
         Path file = DurableFileIO.pathOf(locationOf(kind));
         closeAll();
         byte[] bytes = Files.readAllBytes(file);
@@ -43,10 +77,6 @@ class TornFilesTest extends RecoveryFixture {
                     case "clipped" -> Arrays.copyOf(bytes, bytes.length - 30);
                     default -> new byte[bytes.length];
                 });
-
-        assertThat(recoverIn("home").complete()).isTrue();
-
-        assertThat(allRows()).isEqualTo(rows);
     }
 
     private String locationOf(String kind) throws IOException {
