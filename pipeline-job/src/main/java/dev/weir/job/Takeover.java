@@ -21,6 +21,7 @@ import dev.weir.model.lifecycle.Tracker;
 import dev.weir.model.store.BlobStore;
 import dev.weir.operators.Background;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -87,12 +88,22 @@ final class Takeover implements Feed<ReadBack> {
         }
     }
 
+    private static void rest(Duration time) throws InterruptedIOException {
+        try {
+            Thread.sleep(time.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException();
+        }
+    }
+
     private Feed<ReadBack> open() throws IOException {
         WeirCatalog catalog = WeirCatalog.open(parts.catalog());
         try {
             Enrolment.reserve(parts.workflow().site(), catalog);
             ClockGuard guard = new ClockGuard(
                     catalog, parts.workflow().site(), TimeWitnesses.clocksOf(parts.workflow(), parts.catalog()));
+            rest(WriterFence.restBeforeTakeover(catalog, Instant.now()));
             String token = WriterFence.takeOver(catalog);
             // First, since the rows that it takes in may tell of later workflows than the catalog knows.
             parts.descriptions().catchUp(catalog, spool);

@@ -2,6 +2,8 @@ package dev.weir.catalog.commit;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Streams;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.file.Appends;
 import dev.weir.catalog.file.ForwardingOperations;
@@ -9,14 +11,18 @@ import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.catalog.UnrecoverableException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.Transaction;
+import org.apache.iceberg.util.SnapshotUtil;
 
 /**
  * Lets only the newest run commit. A run dedupes against what it has read back, which is sound only if no earlier run,
@@ -24,6 +30,11 @@ import org.apache.iceberg.Transaction;
  */
 public final class WriterFence {
     private static final String WRITER = "weir.writer";
+
+    /** So many starts in a row that catalog nothing may come at any pace. Further ones come {@link #REST} apart. */
+    private static final int QUICK_STARTS = 20;
+
+    private static final Duration REST = Duration.ofSeconds(30);
 
     private WriterFence() {}
 
@@ -43,6 +54,27 @@ public final class WriterFence {
         LinkedCommit.finish(
                 guard(catalog.load(WeirTable.GRANULES), token), guard(catalog.load(WeirTable.DETECTIONS), token));
         return token;
+    }
+
+    /**
+     * How long the next takeover should wait. Each adds a snapshot to every table, and a job that fails again and again does
+     * not live long enough to expire them.
+     */
+    public static Duration restBeforeTakeover(WeirCatalog catalog, Instant now) {
+        List<Snapshot> last = Streams.stream(SnapshotUtil.currentAncestors(catalog.load(WeirTable.GRANULES)))
+                .limit(QUICK_STARTS)
+                .takeWhile(snapshot -> !snapshot.summary().containsKey(SnapshotSummary.ADDED_FILES_PROP))
+                .toList();
+        if (last.size() < QUICK_STARTS
+                || ageOf(last.get(QUICK_STARTS - 1), now).compareTo(REST.multipliedBy(2L * QUICK_STARTS)) > 0) {
+            return Duration.ZERO;
+        }
+        return Comparators.max(Duration.ZERO, REST.minus(ageOf(last.get(0), now)));
+    }
+
+    private static Duration ageOf(Snapshot snapshot, Instant now) {
+        return Duration.between(Instant.ofEpochMilli(snapshot.timestampMillis()), now)
+                .abs();
     }
 
     /** False for tables that were just made, restored or rebuilt. */
