@@ -217,7 +217,8 @@ public final class S3Store implements BlobStore {
 
     private void send(Upload upload, Content content) throws IOException {
         Instant before = leftoversBefore.getAndSet(null);
-        if (before != null) {
+        // Once the clock has been set back, this run's own uploads are older than its start too.
+        if (before != null && !before.isAfter(Instant.now())) {
             Leftovers.abortOlder(bucket, prefix, before);
         }
         try {
