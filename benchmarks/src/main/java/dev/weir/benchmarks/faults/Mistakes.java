@@ -107,7 +107,8 @@ final class Mistakes {
         } finally {
             noHolds.unlock();
         }
-        resumeDeletions();
+        rig.journal.add("resume", Map.of());
+        JobWatch.require("weir rolloff resume", rig.job.command("rolloff", "resume"));
     }
 
     /** The first time, the job starts with the wrong clock. The next time, the clock jumps while it works. */
@@ -130,7 +131,11 @@ final class Mistakes {
         clock.setAhead(Duration.ZERO);
         Thread.sleep(FakeClock.DELAY.toMillis());
         rig.journal.add("clock right", Map.of());
-        resumeDeletions();
+        rig.journal.add("resume", Map.of());
+        // The command is refused until the job has noticed that its clock went back.
+        watch.await(
+                "weir rolloff resume to be taken",
+                () -> rig.job.command("rolloff", "resume").exit() == 0);
     }
 
     private void recover(Recovery recovery) throws Exception {
@@ -175,11 +180,6 @@ final class Mistakes {
         watch.awaitWorkSince(Instant.now(), "the job to work while deletions wait");
         Instant enough = Instant.now().plus(TIME_TO_DELETE);
         watch.await("the job to go on", () -> Instant.now().isAfter(enough));
-    }
-
-    private void resumeDeletions() throws Exception {
-        rig.journal.add("resume", Map.of());
-        JobWatch.require("weir rolloff resume", rig.job.command("rolloff", "resume"));
     }
 
     private static void delete(Path folder) throws IOException {
