@@ -88,6 +88,7 @@ class RebuildIT extends WithSite {
         Files.move(lastNight, site.home);
         Files.delete(provider.folder.resolve("later.json"));
 
+        assertThat(site.weir("status", "--check").err()).contains("catalog_behind");
         assertThat(site.weir("verify", "--repair", "--tier", "hot", "--replaced")
                         .err())
                 .contains("later than this catalog");

@@ -9,12 +9,11 @@ import dev.weir.catalog.backup.StoreReconciliation;
 import dev.weir.catalog.backup.TierDescriber;
 import dev.weir.model.catalog.Describer;
 import dev.weir.model.store.BlobStore;
-import dev.weir.model.store.Failures;
+import dev.weir.model.store.StoreInquiry;
 import dev.weir.model.store.Stores;
 import dev.weir.model.store.Wire;
 import dev.weir.model.workflow.TierSpec;
 import dev.weir.model.workflow.Workflow;
-import dev.weir.operators.Background;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Clock;
@@ -25,12 +24,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 
 /** The tiers' descriptions of one workflow's catalog, for whatever looks at them or writes them outside the running job. */
 public final class Descriptions {
@@ -84,35 +77,26 @@ public final class Descriptions {
      * which the next run mends.
      */
     public List<String> update(Duration patience) throws InterruptedIOException {
-        List<TierSpec> tiers = workflow.describedTiers();
-        List<Callable<Boolean>> updates = Lists.transform(tiers, tier -> () -> {
-            try (BlobStore store = stores.tier(tier.name());
-                    Describer describer = new TierDescriber(settings, workflow.site(), tier.name(), store, clock)) {
-                describer.update(Wire.UNLIMITED);
-                return true;
-            }
-        });
-        ExecutorService workers = Background.workers("Description");
-        try {
-            List<Future<Boolean>> results = workers.invokeAll(updates, patience.toMillis(), TimeUnit.MILLISECONDS);
-            List<String> failures = new ArrayList<>();
-            for (int i = 0; i < tiers.size(); i++) {
+        List<String> tiers = Lists.transform(workflow.describedTiers(), TierSpec::name);
+        List<String> failures = new ArrayList<>();
+        try (var updates = new StoreInquiry<>(tiers, this::updateIn)) {
+            for (String tier : tiers) {
                 try {
-                    results.get(i).get();
-                } catch (ExecutionException | CancellationException failure) {
-                    failures.add("The description in the tier " + tiers.get(i).name() + " is not up to date: "
-                            + (failure instanceof CancellationException
-                                    ? "it took too long"
-                                    : Failures.describe(failure))
+                    updates.answer(tier, patience);
+                } catch (StoreInquiry.NoAnswerException failure) {
+                    failures.add("The description in the tier " + tier + " is not up to date: " + failure.getMessage()
                             + ". The next run writes it.");
                 }
             }
-            return failures;
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException();
-        } finally {
-            workers.shutdownNow();
+        }
+        return failures;
+    }
+
+    private String updateIn(String tier) throws IOException {
+        try (BlobStore store = stores.tier(tier);
+                Describer describer = new TierDescriber(settings, workflow.site(), tier, store, clock)) {
+            describer.update(Wire.UNLIMITED);
+            return tier;
         }
     }
 

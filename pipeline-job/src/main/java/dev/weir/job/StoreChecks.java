@@ -1,24 +1,24 @@
 package dev.weir.job;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.connectors.label.StoreGuard;
 import dev.weir.connectors.label.StoreVerdict;
 import dev.weir.model.catalog.UnrecoverableException;
 import dev.weir.model.ledger.Copy;
 import dev.weir.model.store.BlobStore;
-import dev.weir.model.store.Failures;
+import dev.weir.model.store.StoreInquiry;
 import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,7 +31,16 @@ public final class StoreChecks {
     private static final Logger LOG = LoggerFactory.getLogger(StoreChecks.class);
     private static final Duration PATIENCE = Duration.ofSeconds(15);
 
-    private record Look(String name, StoreVerdict verdict) {}
+    /**
+     * What is wrong with the stores, in a sentence for each.
+     *
+     * @param refusals of those that the catalog may not use
+     * @param silences of those that do not answer
+     */
+    public record Findings(List<String> refusals, List<String> silences) {}
+
+    /** By store, the results that came in time. */
+    private record Answers<T>(Map<String, T> results, List<String> silences) {}
 
     private interface Step<T> {
         T on(StoreGuard guard) throws IOException;
@@ -39,9 +48,10 @@ public final class StoreChecks {
 
     private StoreChecks() {}
 
-    /** Says why for each store that the catalog may not use. It changes nothing. */
-    public static List<String> refusals(WorkflowStores stores) {
-        return refusalsOf(look(stores));
+    /** It changes nothing. */
+    public static Findings inspect(WorkflowStores stores) throws InterruptedIOException {
+        Answers<StoreVerdict> looks = look(stores);
+        return new Findings(refusalsOf(stores, looks), looks.silences());
     }
 
     /**
@@ -49,72 +59,86 @@ public final class StoreChecks {
      * registers the job in each store that answers.
      */
     public static void beforeJob(WorkflowStores stores) throws IOException {
-        List<Look> looks = look(stores);
-        List<String> refusals = refusalsOf(looks);
+        Answers<StoreVerdict> looks = look(stores);
+        List<String> refusals = refusalsOf(stores, looks);
         if (!refusals.isEmpty()) {
             throw new UnrecoverableException(refusals.get(0));
         }
         try (WeirCatalog catalog = WeirCatalog.open(stores.catalog())) {
             catalog.createTables();
         }
-        for (Look look : looks) {
-            var unused = attempt(stores, List.of(look.name()), guard -> {
-                guard.enter(look.verdict().catalog() == null ? guard.inspect() : look.verdict());
+        for (var look : looks.results().entrySet()) {
+            StoreVerdict verdict = look.getValue();
+            var unused = attempt(stores, List.of(look.getKey()), guard -> {
+                guard.enter(verdict.catalog() == null ? guard.inspect() : verdict);
                 return guard;
             });
         }
     }
 
-    private static List<String> refusalsOf(List<Look> looks) {
-        return looks.stream()
-                .map(Look::verdict)
-                .filter(StoreVerdict::refused)
-                .map(StoreVerdict::refusal)
+    /** A sentence for each of these stores whose folder is an earlier one's, which their paths need not show. */
+    public static List<String> overlaps(WorkflowStores stores, List<String> names) throws InterruptedIOException {
+        List<String> overlaps = new ArrayList<>();
+        Map<Object, String> byFolder = new HashMap<>();
+        attempt(stores, names, StoreChecks::folderKeyOf)
+                .results()
+                .forEach((name, key) -> key.map(folder -> byFolder.putIfAbsent(folder, name))
+                        .ifPresent(other -> overlaps.add("A link or a mount makes " + titleOf(other) + " and "
+                                + titleOf(name) + " one folder. Give each a folder of its own.")));
+        return overlaps;
+    }
+
+    private static List<String> refusalsOf(WorkflowStores stores, Answers<StoreVerdict> looks)
+            throws InterruptedIOException {
+        return Stream.concat(
+                        overlaps(stores, List.copyOf(looks.results().keySet())).stream(),
+                        looks.results().values().stream()
+                                .filter(StoreVerdict::refused)
+                                .map(StoreVerdict::refusal))
                 .toList();
     }
 
     /** A tier whose blobs go by disk may be out of reach for good. */
-    private static List<Look> look(WorkflowStores stores) {
+    private static Answers<StoreVerdict> look(WorkflowStores stores) throws InterruptedIOException {
         List<String> names = Stream.concat(
                         stores.workflow().tiers().stream()
                                 .filter(tier -> !stores.workflow().ships(tier.link()))
                                 .map(tier -> tier.name()),
                         Stream.of(Copy.SPOOL))
                 .toList();
-        return attempt(stores, names, guard -> new Look(guard.location().name(), guard.inspect()));
+        return attempt(stores, names, StoreGuard::inspect);
     }
 
-    /** Returns the results that came in time. */
-    private static <T> List<T> attempt(WorkflowStores stores, List<String> names, Step<T> step) {
-        List<Callable<T>> tasks = new ArrayList<>();
-        for (String name : names) {
-            tasks.add(() -> {
-                StoreGuard guard = stores.guard(name);
-                try (BlobStore unused = guard.location().store()) {
-                    return step.on(guard);
-                }
-            });
-        }
-        ExecutorService threads = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
-                .setDaemon(true)
-                .setNameFormat("Store check %d")
-                .build());
-        try {
-            List<Future<T>> futures = threads.invokeAll(tasks, PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
-            List<T> results = new ArrayList<>();
-            for (int i = 0; i < futures.size(); i++) {
+    private static Optional<Object> folderKeyOf(StoreGuard guard) throws IOException {
+        Path folder = guard.location().folder();
+        return folder == null || !Files.exists(folder)
+                ? Optional.empty()
+                : Optional.ofNullable(
+                        Files.readAttributes(folder, BasicFileAttributes.class).fileKey());
+    }
+
+    private static String titleOf(String store) {
+        return store.equals(Copy.SPOOL) ? "the spool" : "the tier " + store;
+    }
+
+    private static <T> Answers<T> attempt(WorkflowStores stores, List<String> names, Step<T> step)
+            throws InterruptedIOException {
+        Answers<T> answers = new Answers<>(new LinkedHashMap<>(), new ArrayList<>());
+        try (StoreInquiry<T> inquiry = new StoreInquiry<>(names, name -> {
+            StoreGuard guard = stores.guard(name);
+            try (BlobStore unused = guard.location().store()) {
+                return step.on(guard);
+            }
+        })) {
+            for (String name : names) {
                 try {
-                    results.add(futures.get(i).get());
-                } catch (ExecutionException | CancellationException down) {
-                    LOG.info("Cannot check the store {} now: {}", names.get(i), Failures.describe(down));
+                    answers.results().put(name, inquiry.answer(name, PATIENCE));
+                } catch (StoreInquiry.NoAnswerException down) {
+                    LOG.info("Cannot check the store {} now: {}", name, down.getMessage());
+                    answers.silences().add(titleOf(name) + " is out of reach: " + down.getMessage());
                 }
             }
-            return results;
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new CancellationException("interrupted while checking the stores");
-        } finally {
-            threads.shutdown();
         }
+        return answers;
     }
 }

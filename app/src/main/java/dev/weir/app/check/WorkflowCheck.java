@@ -12,6 +12,8 @@ import dev.weir.catalog.mirror.Enrolment;
 import dev.weir.connectors.source.NoticeFeeds;
 import dev.weir.job.BuiltInVision;
 import dev.weir.job.ModelTrials;
+import dev.weir.job.StoreChecks;
+import dev.weir.job.WorkflowStores;
 import dev.weir.model.ledger.Copy;
 import dev.weir.model.reject.BadInputException;
 import dev.weir.model.store.Failures;
@@ -30,6 +32,7 @@ import dev.weir.model.workflow.Workflow;
 import dev.weir.vision.demo.DrawnFootage;
 import dev.weir.vision.detect.NanoDetDetector;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.net.URI;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
@@ -70,7 +73,7 @@ public final class WorkflowCheck {
         this.deployment = deployment;
     }
 
-    public static Report run(Deployment deployment) {
+    public static Report run(Deployment deployment) throws InterruptedIOException {
         WorkflowCheck check = new WorkflowCheck(deployment);
         Workflow workflow = deployment.workflow();
         check.attempt("catalog", check::catalog);
@@ -78,14 +81,19 @@ public final class WorkflowCheck {
             check.attempt("mirror", () -> mirror(workflow));
         }
         check.attempt("spool", () -> StoreCheck.run(deployment, Copy.SPOOL));
+        List<String> stores = new ArrayList<>();
         for (TierSpec tier : workflow.tiers()) {
             if (workflow.ships(tier.link())) {
                 check.findings.add(
                         new Finding("tier " + tier.name(), true, "its blobs go by disk, so it was not tried"));
             } else {
                 check.attempt("tier " + tier.name(), () -> StoreCheck.run(deployment, tier.name()));
+                stores.add(tier.name());
             }
         }
+        stores.add(Copy.SPOOL);
+        StoreChecks.overlaps(new WorkflowStores(workflow, deployment.catalogSettings(), Instant.EPOCH), stores)
+                .forEach(overlap -> check.findings.add(new Finding("stores", false, overlap)));
         for (CollectionSpec collection : workflow.collections()) {
             if (collection.takesFrames()) {
                 SourceCheck source = new SourceCheck(collection, check.samples);

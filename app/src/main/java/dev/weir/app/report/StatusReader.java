@@ -69,8 +69,8 @@ public final class StatusReader {
                                     new JobAlarms(workflow, sql, liveness, now).read().stream(),
                                     alarms.read(pulse, operations).stream(),
                                     alarms.orphans(collections, tiers),
-                                    liveness.refusedStores().get().stream()
-                                            .map(refusal -> new Status.Alarm("store_refused", refusal)),
+                                    liveness.storeTroubles().get().stream()
+                                            .map(trouble -> new Status.Alarm(trouble.kind(), trouble.message())),
                                     sites.stream().flatMap(site -> site.silence(workflow, now).stream()))
                             .toList());
         }

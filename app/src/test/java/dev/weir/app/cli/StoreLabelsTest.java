@@ -140,6 +140,28 @@ class StoreLabelsTest {
     }
 
     @Test
+    void aStatusWithNoJobShowsATierWhoseFolderHasGone() throws IOException {
+        Station home = new Station("home", "").start();
+        home.store("a");
+        assertThat(home.weir("status").out()).doesNotContain("out of reach");
+
+        Files.move(root.resolve("hot"), root.resolve("away"));
+
+        assertThat(home.weir("status").out()).contains("the tier hot is out of reach", "Is its disk mounted?");
+        assertThat(home.weir("status", "--check").err()).contains("store_unreachable");
+    }
+
+    @Test
+    void twoStoresThatAreOneFolderAreRefused() throws IOException {
+        Files.createSymbolicLink(root.resolve("link"), Files.createDirectories(root.resolve("hot")));
+
+        Station home = new Station("home", "spool: {uri: ../link}");
+
+        assertThatThrownBy(home::start).hasMessageContaining("the tier hot and the spool one folder");
+        assertThat(home.site.weir("check", home.file.toString()).out()).contains("one folder");
+    }
+
+    @Test
     void aStoreThatHasMovedJustWorks() throws IOException {
         Station home = new Station("home", "");
         String old = home.storeInFormatOne("a");

@@ -2,26 +2,22 @@ package dev.weir.catalog.backup;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.catalog.CatalogIdentity;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.Failures;
+import dev.weir.model.store.StoreInquiry;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.Set;
 import org.apache.iceberg.Table;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,8 +36,13 @@ public final class CatchUp {
     /** Until one has answered, since deletions pause if none does. */
     private static final Duration PATIENCE_FOR_THE_FIRST = Duration.ofSeconds(20);
 
-    /** {@code current} says whether some tier has answered, and has nothing that the catalog lacks. */
-    private record Look(Map<String, StoredCopy> ahead, boolean current) {}
+    /**
+     * What the tiers have said.
+     *
+     * @param silent those that have been described before, and have not answered
+     * @param witnessed whether some tier has shown a description
+     */
+    private record Look(Map<String, StoredCopy> ahead, Set<String> silent, boolean witnessed) {}
 
     private CatchUp() {}
 
@@ -49,35 +50,35 @@ public final class CatchUp {
     public static void run(WeirCatalog catalog, Map<String, BlobStore> tiers, String site, Clock clock)
             throws IOException {
         Look look = look(catalog, tiers);
-        boolean checked = look.current();
         for (var tier : look.ahead().entrySet()) {
-            Map<WeirTable, Table> tables = CatalogCut.tablesOf(catalog);
-            RowImport rows = new RowImport(tables);
-            RowImport.Pending pending;
-            try {
-                pending = rows.read(tier.getValue());
-            } catch (IOException down) {
-                LOG.warn("Cannot read the description in the tier {}", tier.getKey(), down);
-                continue;
-            }
-            Table ledger = requireNonNull(tables.get(WeirTable.LEDGER));
-            if (pending.rows() > 0) {
-                String reason = "the tier " + tier.getKey() + " had " + pending.rows()
-                        + " rows that the catalog lacked, as after a restore from an earlier copy";
-                LOG.warn("Deletions wait for an operator, since {}", reason);
-                rows.pauseDeletions(site, clock.instant(), reason);
-                StoreReconciliation.request(ledger, List.of(tier.getValue()));
-                pending.commit();
-            }
-            tier.getValue().mark().record(tier.getKey(), ledger);
-            checked = true;
+            takeIn(catalog, tier.getKey(), tier.getValue(), site, clock);
         }
-        Table ledger = catalog.load(WeirTable.LEDGER);
-        if (!checked
-                && tiers.keySet().stream()
-                        .anyMatch(tier -> DescriptionMark.of(tier, ledger).number() > 0)) {
-            UncheckedStart.pause(catalog, site, clock.instant());
+        UncheckedStart.pauseIfInDoubt(catalog, look.silent(), look.witnessed(), site, clock.instant());
+    }
+
+    private static void takeIn(WeirCatalog catalog, String tier, StoredCopy description, String site, Clock clock)
+            throws IOException {
+        Map<WeirTable, Table> tables = CatalogCut.tablesOf(catalog);
+        Table ledger = requireNonNull(tables.get(WeirTable.LEDGER));
+        RowImport rows = new RowImport(tables);
+        RowImport.Pending pending;
+        try {
+            pending = rows.read(description);
+        } catch (IOException unreadable) {
+            DescriptionMark.noteBehind(tier, ledger);
+            LOG.warn("Cannot read the description in the tier {}", tier, unreadable);
+            throw new IOException("the description in the tier " + tier + " is later than the catalog, and cannot be"
+                    + " read: " + Failures.describe(unreadable));
         }
+        if (pending.rows() > 0) {
+            String reason = "the tier " + tier + " had " + pending.rows()
+                    + " rows that the catalog lacked, as after a restore from an earlier copy";
+            LOG.warn("Deletions wait for an operator, since {}", reason);
+            rows.pauseDeletions(site, clock.instant(), reason);
+            StoreReconciliation.request(ledger, List.of(description));
+            pending.commit();
+        }
+        description.mark().record(tier, ledger);
     }
 
     /** By tier, the descriptions that answer and that may have rows which the catalog lacks. It changes nothing. */
@@ -89,41 +90,28 @@ public final class CatchUp {
     private static Look look(WeirCatalog catalog, Map<String, BlobStore> tiers) throws IOException {
         Table ledger = catalog.load(WeirTable.LEDGER);
         CatalogIdentity own = catalog.identity();
-        ExecutorService lookers = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
-                .setNameFormat("Description %d")
-                .setDaemon(true)
-                .build());
-        try {
-            Map<String, Future<Optional<StoredCopy>>> looks = new LinkedHashMap<>();
-            tiers.forEach((tier, store) ->
-                    looks.put(tier, lookers.submit(() -> StoredCopy.inTier(tier, store, own.family()))));
-            long start = System.nanoTime();
+        try (var looks = new StoreInquiry<>(
+                tiers.keySet(), tier -> StoredCopy.inTier(tier, requireNonNull(tiers.get(tier)), own.family()))) {
             Map<String, StoredCopy> ahead = new LinkedHashMap<>();
-            boolean current = false;
-            for (var look : looks.entrySet()) {
-                String tier = look.getKey();
-                Duration patience = current || !ahead.isEmpty() ? PATIENCE : PATIENCE_FOR_THE_FIRST;
+            Set<String> silent = new LinkedHashSet<>();
+            boolean witnessed = false;
+            for (String tier : tiers.keySet()) {
+                DescriptionMark mark = DescriptionMark.of(tier, ledger);
+                boolean behind = DescriptionMark.isNotedBehind(tier, ledger);
+                Duration usual = witnessed || mark.number() == 0 ? PATIENCE : PATIENCE_FOR_THE_FIRST;
                 try {
-                    Optional<StoredCopy> later = look.getValue()
-                            .get(
-                                    DescriptionMark.isNotedBehind(tier, ledger)
-                                            ? Long.MAX_VALUE
-                                            : start + patience.toNanos() - System.nanoTime(),
-                                    TimeUnit.NANOSECONDS)
-                            .filter(copy -> !copy.isCoveredBy(DescriptionMark.of(tier, ledger)));
-                    current |= later.isEmpty();
-                    later.filter(copy -> copy.identity().generation() <= own.generation())
-                            .ifPresent(copy -> ahead.put(tier, copy));
-                } catch (ExecutionException | TimeoutException down) {
-                    LOG.info("Cannot look at the description in the tier {}: {}", tier, Failures.describe(down));
+                    Optional<StoredCopy> shown = looks.answer(tier, behind ? ChronoUnit.FOREVER.getDuration() : usual)
+                            .filter(copy -> copy.identity().generation() <= own.generation());
+                    witnessed |= shown.isPresent();
+                    shown.filter(copy -> !copy.isCoveredBy(mark)).ifPresent(copy -> ahead.put(tier, copy));
+                } catch (StoreInquiry.NoAnswerException down) {
+                    LOG.info("Cannot look at the description in the tier {}: {}", tier, down.getMessage());
+                    if (mark.number() > 0 || behind) {
+                        silent.add(tier);
+                    }
                 }
             }
-            return new Look(ahead, current);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException();
-        } finally {
-            lookers.shutdownNow();
+            return new Look(ahead, silent, witnessed);
         }
     }
 }

@@ -81,7 +81,7 @@ public final class TierDescriber implements Describer {
                 throw new CatalogBehindException(tier);
             }
         }
-        UncheckedStart.end(open, site, clock.instant(), "the tier " + tier + " has answered");
+        UncheckedStart.answered(open, tier, newest.isPresent(), site, clock.instant());
         return opened;
     }
 

@@ -16,9 +16,13 @@ import dev.weir.model.ledger.Copy;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.store.Wire;
+import dev.weir.testing.Folders;
+import dev.weir.testing.MemoryStore;
 import dev.weir.testing.Samples;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -27,6 +31,8 @@ import org.apache.iceberg.Table;
 import org.junit.jupiter.api.Test;
 
 class TierDescriberTest extends RecoveryFixture {
+    private final MemoryStore cold = new MemoryStore("cold");
+
     @Test
     void newRowsGoInOneSmallObjectAndAnIdleCatalogWritesNone() throws IOException {
         try (Describer describer = new TierDescriber(settings, "local", "hot", hot, clock)) {
@@ -242,6 +248,61 @@ class TierDescriberTest extends RecoveryFixture {
 
         assertThat(column(WeirTable.LEDGER, "event"))
                 .containsExactlyInAnyOrder("stored", "deletions_paused", "deletions_paused", "deletions_resumed");
+    }
+
+    @Test
+    void oneTierIsEnoughWhileTheCatalogsFilesAreItsOwn() throws IOException {
+        describe();
+        describeIn(cold, "cold");
+        cold.down = true;
+
+        catchUpWithBoth();
+
+        assertThat(pauses()).isZero();
+    }
+
+    @Test
+    void aTierWithNoDescriptionShowsNothing() throws IOException {
+        describeIn(cold, "cold");
+        cold.down = true;
+
+        catchUpWithBoth();
+        describe();
+
+        assertThat(column(WeirTable.LEDGER, "event")).containsExactly("deletions_paused");
+    }
+
+    @Test
+    void aCatalogWhoseFilesWereCopiedWaitsForEveryTierThroughRestarts() throws IOException {
+        describe();
+        describeIn(cold, "cold");
+        // As cp -a leaves them, a day later.
+        for (Path file : Folders.filesIn(dir.resolve("home"))) {
+            Files.setLastModifiedTime(file, FileTime.from(Instant.now().minus(Duration.ofDays(1))));
+        }
+        cold.down = true;
+
+        catchUpWithBoth();
+        describe();
+        assertThat(column(WeirTable.LEDGER, "event")).containsExactly("deletions_paused");
+
+        for (int commits = 0; commits < 25; commits++) {
+            catalog.load(WeirTable.LEDGER).newAppend().commit();
+        }
+        catchUpWithBoth();
+        describe();
+        assertThat(column(WeirTable.LEDGER, "event"))
+                .containsExactlyInAnyOrder("deletions_paused", "deletions_resumed", "deletions_paused");
+
+        cold.down = false;
+        describeIn(cold, "cold");
+        assertThat(column(WeirTable.LEDGER, "event"))
+                .containsExactlyInAnyOrder(
+                        "deletions_paused", "deletions_resumed", "deletions_paused", "deletions_resumed");
+    }
+
+    private void catchUpWithBoth() throws IOException {
+        CatchUp.run(catalog, Map.of("hot", hot, "cold", cold), "local", clock);
     }
 
     private void catchUp() throws IOException {
