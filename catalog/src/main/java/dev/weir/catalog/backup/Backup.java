@@ -36,7 +36,7 @@ public record Backup(String catalog, Map<String, Long> rows, long sizeBytes, lon
                                 + " with weir catalog restore, or back up to another place.");
             }
             try {
-                long copied = writer.writeBase(cut, Wire.UNLIMITED);
+                long copied = writer.writeBase(cut, true, Wire.UNLIMITED);
                 CopyEntry entry = writer.newest().orElseThrow();
                 return new Backup(
                         folder.family(),

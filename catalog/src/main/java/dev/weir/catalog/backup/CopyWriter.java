@@ -93,7 +93,8 @@ final class CopyWriter {
         Optional<Map<WeirTable, List<DataFile>>> added = addedSinceNewest(cut);
         if (added.isEmpty()) {
             intent.accept(lastNumber + 1);
-            writeBase(cut, wire);
+            // Reading the whole description back each time could take most of a slow link.
+            writeBase(cut, false, wire);
         } else if (added.get().values().stream().anyMatch(files -> !files.isEmpty())
                 || Stream.of(WeirTable.values())
                         .anyMatch(which -> !cut.properties(which).equals(properties.get(which)))) {
@@ -105,8 +106,12 @@ final class CopyWriter {
         }
     }
 
-    /** Copies the data files that the folder lacks, and then deletes all that is no longer needed. Returns the bytes copied. */
-    long writeBase(CatalogCut cut, Wire wire) throws IOException {
+    /**
+     * Copies the data files that the folder lacks, and then deletes all that is no longer needed. Returns the bytes copied.
+     *
+     * @param recheck whether the files that are there must show their checksums, and not only their sizes
+     */
+    long writeBase(CatalogCut cut, boolean recheck, Wire wire) throws IOException {
         int generation = cut.identity().generation();
         Map<String, Long> unneeded = folder.filesThrough(generation);
         Map<String, CopyEntry.CopiedFile> known =
@@ -127,7 +132,9 @@ final class CopyWriter {
                                 bytes.hash(Hashing.sha256()).toString());
                 String key = folder.fileKey(generation, name);
                 Long sizeThere = unneeded.remove(key);
-                if (sizeThere == null || sizeThere != copy.sizeBytes()) {
+                if (sizeThere == null
+                        || sizeThere != copy.sizeBytes()
+                        || (recheck && !folder.store().holds(key, copy.asBlob(), wire))) {
                     if (sizeThere != null) {
                         folder.store().delete(key);
                     }

@@ -47,6 +47,19 @@ class CatalogRecoveryTest extends RecoveryFixture {
     }
 
     @Test
+    void aBackupMendsAFileOfItsOwnThatHasOtherBytes() throws IOException {
+        store("a");
+        List<String> rows = allRows();
+        backUp();
+        backup.objects.replaceAll((key, bytes) -> key.endsWith(".parquet") ? new byte[bytes.length] : bytes);
+
+        backUp();
+
+        assertThat(recoverIn("new").complete()).isTrue();
+        assertThat(allRows()).isEqualTo(rows);
+    }
+
+    @Test
     void aBackupBetweenTheTwoHalvesOfACommitHasTheDetections() throws IOException {
         catalog.load(WeirTable.DETECTIONS)
                 .updateProperties()
