@@ -16,6 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One user's way into the ledger, at one moment. The job reads it there, now or when it next runs. */
 public record Requests(WeirCatalog catalog, String site, String actor, Instant now) {
+    /** The job's own rows are told by their actor, and a service's account is often called as the job is. */
+    public Requests {
+        actor = actor.equals(LedgerEvent.JOB) ? actor + " (user)" : actor;
+    }
+
     /** All or none. */
     public void commit(Iterable<LedgerEvent> events) throws IOException {
         Set<String> sites = catalog.sites().keySet();
