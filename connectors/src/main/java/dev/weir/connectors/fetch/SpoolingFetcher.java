@@ -27,6 +27,7 @@ import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.Failures;
 import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.store.Stores;
+import dev.weir.model.store.Wire;
 import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.Workflow;
@@ -36,6 +37,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -181,9 +183,17 @@ public final class SpoolingFetcher implements GranuleFetcher {
         Notice notice = admitted.notice();
         List<Blob> blobs = Lists.transform(loss.blobs(), Loss.LostBlob::blob);
         Map<String, RemoteFile> files = Maps.uniqueIndex(notice.files(), RemoteFile::name);
+        List<Blob> absent = new ArrayList<>();
+        for (Blob lost : blobs) {
+            // An old spool may have been brought back since the loss, and a fetch that fails would take its blob away.
+            String key = loss.spoolObject(lost);
+            if (spool.size(key).isEmpty() || !spool.holds(key, lost, Wire.UNLIMITED)) {
+                absent.add(lost);
+            }
+        }
         try (Packing packing = new Packing(spool, room, loss.spoolKey())) {
-            packing.reserve(blobs.stream().mapToLong(Blob::sizeBytes).sum());
-            for (Blob lost : blobs) {
+            packing.reserve(absent.stream().mapToLong(Blob::sizeBytes).sum());
+            for (Blob lost : absent) {
                 RemoteFile file = files.get(lost.name());
                 if (file == null) {
                     throw new BadInputException(
@@ -198,8 +208,8 @@ public final class SpoolingFetcher implements GranuleFetcher {
             }
             packing.finish();
         }
-        return new Fetched(admitted.spooled(
-                workflow.site(), notice.times(), List.copyOf(blobs), loss.spoolKey(), clock.instant()));
+        // It names only what this fetch wrote, which is what a cancel discards.
+        return new Fetched(admitted.spooled(workflow.site(), notice.times(), absent, loss.spoolKey(), clock.instant()));
     }
 
     /** Also refuses what can be refused before any file is read. */

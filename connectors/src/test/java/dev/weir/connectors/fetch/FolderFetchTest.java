@@ -72,6 +72,20 @@ class FolderFetchTest extends FetchRig {
     }
 
     @Test
+    void aRefillLeavesABlobAloneThatIsBackInTheSpool() throws IOException {
+        byte[] bytes = "0123456789".getBytes(UTF_8);
+        Admitted first = admitted("g1", named("data.nc"));
+        Loss.LostBlob lost = new Loss.LostBlob(new Blob("data.nc", BlobKind.PRIMARY, 10, Names.sha256(bytes)), 1);
+        spool.objects.put(SpoolLayout.blob("old", "data.nc"), bytes);
+        write("data.nc", "9876543210");
+
+        Admitted refill = Admitted.refilling(new Loss(first.key(), "old", 1, false, List.of(lost)), first.notice());
+
+        assertThat(fetcher().fetch(refill, count -> {})).isInstanceOf(GranuleFetcher.Fetched.class);
+        assertThat(spool.objects.get(SpoolLayout.blob("old", "data.nc"))).isEqualTo(bytes);
+    }
+
+    @Test
     void theMarkerComesFirstAndStaysUntilTheGranuleIsKept() {
         Granule granule = fetched(file(data, 10));
 
