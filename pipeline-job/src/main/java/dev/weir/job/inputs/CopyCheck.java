@@ -26,13 +26,14 @@ import org.slf4j.LoggerFactory;
 final class CopyCheck {
     private static final Logger LOG = LoggerFactory.getLogger(CopyCheck.class);
 
-    /** An answer from S3 takes tens of milliseconds. */
+    /** An answer from S3 takes tens of milliseconds. A tier that fails this many in a row is taken to be down. */
     private static final int AT_ONCE = 16;
 
     private record Question(long copy, long sizeBytes, Future<OptionalLong> answer) {}
 
     private final Queue<Question> open = new ArrayDeque<>();
     private final RowAppender found;
+    private int failuresInARow;
 
     private CopyCheck(RowAppender found) {
         this.found = found;
@@ -77,8 +78,18 @@ final class CopyCheck {
     private void awaitAllBut(int left) throws IOException, SQLException {
         while (open.size() > left) {
             Question question = open.remove();
-            if (OptionalLong.of(question.sizeBytes())
-                    .equals(Futures.getChecked(question.answer(), IOException.class))) {
+            OptionalLong size;
+            try {
+                size = Futures.getChecked(question.answer(), IOException.class);
+                failuresInARow = 0;
+            } catch (IOException unreadable) {
+                // One copy that cannot be looked at says nothing of the others.
+                if (++failuresInARow == AT_ONCE || Thread.currentThread().isInterrupted()) {
+                    throw unreadable;
+                }
+                continue;
+            }
+            if (OptionalLong.of(question.sizeBytes()).equals(size)) {
                 found.add(question.copy());
             }
         }

@@ -110,14 +110,16 @@ class InputSurveyTest extends InputRig {
     }
 
     @Test
-    void aFileIsNotSafeOnceItsOwnCopyIsDeletedOrCutShort() throws IOException, SQLException {
+    void aFileIsNotSafeOnceItsOwnCopyIsDeletedCutShortOrOutOfReach() throws IOException, SQLException {
         configure(cameras("gate", "folder: ./in"));
-        for (String name : List.of("whole", "deleted", "short")) {
+        for (String name : List.of("whole", "deleted", "short", "denied")) {
             still("in/north/" + name + ".jpg", name);
         }
         Map<String, List<Frame>> frames = byName(read(0));
         store(frames.get("deleted").get(0));
         cold.objects.clear();
+        store(frames.get("denied").get(0));
+        cold.denied.addAll(cold.objects.keySet());
         store(frames.get("short").get(0));
         cold.objects.replaceAll((key, bytes) -> new byte[1]);
         store(frames.get("whole").get(0));
@@ -126,6 +128,7 @@ class InputSurveyTest extends InputRig {
                 .containsOnly(
                         entry("in/north/whole.jpg", "safe"),
                         entry("in/north/deleted.jpg", "unconfirmed"),
+                        entry("in/north/denied.jpg", "unconfirmed"),
                         entry("in/north/short.jpg", "unconfirmed"));
     }
 
