@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import dev.weir.app.CommandFailure;
 import dev.weir.app.output.Text;
 import dev.weir.app.sql.CatalogSql;
+import dev.weir.catalog.backup.UncheckedStart;
 import dev.weir.catalog.commit.IcebergWriter;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
@@ -75,6 +76,7 @@ public final class DeletionPauses {
                                 .by(requests.actor())),
                 requests.site(),
                 requests.now());
+        UncheckedStart.forget(requests.catalog());
         return new Resumed(timing.standing().stream()
                 .map(row -> String.valueOf(row.reason()))
                 .toList());

@@ -33,7 +33,7 @@ public final class CatchUp {
     /** A tier that takes longer holds up no start. Its describer restarts the job if it then turns out to be ahead. */
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
-    /** Until one has answered, since deletions pause if none does. */
+    /** Until one has shown a description, since deletions pause if none does. */
     private static final Duration PATIENCE_FOR_THE_FIRST = Duration.ofSeconds(20);
 
     /**
@@ -68,7 +68,8 @@ public final class CatchUp {
             DescriptionMark.noteBehind(tier, ledger);
             LOG.warn("Cannot read the description in the tier {}", tier, unreadable);
             throw new IOException("the description in the tier " + tier + " is later than the catalog, and cannot be"
-                    + " read: " + Failures.describe(unreadable));
+                    + " read: " + Failures.describe(unreadable)
+                    + ". Mend that, or set describe: false on the tier to go on without its rows");
         }
         if (pending.rows() > 0) {
             String reason = "the tier " + tier + " had " + pending.rows()

@@ -81,7 +81,7 @@ public final class TierDescriber implements Describer {
                 throw new CatalogBehindException(tier);
             }
         }
-        UncheckedStart.answered(open, tier, newest.isPresent(), site, clock.instant());
+        UncheckedStart.answered(open, tier, site, clock.instant());
         return opened;
     }
 

@@ -27,9 +27,10 @@ import org.apache.iceberg.UpdateProperties;
  * ends by itself once the tiers have shown that it was not.
  *
  * <p>As a rule, one tier with a description is enough, so that a site whose link is down goes on making room. A tier can
- * be put back along with the catalog, though. So if the catalog's files are copies, every described tier must answer.
+ * be put back along with the catalog, though. So if the catalog's files are copies, or no tier has shown a description, every
+ * tier that has had one must answer.
  */
-final class UncheckedStart {
+public final class UncheckedStart {
     /** Holds the id of the pause while that may stand. */
     private static final String PAUSE = "weir.unchecked-start";
 
@@ -47,14 +48,14 @@ final class UncheckedStart {
     static void pauseIfInDoubt(WeirCatalog catalog, Set<String> silent, boolean witnessed, String site, Instant now)
             throws IOException {
         Table ledger = catalog.load(WeirTable.LEDGER);
-        boolean copied = !silent.isEmpty() && wasCopied(ledger);
+        boolean allMustAnswer = !silent.isEmpty() && (!witnessed || wasCopied(ledger));
         Set<String> before = awaitedIn(ledger);
         List<String> awaited = silent.stream()
-                .filter(tier -> copied || before.contains(tier) || DescriptionMark.isNotedBehind(tier, ledger))
+                .filter(tier -> allMustAnswer || before.contains(tier) || DescriptionMark.isNotedBehind(tier, ledger))
                 .toList();
-        // An operator may have ended an earlier one, or a crash may have kept it from beginning.
+        // A crash may have kept an earlier one from beginning, so a new one takes its place.
         Optional<LedgerEvent> ended = endOf(ledger, now, "the job has started again");
-        if (awaited.isEmpty() && (witnessed || silent.isEmpty())) {
+        if (awaited.isEmpty()) {
             end(catalog, ended, site, now);
             return;
         }
@@ -68,24 +69,30 @@ final class UncheckedStart {
         before.stream().filter(tier -> !awaited.contains(tier)).forEach(tier -> update.remove(AWAITED + tier));
         awaited.forEach(tier -> update.set(AWAITED + tier, "true"));
         update.commit();
-        String reason = awaited.isEmpty()
-                ? "no tier has answered since the job started, so nothing shows that the catalog is current. This ends"
-                        + " by itself when one does"
-                : "the catalog may have been put back from a copy, and only " + String.join(" and ", awaited)
-                        + " could show that. This ends by itself once each has answered";
+        String reason =
+                "only the tier " + String.join(" and the tier ", awaited) + " can show that the catalog was not put"
+                        + " back from an earlier copy. This ends by itself once that is in reach";
         IcebergWriter.request(catalog, List.of(pause.begun(now, reason)), site, now);
     }
 
-    /** The tier has nothing that the catalog lacks. {@code described} says whether it has a description at all. */
-    static void answered(WeirCatalog catalog, String tier, boolean described, String site, Instant now)
-            throws IOException {
+    /** The tier has nothing that the catalog lacks. */
+    static void answered(WeirCatalog catalog, String tier, String site, Instant now) throws IOException {
         Table ledger = catalog.load(WeirTable.LEDGER);
-        boolean awaited = awaitedIn(ledger).contains(tier);
-        if (awaited) {
+        if (awaitedIn(ledger).contains(tier)) {
             ledger.updateProperties().remove(AWAITED + tier).commit();
         }
-        if ((awaited || described) && awaitedIn(ledger).isEmpty()) {
+        if (awaitedIn(ledger).isEmpty()) {
             end(catalog, endOf(ledger, now, "the tier " + tier + " has answered"), site, now);
+        }
+    }
+
+    /** Once the pause has ended, by itself or by an operator's word, no later start awaits its tiers. */
+    public static void forget(WeirCatalog catalog) {
+        Table ledger = catalog.load(WeirTable.LEDGER);
+        if (ledger.properties().containsKey(PAUSE)) {
+            UpdateProperties update = ledger.updateProperties().remove(PAUSE);
+            awaitedIn(ledger).forEach(tier -> update.remove(AWAITED + tier));
+            update.commit();
         }
     }
 
@@ -98,10 +105,7 @@ final class UncheckedStart {
             throws IOException {
         if (ended.isPresent()) {
             IcebergWriter.request(catalog, List.of(ended.get()), site, now);
-            Table ledger = catalog.load(WeirTable.LEDGER);
-            UpdateProperties update = ledger.updateProperties().remove(PAUSE);
-            awaitedIn(ledger).forEach(tier -> update.remove(AWAITED + tier));
-            update.commit();
+            forget(catalog);
         }
     }
 

@@ -268,8 +268,22 @@ class TierDescriberTest extends RecoveryFixture {
 
         catchUpWithBoth();
         describe();
+        describe();
 
         assertThat(column(WeirTable.LEDGER, "event")).containsExactly("deletions_paused");
+    }
+
+    @Test
+    void aTierIsNoLongerAwaitedOnceAnOperatorHasResumed() throws IOException {
+        describeIn(cold, "cold");
+        cold.down = true;
+        catchUpWithBoth();
+        describe();
+
+        UncheckedStart.forget(catalog);
+        catchUpWithBoth();
+
+        assertThat(pauses()).isOne();
     }
 
     @Test
