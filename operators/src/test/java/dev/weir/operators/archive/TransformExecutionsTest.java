@@ -46,13 +46,7 @@ class TransformExecutionsTest extends WithTiers {
     @ParameterizedTest(name = "held after {0}")
     @ValueSource(strings = {"DEMOTION_ORDERED", "STORED"})
     void anOriginalThatIsHeldAfterTheOrderWaitsForANewExecution(EventType last) throws Exception {
-        start(tiers(SHRINK, Tiering.NONE), "hot", "a");
-        archive.after(DAY);
-        int before = archive.events(last).size();
-        archive.clock.advance(HOUR);
-        while (archive.events(last).size() == before) {
-            archive.round();
-        }
+        transformUpTo(last);
         archive.tell(EventType.HELD, "hold", "a");
         archive.settle();
         archive.after(DAY.multipliedBy(2));
@@ -187,13 +181,7 @@ class TransformExecutionsTest extends WithTiers {
     @ParameterizedTest(name = "stopped after {0}")
     @ValueSource(strings = {"STORED", "REMOVAL_PROPOSED", "REMOVAL_ORDERED"})
     void anOriginalThatFormat1HasNotYetDeletedIsKept(EventType last) throws Exception {
-        start(tiers(SHRINK, Tiering.NONE), "hot", "a");
-        archive.after(DAY);
-        int before = archive.events(last).size();
-        archive.clock.advance(HOUR);
-        while (archive.events(last).size() == before) {
-            archive.round();
-        }
+        transformUpTo(last);
         LedgerEvent order = archive.events(EventType.DEMOTION_ORDERED).get(0);
         archive.others.removeIf(row -> row.event() != null && row.event().operationId() != null);
         archive.commit(LedgerEvent.ofGranule(order.type(), null, order.granule(), "weir", order.eventTime(), null)
@@ -211,5 +199,15 @@ class TransformExecutionsTest extends WithTiers {
 
     private static String[] ids(String prefix, int count) {
         return IntStream.range(0, count).mapToObj(n -> prefix + n).toArray(String[]::new);
+    }
+
+    private void transformUpTo(EventType last) throws Exception {
+        start(tiers(SHRINK, Tiering.NONE), "hot", "a");
+        archive.after(DAY);
+        int before = archive.events(last).size();
+        archive.clock.advance(HOUR);
+        while (archive.events(last).size() == before) {
+            archive.round();
+        }
     }
 }
