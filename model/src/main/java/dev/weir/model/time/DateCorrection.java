@@ -53,16 +53,20 @@ final class DateCorrection {
     }
 
     Instant of(Instant date, Instant now) {
-        Instant corrected = date;
+        Instant corrected = unlessFuture(date, now);
         for (Behind spell : spells) {
             // The epoch itself stands for "always" in the fold.
             if (!date.isBefore(spell.from()) && !date.isAfter(spell.to()) && !date.equals(Instant.EPOCH)) {
                 Instant shifted = Comparators.min(
                         date.plus(spell.end().size()), spell.end().after());
-                corrected = Comparators.max(corrected, shifted);
+                corrected = Comparators.max(corrected, unlessFuture(shifted, now));
             }
         }
-        return corrected.isAfter(now.plus(SLACK)) ? ofFuture(corrected, now) : corrected;
+        return corrected;
+    }
+
+    private Instant unlessFuture(Instant date, Instant now) {
+        return date.isAfter(now.plus(SLACK)) ? ofFuture(date, now) : date;
     }
 
     /** Whichever setting is right, a date in the future was given before the clock went back. */

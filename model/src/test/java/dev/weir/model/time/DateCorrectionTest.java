@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -30,6 +34,25 @@ class DateCorrectionTest {
                 .toList();
 
         assertThat(new DateCorrection(all).of(day(date), day(now))).as(story).isEqualTo(day(counts));
+    }
+
+    /** Steps are between a few settings of the clock, so that they often seem to undo or mend each other. */
+    @Property(seed = "1", tries = 2000)
+    void noStepsMakeADateThatHasComeAnyOlder(
+            @ForAll @Size(max = 12) List<@IntRange(max = 3) Integer> settings,
+            @ForAll @IntRange(max = 30) int minute,
+            @ForAll @IntRange(max = 30) int age) {
+        List<Instant> bases = List.of(Instant.EPOCH, day("2027-01-01"), day("2027-01-09"), day("2028-02-05"));
+        List<ClockStep> steps = IntStream.range(0, settings.size() / 2)
+                .mapToObj(n -> new ClockStep(
+                        n,
+                        bases.get(settings.get(2 * n)).plusSeconds(120L * n),
+                        bases.get(settings.get(2 * n + 1)).plusSeconds(120L * n)))
+                .toList();
+        Instant date = bases.get(1).plusSeconds(60L * minute);
+
+        assertThat(new DateCorrection(steps).of(date, date.plusSeconds(60L * age)))
+                .isAfterOrEqualTo(date);
     }
 
     private static Instant day(String day) {
