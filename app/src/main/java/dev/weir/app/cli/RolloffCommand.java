@@ -98,7 +98,8 @@ final class RolloffCommand extends CatalogCommand {
                 done.resumed().isEmpty()
                         ? "Deletions are not paused."
                         : "Rules delete again. They were paused since "
-                                + String.join(", and ", new LinkedHashSet<>(done.resumed())) + ".");
+                                + String.join(", and ", new LinkedHashSet<>(done.resumed()))
+                                + ". Each execution that was waiting begins its wait again, unless you approve it.");
     }
 
     private void plan(Preview preview) throws IOException, SQLException {

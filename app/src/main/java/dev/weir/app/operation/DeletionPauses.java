@@ -64,7 +64,7 @@ public final class DeletionPauses {
     public static Resumed resume(CatalogSql sql, Requests requests) throws IOException, SQLException {
         RuleTiming timing = timing(sql);
         if (timing.unconfirmedStep().isPresent()) {
-            requireJobsTime(timing.steps().get(timing.steps().size() - 1), requests.now());
+            requireJobsTime(timing.lastStep(), requests.now());
         }
         // A site's pauses are ended at that site, so nothing is relayed.
         IcebergWriter.request(

@@ -79,7 +79,7 @@ record Prospect(@Nullable Instant waitUntil, @Nullable String next) {
         }
         return waiting.stream()
                 .filter(part -> !part.hurried())
-                .map(part -> timing.usersWaitStart(requireNonNull(part.waitingSince()), Instant.now())
+                .map(part -> timing.waitStart(requireNonNull(part.waitingSince()), Instant.now())
                         .plus(Deletions.waitOf(workflow, part.collectionId())))
                 .max(Comparator.naturalOrder())
                 .map(until -> waitsUntil(operation, until))

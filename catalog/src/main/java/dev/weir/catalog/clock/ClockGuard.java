@@ -47,6 +47,7 @@ public final class ClockGuard {
     private final String site;
     private final Clocks clocks;
     private final StepDetector detector;
+    private final boolean lastRunNotedTime;
     private @Nullable Instant seenByLastRun;
     private @Nullable CompletableFuture<Optional<String>> asking;
     private Instant noted = Instant.EPOCH;
@@ -58,6 +59,7 @@ public final class ClockGuard {
         this.site = site;
         this.clocks = clocks;
         detector = new StepDetector(clocks.machine(), clocks.ticker());
+        lastRunNotedTime = ClockMarks.isNoted(catalog);
         seenByLastRun = ClockMarks.lastSeen(catalog);
         ClockMarks.keep(catalog.load(WeirTable.LEDGER), seenByLastRun);
     }
@@ -84,7 +86,7 @@ public final class ClockGuard {
     }
 
     private boolean checkStart(RuleTiming timing, Instant seen, Instant now) throws IOException {
-        if (StepPolicy.isStep(seen, now)) {
+        if (StepPolicy.isStep(seen, now) && (lastRunNotedTime || !StepPolicy.isAccountedFor(timing, seen, now))) {
             recordStep(timing, seen, now, false);
             return true;
         }

@@ -27,13 +27,18 @@ public final class ClockMarks {
 
     private ClockMarks() {}
 
+    /** False for a catalog that was got back, and for one of format 1. */
+    static boolean isNoted(WeirCatalog catalog) {
+        return catalog.load(WeirTable.LEDGER).properties().containsKey(SEEN);
+    }
+
     /** When a job last looked at its clock. Ask before the takeover, which dates the tables anew. */
     public static Instant lastSeen(WeirCatalog catalog) {
         Map<String, String> properties = catalog.load(WeirTable.LEDGER).properties();
         if (properties.containsKey(SEEN)) {
             return Instant.parse(properties.get(SEEN));
         }
-        // A job of format 1 left no mark, but only a job does these things.
+        // Without a mark, it goes by the last things that only a job does.
         Table granules = catalog.load(WeirTable.GRANULES);
         return Stream.concat(
                         Stream.of("weir.heartbeat", "weir.last-orphans")

@@ -123,10 +123,7 @@ class ClockGuardTest extends CatalogFixture {
         Instant right = clock.instant();
         clock.advance(YEAR);
         commit("a");
-        catalog.load(WeirTable.LEDGER)
-                .updateProperties()
-                .remove("weir.clock.seen")
-                .commit();
+        forgetWhenTheClockWasSeen();
         clock.advance(YEAR.negated());
 
         start();
@@ -134,6 +131,21 @@ class ClockGuardTest extends CatalogFixture {
 
         assertThat(timing.paused()).isFalse();
         assertThat(timing.corrected(right.plus(YEAR), right.plus(MONTH))).isEqualTo(right);
+    }
+
+    @Test
+    void aCatalogThatWasGotBackRecordsNoStepASecondTime() throws IOException {
+        clock.advance(YEAR);
+        assertThat(timingAtNextMarker().paused()).isTrue();
+        commit("a");
+        clock.advance(YEAR.negated());
+        start();
+        assertThat(timingAtNextMarker().steps()).hasSize(2);
+        forgetWhenTheClockWasSeen();
+
+        start();
+
+        assertThat(timingAtNextMarker().steps()).hasSize(2);
     }
 
     @Test
@@ -151,6 +163,13 @@ class ClockGuardTest extends CatalogFixture {
 
     private TimeWitness witness(String name, Duration offset, boolean independent) {
         return () -> Optional.of(new TimeWitness.Statement(name, clock.instant().plus(offset), independent));
+    }
+
+    private void forgetWhenTheClockWasSeen() {
+        catalog.load(WeirTable.LEDGER)
+                .updateProperties()
+                .remove("weir.clock.seen")
+                .commit();
     }
 
     private void pass(Duration time) {

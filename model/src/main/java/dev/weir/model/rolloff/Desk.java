@@ -192,7 +192,6 @@ public final class Desk {
 
     private static boolean hasWaited(Execution execution, Round round) {
         Instant until = round.waitEnd(
-                execution,
                 execution.step(EventType.ROLLOFF_WAITING).orElseThrow().time());
         return execution.needsApproval().isEmpty()
                 && (execution.has(EventType.APPROVED)

@@ -61,9 +61,8 @@ public final class Round {
     }
 
     /** When the wait for an operator that began at {@code since} is over. */
-    Instant waitEnd(Execution execution, Instant since) {
-        return (execution.byUser().isPresent() ? timing.usersWaitStart(since, now) : timing.waitStart(since, now))
-                .plus(spec.operatorWait());
+    Instant waitEnd(Instant since) {
+        return timing.waitStart(since, now).plus(spec.operatorWait());
     }
 
     void step(Execution execution, EventType type, @Nullable String reason) {

@@ -1,6 +1,7 @@
 package dev.weir.model.time;
 
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Streams;
 import dev.weir.model.ledger.DeletionPause;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
@@ -100,6 +101,11 @@ public final class RuleTiming {
         return steps;
     }
 
+    /** Only if there is one. */
+    public ClockStep lastStep() {
+        return steps.get(steps.size() - 1);
+    }
+
     /** The first step that has begun a pause which still stands. */
     public Optional<ClockStep> unconfirmedStep() {
         List<String> ids = clockPauses().stream().map(DeletionPause::id).toList();
@@ -124,35 +130,23 @@ public final class RuleTiming {
     }
 
     /**
-     * From when a rule's execution that began to wait at {@code since} counts its wait. An operator's resume after a
-     * recovery starts it again. Of the clock's only the first does, so that a job which is seldom run still gets to delete.
+     * From when an execution that began to wait at {@code since} counts its wait. What a jump of the clock has skipped does
+     * not count while that is unconfirmed, and each resume by an operator starts the wait again. Where the job finds by itself
+     * that the clock is right, only the first time does, so that a job which is seldom run still gets to delete.
      */
     public Instant waitStart(Instant since, Instant now) {
         Instant start = corrected(since, now);
-        Instant afterClock = resumes(DeletionPause.Cause.CLOCK)
+        Stream<Instant> byOperators = rowsOf(EventType.DELETIONS_RESUMED)
+                .filter(row -> !row.actor().equals(LedgerEvent.JOB))
+                .map(row -> corrected(row.eventTime(), now));
+        Optional<Instant> firstByClock = rowsOf(EventType.DELETIONS_RESUMED)
+                .filter(row -> pauseOf(row).cause() == DeletionPause.Cause.CLOCK)
                 .map(row -> corrected(row.eventTime(), now))
                 .filter(start::isBefore)
-                .min(Instant::compareTo)
-                .orElse(start);
-        return resumes(DeletionPause.Cause.RECOVERY)
-                .filter(row -> !row.actor().equals(LedgerEvent.JOB))
-                .map(row -> corrected(row.eventTime(), now))
-                .reduce(afterClock, Comparators::max);
-    }
-
-    /**
-     * From when a user's own deletion that began to wait at {@code since} counts its wait. No pause holds it back, but the
-     * time that a jump of the clock has skipped does not count until it is confirmed.
-     */
-    public Instant usersWaitStart(Instant since, Instant now) {
-        Instant start = corrected(since, now);
-        return unconfirmedStep().isEmpty()
-                ? start
-                : Comparators.max(start, steps.get(steps.size() - 1).after());
-    }
-
-    private Stream<LedgerEvent> resumes(DeletionPause.Cause cause) {
-        return rowsOf(EventType.DELETIONS_RESUMED).filter(row -> pauseOf(row).cause() == cause);
+                .min(Instant::compareTo);
+        Optional<Instant> jumpedTo = unconfirmedStep().map(first -> lastStep().after());
+        return Streams.concat(byOperators, firstByClock.stream(), jumpedTo.stream())
+                .reduce(start, Comparators::max);
     }
 
     private Stream<LedgerEvent> rowsOf(EventType type) {

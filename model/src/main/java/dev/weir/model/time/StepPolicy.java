@@ -22,6 +22,12 @@ public final class StepPolicy {
         return now.isAfter(lastSeen.plus(LONGEST_STOP)) || StepDetector.isStepBack(lastSeen, now);
     }
 
+    /** Whether a row's date lies in the future only because of steps back that are on record, with no step forward since. */
+    public static boolean isAccountedFor(RuleTiming timing, Instant date, Instant now) {
+        return timing.corrected(date, now).isBefore(date)
+                && timing.lastStep().size().isNegative();
+    }
+
     /** The rows to commit together. {@code confirmation} names a clock that agrees with the new time, if one does. */
     public static List<LedgerEvent> rowsFor(
             RuleTiming timing, Instant before, Instant after, Supplier<Optional<String>> confirmation) {

@@ -241,6 +241,27 @@ class PausedDeletionsTest extends WithTiers {
         assertThat(rolledOff()).containsExactly("g0");
     }
 
+    @ParameterizedTest(name = "a user's own: {0}")
+    @ValueSource(booleans = {true, false})
+    void eachResumeByAnOperatorStartsTheWaitAgain(boolean usersOwn) throws Exception {
+        archive = new Archive(rain(HOUR, new Invalidation.ScienceDate(DAY.multipliedBy(30))));
+        deliverMany("g", 1, usersOwn ? NOON : LAST_YEAR);
+        archive.settle();
+        if (usersOwn) {
+            archive.delete("mine", "g0");
+            archive.settle();
+        }
+
+        for (int jumps = 0; jumps < 3; jumps++) {
+            resume(stepAndPause(DAY));
+            archive.after(HOUR.dividedBy(2));
+            assertThat(rolledOff()).isEmpty();
+        }
+
+        archive.after(HOUR.dividedBy(2));
+        assertThat(rolledOff()).containsExactly("g0");
+    }
+
     private void pause() {
         archive.commit(RECOVERY.begun(archive.clock.instant(), "the catalog was restored"));
     }
