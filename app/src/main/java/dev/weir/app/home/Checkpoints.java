@@ -40,7 +40,7 @@ public record Checkpoints(Path root) {
         drop(runs());
     }
 
-    private List<File> runs() {
+    List<File> runs() {
         return entriesOf(root.toFile())
                 .filter(run -> run.getName().matches("[0-9a-f]{32}"))
                 .toList();

@@ -2,6 +2,7 @@ package dev.weir.app.home;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.weir.app.CommandFailure;
+import dev.weir.catalog.CatalogSettings;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -29,6 +30,7 @@ public final class HomeLock implements Closeable {
     }
 
     public static synchronized HomeLock acquire(Home home) throws IOException {
+        requireNoOtherCheckpoints(home);
         Files.createDirectories(home.marker());
         FileChannel channel = FileChannel.open(file(home), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         // A command that asks whether a job is running holds the lock for an instant.
@@ -66,6 +68,15 @@ public final class HomeLock implements Closeable {
     public void close() throws IOException {
         channel.close();
         HELD_HERE.remove(file);
+    }
+
+    /** A run deletes earlier checkpoints, and cannot tell those of another program from Weir's. */
+    private static void requireNoOtherCheckpoints(Home home) {
+        boolean hasRun = Files.exists(file(home)) || Files.exists(home.root().resolve(CatalogSettings.SQLITE_FILE));
+        if (!hasRun && !new Checkpoints(home.checkpoints()).runs().isEmpty()) {
+            throw CommandFailure.usage("Weir has not run in " + home.root() + ", and would take what lies in "
+                    + home.checkpoints() + " for its own and delete it. Move that away, or name another --home.");
+        }
     }
 
     private static Path file(Home home) {
