@@ -107,7 +107,8 @@ final class Alarms {
                         .map(row -> new Status.Alarm(
                                 "tier_unknown",
                                 "the tier " + row.name() + " is not in the workflow, so its "
-                                        + Text.count(row.blobs(), "blob") + " cannot be read or deleted")));
+                                        + Text.count(row.blobs(), "blob")
+                                        + " cannot be read or deleted; list it again under that name")));
     }
 
     /** A loss counts for a week, and for as long as it leaves a live granule with no copy of a blob. */

@@ -263,7 +263,7 @@ public final class FolderStore implements BlobStore {
 
     public static IOException notMounted(Path root) {
         return new IOException(root + " was in use and has lost its " + MARKER + " folder. Is its disk mounted? If"
-                + " it is a new, empty disk, create the folder " + MARKER
+                + " it was moved, change its uri. If it is a new, empty disk, create the folder " + MARKER
                 + " in it, and for a tier run weir verify --repair --tier NAME --replaced");
     }
 
