@@ -21,6 +21,9 @@ final class Mp4Framing {
             "meta", "name", "loci", "©nam", "©cmt", "©inf", "©day", "©too", "©swr", "©enc", "©mak", "©mod", "©xyz",
             "©ART", "©alb", "©cpy", "©gen");
 
+    /** The user data in which editing programs repeat the start timecode of their XMP. */
+    private static final Set<String> OF_XMP = Set.of("©TIM", "©TSC", "©TSZ");
+
     /** Larger boxes of tags hold a picture or a maker's data. */
     private static final int MOST_TAG_BYTES = 4096;
 
@@ -90,7 +93,7 @@ final class Mp4Framing {
             String name = new String(Ints.toByteArray((int) file.number(at + 4, 4)), ISO_8859_1);
             if (box.end() < box.content()
                     || box.end() > userData.end()
-                    || !(TAGS.contains(name) || file.isZero(box.content(), box.end()))) {
+                    || !(TAGS.contains(name) || OF_XMP.contains(name) || file.isZero(box.content(), box.end()))) {
                 return false;
             }
             at = box.end();

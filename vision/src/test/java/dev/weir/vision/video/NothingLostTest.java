@@ -87,15 +87,16 @@ class NothingLostTest {
         assertThat(conditionOf(video)).isEqualTo(Condition.HOLDS_MORE);
     }
 
-    @Test
-    void aMakersBoxAmongTheTagsCounts() throws Exception {
+    @ParameterizedTest
+    @CsvSource({"CAME, HOLDS_MORE", "©TIM, INTACT"})
+    void aMakersBoxAmongTheTagsCountsAndAnEditorsTimecodeDoesNot(String box, Condition condition) throws Exception {
         byte[] tagged = copy(film(H264, Container.MP4, 20, 0), Container.MP4, Map.of("title", "gate"));
         String text = new String(tagged, ISO_8859_1);
         int tags = text.lastIndexOf("udta") + 8;
 
         assertThat(conditionOf(tagged)).isEqualTo(Condition.INTACT);
-        assertThat(conditionOf((text.substring(0, tags) + "CAME" + text.substring(tags + 4)).getBytes(ISO_8859_1)))
-                .isEqualTo(Condition.HOLDS_MORE);
+        assertThat(conditionOf((text.substring(0, tags) + box + text.substring(tags + 4)).getBytes(ISO_8859_1)))
+                .isEqualTo(condition);
     }
 
     @Test
