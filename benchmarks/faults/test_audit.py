@@ -180,7 +180,8 @@ class Damage(unittest.TestCase):
         self.expect("deletions not paused")
 
     def test_rolled_off_before_the_operator_said_so(self):
-        self.evidence.entries("resume")[0]["at"] = CLEAN.read_at
+        for resume in self.evidence.entries("resume"):
+            resume["at"] = CLEAN.read_at
         self.expect("deleted during a pause")
 
     def test_pause_that_the_job_ignored(self):
