@@ -219,9 +219,13 @@ class S3StoreIT extends BlobStoreContract {
                 part -> part.bucket("weir").key(prefix + "left").uploadId(id).partNumber(1),
                 RequestBody.fromString("1"));
         try (S3Store earlier = S3Store.spool(uri, services.s3(), Instant.EPOCH);
-                S3Store later = S3Store.spool(uri, services.s3(), Instant.now().plusSeconds(60))) {
+                S3Store clockWentBack =
+                        S3Store.spool(uri, services.s3(), Instant.now().plusSeconds(3600))) {
             earlier.put("x", out -> {});
+            clockWentBack.put("x", out -> {});
             assertThat(unfinished()).hasSize(1);
+        }
+        try (S3Store later = S3Store.spool(uri, services.s3(), Instant.now())) {
             later.put("x", out -> {});
             assertThat(unfinished()).isEmpty();
         }
