@@ -17,14 +17,16 @@
   </licenses>
 
   <modules>
+    <module>filter-api</module>
     <module>model</module>
     <module>workflow</module>
-    <module>operators</module>
     <module>storage</module>
     <module>connectors</module>
     <module>catalog</module>
     <module>vision/default-model</module>
     <module>vision</module>
+    <module>filters</module>
+    <module>operators</module>
     <module>services</module>
     <module>pipeline-job</module>
     <module>examples</module>
@@ -56,6 +58,16 @@
 
   <dependencyManagement>
     <dependencies>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-filter-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-filters</artifactId>
+        <version>${project.version}</version>
+      </dependency>
       <dependency>
         <groupId>dev.weir</groupId>
         <artifactId>weir-model</artifactId>

@@ -13,6 +13,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.weir</groupId>
+      <artifactId>weir-filter-api</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
     </dependency>

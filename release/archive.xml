@@ -32,6 +32,9 @@
         <include>NOTICE</include>
         <include>docs/**</include>
         <include>examples/src/**</include>
+        <include>examples/filters/*.*</include>
+        <include>python/*.*</include>
+        <include>python/src/weir/*.*</include>
         <include>notebooks/*.*</include>
         <include>deploy/grafana/**</include>
         <include>deploy/kubernetes/**</include>

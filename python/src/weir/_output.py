@@ -64,8 +64,16 @@ class Output:
             Path(data_or_path) if isinstance(data_or_path, os.PathLike) else _bytes(data_or_path, "bytes or a Path"),
         )
 
+    def drop(self, name: str) -> None:
+        """In a transform, leaves the still of that name out of its chunk. One that is not dropped or replaced stays."""
+        if not self._declaration.replaces:
+            raise Error("out.drop needs @weir.filter(replaces=True).")
+        self._exchange.tell({"type": "drop", "name": _text(name, "name")})
+
     def reject_frame(self, frame: Frame, message: str) -> None:
-        """Says that a still is no usable footage, so that it is left out of its chunk."""
+        """Says that the detector failed on a still or a clip, which is then rejected and left out of its chunk."""
+        if not self._declaration.detections:
+            raise Error("out.reject_frame needs @weir.filter(detections=True).")
         self._exchange.tell({"type": "reject_frame", "index": self._index(frame), "message": str(message)})
 
     def _index(self, frame: Frame) -> int:

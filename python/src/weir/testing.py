@@ -49,6 +49,7 @@ class Result:
     detections: dict[str, list[Detection]] = field(default_factory=dict)
     state: dict[Any, Any] = field(default_factory=dict)
     replacements: dict[str, bytes] = field(default_factory=dict)
+    dropped: list[str] = field(default_factory=list)
     rejected_frames: dict[str, str] = field(default_factory=dict)
 
 
@@ -130,6 +131,8 @@ def _collect(given: list[tuple[Message, bytes]], declaration: Declaration, frame
             result.state = pickle.loads(payload)
         elif kind == "replacement":
             result.replacements[message["name"]] = payload
+        elif kind == "drop":
+            result.dropped.append(message["name"])
         elif kind == "reject_frame":
             result.rejected_frames[frame_names[message["index"]]] = message["message"]
     result.columns = decode_all(result.columns, declaration.columns)

@@ -38,16 +38,18 @@ class ArchitectureTest {
 
     @ParameterizedTest
     @CsvSource({
-        "model,",
-        "workflow, model",
+        "filter,",
+        "model, filter",
+        "workflow, filter model",
         "storage, model",
-        "catalog, model",
+        "catalog, filter model",
         "vision, model",
-        "operators, model",
+        "filters, filter model vision",
+        "operators, filter model filters",
         "connectors, model storage",
-        "services, model workflow storage catalog vision connectors",
-        "job, model workflow storage catalog vision connectors services operators",
-        "app, model workflow storage catalog vision connectors services job"
+        "services, filter model workflow storage catalog vision filters connectors",
+        "job, filter model workflow storage catalog vision filters connectors services operators",
+        "app, filter model workflow storage catalog vision filters connectors services job"
     })
     void eachModuleUsesOnlyThoseBelowIt(String module, String below) {
         noClasses()
@@ -67,6 +69,7 @@ class ArchitectureTest {
                 "storage",
                 "catalog",
                 "vision",
+                "filters",
                 "operators",
                 "connectors",
                 "services",
@@ -105,6 +108,34 @@ class ArchitectureTest {
     }
 
     @Test
+    void theFilterApiDependsOnNothingElse() {
+        classes()
+                .that()
+                .resideInAPackage("dev.weir.filter..")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage("dev.weir.filter..", "java..", "org.jspecify..", "")
+                .check(WEIR);
+    }
+
+    @Test
+    void theBuiltInFiltersReachAGranuleOnlyThroughThatApi() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.weir.filters.builtin")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "dev.weir.filters.content",
+                        "dev.weir.filters.run",
+                        "dev.weir.model.camera",
+                        "dev.weir.model.store",
+                        "dev.weir.vision.decode",
+                        "dev.weir.vision.video")
+                .check(WEIR);
+    }
+
+    @Test
     void theModelHasNoFlinkAndNoIo() {
         classes()
                 .that()
@@ -113,6 +144,7 @@ class ArchitectureTest {
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(
                         "dev.weir.model..",
+                        "dev.weir.filter..",
                         "java..",
                         "org.jspecify..",
                         "com.google..",

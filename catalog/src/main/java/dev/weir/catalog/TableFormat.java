@@ -5,6 +5,7 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.UpdateSchema;
 import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 
 /**
@@ -13,7 +14,7 @@ import org.apache.iceberg.types.Types;
  */
 public final class TableFormat {
     static final String PROPERTY = "weir.format-version";
-    static final int CURRENT = 2;
+    static final int CURRENT = 3;
 
     private static final int TRIES = 20;
 
@@ -57,7 +58,8 @@ public final class TableFormat {
     }
 
     private static boolean lacksColumns(Table table, Schema wanted) {
-        return wanted.columns().stream().anyMatch(column -> table.schema().findField(column.name()) == null);
+        return TypeUtil.indexByName(wanted.asStruct()).keySet().stream()
+                .anyMatch(name -> table.schema().findField(name) == null);
     }
 
     /** Each takes the place that it has in a new table, since rows are copied between tables by position. */
@@ -69,6 +71,12 @@ public final class TableFormat {
                 update.addColumn(column.name(), column.type());
                 if (previous != null) {
                     update.moveAfter(column.name(), previous);
+                }
+            } else if (column.type().isStructType()) {
+                for (Types.NestedField field : column.type().asStructType().fields()) {
+                    if (table.schema().findField(column.name() + "." + field.name()) == null) {
+                        update.addColumn(column.name(), field.name(), field.type());
+                    }
                 }
             }
             previous = column.name();

@@ -6,6 +6,7 @@ import dev.weir.catalog.file.DurableFileIO;
 import dev.weir.catalog.file.RetimedOperations;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.catalog.UnrecoverableException;
+import dev.weir.model.granule.Reprocessing;
 import dev.weir.model.store.CatalogIdentity;
 import dev.weir.model.store.FailureText;
 import java.io.Closeable;
@@ -22,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -32,6 +34,7 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.data.Record;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.SupportsPrefixOperations;
@@ -267,16 +270,26 @@ public final class WeirCatalog implements Closeable {
         }
     }
 
-    /** Those of {@code spoolKeys} that a granule names. */
-    public Set<String> catalogedSpoolKeys(Set<String> spoolKeys) throws IOException {
+    /** Those of the spool's packing markers that the catalog names: as a granule's spool key, or as the id of a reprocessing. */
+    public Set<String> catalogedMarkers(Set<String> markers) throws IOException {
         Set<String> found = new HashSet<>();
-        Table granules = load(WeirTable.GRANULES);
-        DataFiles.forEachRow(granules, granules.schema().select("spool_key"), row -> {
-            String spoolKey = row.get(0, String.class);
-            if (spoolKeys.contains(spoolKey)) {
-                found.add(spoolKey);
+        Consumer<String> note = name -> {
+            if (markers.contains(name)) {
+                found.add(name);
             }
-        });
+        };
+        Table granules = load(WeirTable.GRANULES);
+        DataFiles.forEachRow(
+                granules, granules.schema().select("spool_key"), row -> note.accept(row.get(0, String.class)));
+        if (markers.stream().anyMatch(name -> name.startsWith(Reprocessing.ID_PREFIX))) {
+            Table ledger = load(WeirTable.LEDGER);
+            DataFiles.forEachRow(
+                    ledger,
+                    ledger.schema().select("reprocessing.result_id"),
+                    row -> Optional.ofNullable(row.get(0, Record.class))
+                            .map(made -> made.get(0, String.class))
+                            .ifPresent(note));
+        }
         return found;
     }
 

@@ -20,7 +20,7 @@ public final class KeyedExecutor {
     private final Executor workers;
     private final Runnable selectKey;
 
-    KeyedExecutor(ProcessingTimeService timers, Executor workers, Runnable selectKey) {
+    public KeyedExecutor(ProcessingTimeService timers, Executor workers, Runnable selectKey) {
         this.timers = timers;
         this.workers = workers;
         this.selectKey = selectKey;

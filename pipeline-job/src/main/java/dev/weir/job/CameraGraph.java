@@ -3,14 +3,11 @@ package dev.weir.job;
 import static dev.weir.job.Steps.pick;
 import static dev.weir.job.Steps.step;
 
-import dev.weir.catalog.file.ParquetDetections;
 import dev.weir.model.camera.CameraEvent;
-import dev.weir.model.camera.Chunk;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.lifecycle.LostBlobs;
 import dev.weir.model.naming.StoredNames;
-import dev.weir.model.store.Stores;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.KafkaSpec;
 import dev.weir.model.workflow.Workflow;
@@ -18,12 +15,7 @@ import dev.weir.operators.ingest.Admission;
 import dev.weir.operators.ingest.AdmissionUpdate;
 import dev.weir.operators.ingest.ChunkSpreader;
 import dev.weir.operators.ingest.DataReader;
-import dev.weir.operators.ingest.FrameStep;
-import dev.weir.operators.ingest.HumanDetector;
-import dev.weir.operators.ingest.ObjectDetector;
-import dev.weir.operators.ingest.Packer;
 import dev.weir.operators.ingest.Partitioner;
-import dev.weir.operators.ingest.PriorityRouter;
 import dev.weir.storage.spool.RecipeStore;
 import java.util.List;
 import java.util.Optional;
@@ -62,22 +54,16 @@ final class CameraGraph {
 
     private static DataStream<CatalogRow> detect(DataStream<CameraEvent> admitted, JobParts parts, int detectors) {
         Workflow workflow = parts.workflow();
-        Stores stores = parts.stores();
-        var objectDetector = new ObjectDetector(workflow, stores, parts.vision(), parts.videos());
-        var packer =
-                new Packer(workflow, stores, parts.vision(), parts.videos(), new ParquetDetections(), parts.clock());
-        var router = new PriorityRouter(workflow, stores, new RecipeStore());
 
         var chunks = step("Partitioner", "partitioner", admitted.forward().process(new Partitioner(workflow)));
-        // By chunk and not by camera, so that one camera can use every core.
-        var spread = chunks.partitionCustom(new ChunkSpreader(), Chunk::frameCount);
-        var read = step("DataReader", "data-reader", spread.process(new DataReader(workflow, stores, parts.vision())));
-        var detected = step("ObjectDetector", "object-detector", read.process(objectDetector));
-        var assessed = step("HumanDetector", "human-detector", detected.map(new HumanDetector()));
-        var packed = step("Packer", "packer", assessed.process(packer));
-        var routed = step("PriorityRouter", "priority-router", packed.map(router), CatalogRow.class);
-        List.of(read, detected, assessed, packed, routed).forEach(each -> each.setParallelism(detectors));
-        return routed.union(read.getSideOutput(FrameStep.REJECTS), detected.getSideOutput(FrameStep.REJECTS));
+        // By chunk and not by camera, so that one camera can use every core unless a filter keeps state.
+        var spread = chunks.partitionCustom(new ChunkSpreader(), chunk -> ChunkSpreader.Load.of(chunk, workflow));
+        var read = step("DataReader", "data-reader", spread.process(new DataReader(parts.ingest())))
+                .setParallelism(detectors);
+        List<CollectionSpec> cameras = workflow.collections().stream()
+                .filter(CollectionSpec::takesFrames)
+                .toList();
+        return FilterLines.build(read, parts, cameras, true).union(read.getSideOutput(DataReader.REJECTS));
     }
 
     private static DataStream<CameraEvent> source(SourceGraph sources, JobParts parts, CollectionSpec collection) {

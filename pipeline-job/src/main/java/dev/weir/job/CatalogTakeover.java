@@ -10,6 +10,8 @@ import dev.weir.catalog.commit.WorkflowLog;
 import dev.weir.catalog.commit.WriterFence;
 import dev.weir.catalog.mirror.SiteEnrolment;
 import dev.weir.catalog.readback.ReadBackFeed;
+import dev.weir.catalog.table.FilterRegistry;
+import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.alarm.CommitOutage;
 import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.catalog.UnrecoverableException;
@@ -103,10 +105,11 @@ final class CatalogTakeover implements Feed<ReadBack> {
             parts.descriptions().catchUp(catalog, spool);
             WorkflowLog.record(
                     catalog, token, site, parts.record(), parts.clock().instant());
+            FilterRegistry.of(parts.workflow()).addTo(catalog.load(WeirTable.GRANULES));
             String policy = new GranuleTracker(parts.workflow()).policyId();
             Feed<ReadBack> feed = new ClockGuardedFeed(
                     guard, from -> new ReadBackFeed(catalog, token, policy, from, parts.clock()), position);
-            PackingRecovery.run(spool, catalog::catalogedSpoolKeys);
+            PackingRecovery.run(spool, catalog::catalogedMarkers);
             if (outage != null) {
                 Instant now = parts.clock().instant();
                 Instant end = Comparators.min(now, outage.last().plus(LONGEST_BETWEEN_TRIES));

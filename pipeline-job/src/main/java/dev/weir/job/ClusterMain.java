@@ -4,10 +4,12 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.weir.catalog.CatalogSettings;
 import dev.weir.model.workflow.Workflow;
+import dev.weir.services.check.FilterInspector;
 import dev.weir.services.check.WorkflowWarnings;
+import dev.weir.services.home.Deployment;
+import dev.weir.services.home.Home;
 import dev.weir.services.store.StoreSurvey;
 import dev.weir.services.store.WorkflowStores;
-import dev.weir.workflow.WorkflowLoader;
 import dev.weir.workflow.WorkflowText;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,9 +71,11 @@ public final class ClusterMain {
             throw new IllegalArgumentException(USAGE);
         }
         Path defaults = home == null ? NO_HOME : home.toAbsolutePath().normalize();
-        Workflow workflow = WorkflowLoader.load(WorkflowText.read(config), defaults, System.getenv());
-        CatalogSettings catalog = CatalogSettings.of(workflow.catalog(), workflow.s3(), defaults);
-        requireNothingIn(NO_HOME, workflow, catalog);
+        WorkflowText text = WorkflowText.read(config);
+        Deployment unasked = Deployment.of(new Home(defaults), text);
+        CatalogSettings catalog = unasked.catalogSettings();
+        requireNothingIn(NO_HOME, unasked.workflow(), catalog);
+        Workflow workflow = FilterInspector.inspect(unasked, text).workflow();
         WorkflowWarnings.of(workflow).forEach(LOG::warn);
         return JobParts.of(workflow, catalog, false)
                 .loadedFrom(config.toAbsolutePath().normalize(), defaults);

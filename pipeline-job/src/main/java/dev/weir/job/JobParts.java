@@ -1,7 +1,9 @@
 package dev.weir.job;
 
 import dev.weir.catalog.CatalogSettings;
+import dev.weir.catalog.file.ParquetDetections;
 import dev.weir.catalog.mirror.IcebergMirror;
+import dev.weir.catalog.sql.ReprocessQuery;
 import dev.weir.catalog.writer.IcebergWriter;
 import dev.weir.connectors.folder.FolderFeed;
 import dev.weir.connectors.kafka.KafkaFeed;
@@ -13,6 +15,7 @@ import dev.weir.model.catalog.Mirror;
 import dev.weir.model.catalog.PurgeRules;
 import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.feed.Feed;
+import dev.weir.model.reprocess.ReprocessQueue;
 import dev.weir.model.rolloff.Webhook;
 import dev.weir.model.store.Stores;
 import dev.weir.model.vision.Videos;
@@ -22,6 +25,7 @@ import dev.weir.model.workflow.FolderSpec;
 import dev.weir.model.workflow.KafkaSpec;
 import dev.weir.model.workflow.NoticeSource;
 import dev.weir.model.workflow.Workflow;
+import dev.weir.operators.ingest.IngestParts;
 import dev.weir.services.check.WorkflowVision;
 import dev.weir.services.start.OutageNotingWriter;
 import dev.weir.services.store.TierDescriptions;
@@ -38,6 +42,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that {@link WeirJob} builds the graph from. Tests run the real graph with other parts.
  *
+ * @param workflow as loaded with its filters' declarations
  * @param once whether sources take only the input that is there at the start
  * @param record what each start writes to the catalog: the JSON of the workflow's {@link WorkflowRecord}
  */
@@ -90,6 +95,14 @@ public record JobParts(
 
     Videos videos() {
         return new FfmpegVideos();
+    }
+
+    IngestParts ingest() {
+        return new IngestParts(workflow, stores, vision, videos(), new ParquetDetections(), clock);
+    }
+
+    ReprocessQueue openReprocessQueue() {
+        return new ReprocessQuery(catalog);
     }
 
     Feed<CameraEvent> openSource(CollectionSpec collection, byte @Nullable [] position) {

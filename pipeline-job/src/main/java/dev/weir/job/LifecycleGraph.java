@@ -21,6 +21,8 @@ import dev.weir.operators.lifecycle.GranuleUpdate;
 import dev.weir.operators.lifecycle.LifecycleFunction;
 import dev.weir.operators.lifecycle.LifecycleOperator;
 import dev.weir.operators.lifecycle.RedriveForwarder;
+import dev.weir.operators.reprocess.ReprocessOperator;
+import dev.weir.operators.reprocess.ReprocessUpdate;
 import dev.weir.operators.response.CnmResponder;
 import dev.weir.operators.response.ResponseUpdate;
 import dev.weir.operators.rolloff.CrossCollectionMatcher;
@@ -54,15 +56,17 @@ final class LifecycleGraph {
         return lifecycle.getSideOutput(LifecycleFunction.LOSSES);
     }
 
-    Outputs build(DataStream<WithdrawalSearchPart.Settled> searches) {
+    Outputs build(DataStream<WithdrawalSearchPart.Settled> searches, int cores) {
         var transferred = transfers();
+        var health = transferred.getSideOutput(AlarmMonitor.HEALTH);
         var rows = transferred.union(
                 lifecycle.getSideOutput(LifecycleFunction.EVENTS),
                 capacity(),
                 rollOff(searches),
                 responses(),
-                redrives());
-        return new Outputs(rows, transferred.getSideOutput(AlarmMonitor.HEALTH));
+                redrives(),
+                reprocessing(health, cores));
+        return new Outputs(rows, health);
     }
 
     private SingleOutputStreamOperator<OrderChange> lifecycle() {
@@ -83,7 +87,12 @@ final class LifecycleGraph {
 
     private SingleOutputStreamOperator<CatalogRow> transfers() {
         var operator = new TransferOperator(
-                parts.workflow(), parts.stores(), parts.vision(), parts::openMirror, parts.describers());
+                parts.workflow(),
+                parts.stores(),
+                parts.vision(),
+                parts.videos(),
+                parts::openMirror,
+                parts.describers());
         return single("Transfers", "transfers", lifecycle.keyBy(OrderChange::link), operator, CatalogRow.class);
     }
 
@@ -125,5 +134,14 @@ final class LifecycleGraph {
         var forwarder = new RedriveForwarder(parts.stores(), parts.clock());
         var forwarded = events.keyBy(RedriveForwarder::keyOf).process(forwarder, FlinkTypes.of(CatalogRow.class));
         return single("Redrives", "redrives", forwarded);
+    }
+
+    private DataStream<CatalogRow> reprocessing(DataStream<HealthReport> health, int cores) {
+        var requests =
+                pick("Reprocess requests", "reprocess-news", readBack, ReprocessUpdate::from, ReprocessUpdate.class);
+        var links = single(
+                "Busy links", "busy-links", health.map(ReprocessUpdate::of, FlinkTypes.of(ReprocessUpdate.class)));
+        var operator = new ReprocessOperator(parts.ingest(), parts::openReprocessQueue, cores);
+        return single("Reprocess", "reprocess", requests.union(links), operator, CatalogRow.class);
     }
 }

@@ -20,8 +20,8 @@ import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.NoticeSource;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.operators.fetch.GranuleReader;
+import dev.weir.operators.ingest.FilterPass;
 import dev.weir.operators.ingest.GranuleAdmission;
-import dev.weir.operators.ingest.GranuleRouter;
 import dev.weir.operators.ingest.NoticeHistoryUpdate;
 import dev.weir.operators.ingest.ScanTimeFilter;
 import java.util.List;
@@ -37,7 +37,11 @@ final class NoticeGraph {
     private NoticeGraph() {}
 
     static Outputs build(
-            SourceGraph sources, JobParts parts, DataStream<ReadBack> readBack, DataStream<LostBlobs> losses) {
+            SourceGraph sources,
+            JobParts parts,
+            DataStream<ReadBack> readBack,
+            DataStream<LostBlobs> losses,
+            int parallelism) {
         Workflow workflow = parts.workflow();
         var rereader = new RedrivenNotices(workflow, parts.clock());
         var redriven = pick("Redriven notices", "redriven-notices", readBack, rereader, NoticeEvent.class);
@@ -67,22 +71,41 @@ final class NoticeGraph {
                 .connect(admitted.getSideOutput(GranuleAdmission.CLAIMS).keyBy(ScanTimeClaim::scan));
         var sole = single("Scan times", "scan-times", scans.process(new ScanTimeFilter(parts.stores(), parts.clock())));
 
-        // One router after each, so that they are chained and a granule crosses the network once.
-        DataStream<CatalogRow> rows = route(admitted, workflow, "referenced")
+        DataStream<CatalogRow> rows = route(admitted, parts, "referenced")
                 .union(
-                        route(fetched, workflow, "fetched"),
-                        route(sole, workflow, "sole"),
+                        filterAndRoute(fetched, sole, parts, parallelism),
                         sole.getSideOutput(ScanTimeFilter.REJECTS),
                         admitted.getSideOutput(GranuleAdmission.ROWS),
                         fetched.getSideOutput(GranuleReader.ROWS));
         return new Outputs(rows, admitted.getSideOutput(GranuleAdmission.SEARCHES));
     }
 
+    /** Where no collection has filters, each stream gets a router of its own, which spares a granule one hop. */
+    private static DataStream<CatalogRow> filterAndRoute(
+            SingleOutputStreamOperator<Granule> fetched,
+            SingleOutputStreamOperator<Granule> sole,
+            JobParts parts,
+            int parallelism) {
+        List<CollectionSpec> collections = parts.workflow().collections().stream()
+                .filter(CollectionSpec::takesNotices)
+                .toList();
+        if (collections.stream()
+                .allMatch(collection -> collection.filtersOf(false).isEmpty())) {
+            return route(fetched, parts, "fetched").union(route(sole, parts, "sole"));
+        }
+        var granules = step(
+                        "Fetched granules",
+                        "granules-to-filter",
+                        fetched.union(sole).rebalance().map(FilterPass::of))
+                .setParallelism(parallelism);
+        return FilterLines.build(granules, parts, collections, false);
+    }
+
     private static DataStream<CatalogRow> route(
-            SingleOutputStreamOperator<Granule> granules, Workflow workflow, String kind) {
-        var routed = granules.map(new GranuleRouter(workflow));
-        return step("PriorityRouter (" + kind + ")", "route-" + kind, routed, CatalogRow.class)
+            SingleOutputStreamOperator<Granule> granules, JobParts parts, String kind) {
+        var unfiltered = step("No filters", "unfiltered-" + kind, granules.map(FilterPass::of))
                 .setParallelism(granules.getParallelism());
+        return FilterLines.route(unfiltered, parts, "PriorityRouter (" + kind + ")", "route-" + kind);
     }
 
     private static DataStream<NoticeEvent> source(SourceGraph sources, JobParts parts, NoticeSource source) {

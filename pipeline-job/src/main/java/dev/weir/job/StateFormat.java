@@ -18,7 +18,7 @@ final class StateFormat {
      * Raise it when a record that an operator keeps changes its name, fields or meaning, and when an operator with
      * state is added or gets another uid. That operator would otherwise start empty, with the read-back past its rows.
      */
-    static final int VERSION = 3;
+    static final int VERSION = 4;
 
     private static final Logger LOG = LoggerFactory.getLogger(StateFormat.class);
 

@@ -133,8 +133,8 @@ public final class WeirJob {
         LifecycleGraph lifecycleGraph = new LifecycleGraph(readBack, parts);
 
         var footage = CameraGraph.build(sources, parts, detectors, readBack, lifecycleGraph.losses());
-        var notices = NoticeGraph.build(sources, parts, readBack, lifecycleGraph.losses());
-        var lifecycle = lifecycleGraph.build(notices.searches());
+        var notices = NoticeGraph.build(sources, parts, readBack, lifecycleGraph.losses(), detectors);
+        var lifecycle = lifecycleGraph.build(notices.searches(), detectors);
         var alarms = monitor(readBack, sources.withHealth(lifecycle.health()));
 
         var token = pick("Writer token", "writer-token", readBack, WeirJob::tokenOf, String.class);

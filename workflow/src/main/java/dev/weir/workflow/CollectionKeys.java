@@ -31,6 +31,16 @@ public final class CollectionKeys {
     static final Setting<String> ROUTE_TIER = KEYS.required(
             "collections[].routes[].tier", ValueType.NAME, "The tier that takes the granule's primary blobs.");
 
+    static final Group BLOBS = KEYS.group(
+            "collections[].routes[].blobs",
+            Shape.NAMED,
+            "By its name, such as blur/worst.png, where a derived blob goes. By default, to the first tier at the route's priority.");
+    static final Setting<Long> BLOB_PRIORITY = KEYS.optional(
+            "collections[].routes[].blobs.NAME.priority",
+            ValueType.wholeNumber(1, 1_000_000),
+            "By default, the route's.");
+    static final Setting<String> BLOB_TIER =
+            KEYS.optional("collections[].routes[].blobs.NAME.tier", ValueType.NAME, "By default, the first tier.");
     static final TieringKeys TIERING = TieringKeys.declare(
             KEYS,
             KEYS.group(

@@ -4,6 +4,7 @@ import dev.weir.model.workflow.CameraSpec;
 import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.CollectionSpec.Intake;
+import dev.weir.model.workflow.FilterGraph;
 import dev.weir.model.workflow.GranuleSpec;
 import dev.weir.model.workflow.KafkaSpec;
 import dev.weir.model.workflow.RolloffSpec;
@@ -12,6 +13,7 @@ import dev.weir.model.workflow.Tiering;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Turns each {@link CollectionDraft} into a checked {@link CollectionSpec}, for {@link WorkflowLoader}. */
 final class CollectionReader {
@@ -25,8 +27,15 @@ final class CollectionReader {
             YamlSection section = draft.section();
             Intake intake = intakes.of(draft);
             CameraSpec camera = CameraKeys.read(section.section(CameraKeys.CAMERA));
-            RouteList routes = RouteList.read(section, storage);
+            Optional<FilterGraph> filters = FilterList.read(section, intake);
+            RouteList routes = RouteList.read(section, storage, filters, intake);
             GranuleSpec granules = GranuleKeys.read(draft, drafts, routes.forNotices());
+            if (granules.reference()
+                    && filters.filter(graph -> !graph.isEmpty()).isPresent()) {
+                section.report(
+                        FilterKeys.FILTERS,
+                        "does not go with granules.blobs: reference, since Weir then has no files to give a filter");
+            }
             Map<String, Tiering> tiering = tiering(section, intake, storage.tierNames());
             boolean destroys = storage.tiers().stream()
                     .map(tier -> tiering.getOrDefault(tier.name(), tier.tiering()))
@@ -41,7 +50,16 @@ final class CollectionReader {
                 source = new KafkaSpec(kafka.bootstrap(), kafka.topic(), kafka.properties(), draft.allowed());
             }
             CollectionSpec collection = new CollectionSpec(
-                    id.name(), id.version(), source, intake, camera, routes.forFrames(), granules, rolloff, tiering);
+                    id.name(),
+                    id.version(),
+                    source,
+                    intake,
+                    camera,
+                    routes.forFrames(),
+                    granules,
+                    rolloff,
+                    tiering,
+                    filters.orElse(null));
             if (collections.putIfAbsent(id, collection) != null) {
                 section.report(CollectionKeys.NAME, "there is already a collection " + draft.title());
             }
@@ -54,11 +72,11 @@ final class CollectionReader {
         Map<String, Tiering> policies = new LinkedHashMap<>();
         collection.namedOrNone(keys.group()).forEach((tier, section) -> {
             tiers.check(collection, keys.group(), tier);
-            section.filter(policy -> intake == Intake.NOTICES && policy.has(keys.transform()))
-                    .ifPresent(policy -> policy.report(
-                            keys.transform(), "applies only to frames, and this collection takes satellite granules"));
+
             policies.put(
-                    tier, section.map(policy -> keys.read(policy, tier, tiers)).orElse(Tiering.NONE));
+                    tier,
+                    section.map(policy -> keys.read(policy, tier, tiers, intake == Intake.NOTICES))
+                            .orElse(Tiering.NONE));
         });
         return policies;
     }

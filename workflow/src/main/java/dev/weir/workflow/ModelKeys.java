@@ -35,7 +35,7 @@ record ModelKeys(
                         path + ".input_size",
                         ValueType.wholeNumber(32, 2048),
                         "The longer side in pixels, for a model that takes any size. By default, the size that it was exported with, else 640."),
-                PluginKeys.declare(keys, path, "Detector, in place of path"),
+                PluginKeys.declare(keys, path, "Detector, in place of path", WorkflowKey.Shape.PROPERTIES),
                 keys.setting(
                         path + ".built_in",
                         ValueType.FLAG,

@@ -10,8 +10,12 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What a workflow's values are resolved against: its own file, Weir's home and the environment. */
-public record ParseContext(Path file, Path home, Map<String, String> environment) {
+/** What a workflow's values are resolved against: its own file, Weir's home, the environment and users' programs. */
+public record ParseContext(Path file, Path home, Map<String, String> environment, ProgramInspector programs) {
+    public ParseContext(Path file, Path home, Map<String, String> environment) {
+        this(file, home, environment, ProgramInspector.NONE);
+    }
+
     private static final int MAX_PATH = 4096;
 
     private static final Pattern SCHEME = Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+):/");

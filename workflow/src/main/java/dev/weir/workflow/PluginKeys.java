@@ -9,17 +9,14 @@ import java.util.Optional;
 
 /** Declares and reads the keys that name a user's Java class, for {@link ModelKeys} and {@link TieringKeys}. */
 record PluginKeys(Setting<Path> jar, Setting<String> className, Group options) {
-    private static final ValueType<String> CLASS =
+    static final ValueType<String> CLASS =
             ValueType.matching("a Java class's name with its package", "[\\p{L}_$][\\p{L}\\d_$.]{0,500}", text -> text);
 
-    static PluginKeys declare(KeyList keys, String path, String type) {
+    static PluginKeys declare(KeyList keys, String path, String type, WorkflowKey.Shape options) {
         return new PluginKeys(
                 keys.optional(path + ".jar", ValueType.FILE, "A jar with your own " + type + "."),
                 keys.optional(path + ".class", CLASS, "That class in the jar."),
-                keys.group(
-                        path + ".options",
-                        WorkflowKey.Shape.PROPERTIES,
-                        "Text by name, for that class's constructor."));
+                keys.group(path + ".options", options, "Values by name, which your own code gets."));
     }
 
     boolean usedIn(YamlSection section) {

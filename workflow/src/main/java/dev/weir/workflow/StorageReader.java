@@ -103,7 +103,7 @@ final class StorageReader {
         return tier.with(
                         section.get(WorkflowKeys.TIER_CAPACITY).orElse(null),
                         section.sectionOrNone(WorkflowKeys.TIERING.group())
-                                .map(policy -> WorkflowKeys.TIERING.read(policy, tier.name(), tierNames))
+                                .map(policy -> WorkflowKeys.TIERING.read(policy, tier.name(), tierNames, false))
                                 .orElse(Tiering.NONE))
                 .describing(section.get(WorkflowKeys.TIER_DESCRIBED));
     }

@@ -5,7 +5,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.base.Ascii;
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Longs;
-import dev.weir.model.routing.Router;
 import dev.weir.model.units.Durations;
 import dev.weir.model.units.Rates;
 import dev.weir.model.units.Sizes;
@@ -71,7 +70,9 @@ public record ValueType<T>(
     static final ValueType<Optional<Long>> RATE_LIMIT = limit("a rate", Rates::parse);
     static final ValueType<ZoneId> TIMEZONE = of("a time zone", STRING, ValueType::timezone);
     static final ValueType<Double> FRACTION = of("a number from 0 to 1", range("number", 0, 1), ValueType::fraction);
-    static final ValueType<String> CONDITION = checked("a condition", SPELLED, Router::check);
+
+    /** It is compiled once the filters whose columns it may read are known. */
+    static final ValueType<String> CONDITION = of("a condition", SPELLED, text -> text);
 
     ValueType(String expected, Map<String, Object> schema, BiFunction<String, ParseContext, T> parser) {
         this(expected, schema, parser, false);

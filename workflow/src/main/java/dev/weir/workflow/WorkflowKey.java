@@ -53,7 +53,9 @@ public sealed interface WorkflowKey {
         /** A list of single values. */
         VALUES("[]"),
         /** Any keys, with single values. */
-        PROPERTIES(".*");
+        PROPERTIES(".*"),
+        /** Any keys, with values of any shape. */
+        OPTIONS(".*");
 
         final String suffix;
 

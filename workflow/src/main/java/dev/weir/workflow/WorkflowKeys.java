@@ -100,6 +100,7 @@ final class WorkflowKeys {
                     CollectionKeys.KEYS,
                     SourceKeys.KEYS,
                     CameraKeys.KEYS,
+                    FilterKeys.KEYS,
                     GranuleKeys.KEYS,
                     RolloffKeys.KEYS,
                     AlarmKeys.KEYS)

@@ -24,9 +24,15 @@ public final class WorkflowLoader {
      * @throws WorkflowException with every problem found
      */
     public static Workflow load(WorkflowText text, Path home, Map<String, String> environment) {
+        return load(text, home, environment, ProgramInspector.NONE);
+    }
+
+    /** The same, with the declarations of the users' filters, which are needed to run them. */
+    public static Workflow load(
+            WorkflowText text, Path home, Map<String, String> environment, ProgramInspector programs) {
         ProblemList problems = new ProblemList(text.file());
         ParseContext context =
-                new ParseContext(text.file(), home.toAbsolutePath().normalize(), environment);
+                new ParseContext(text.file(), home.toAbsolutePath().normalize(), environment, programs);
         YamlSection root = YamlSection.root(new YamlReader(text.text(), problems).read(), context, problems);
 
         String site = root.get(WorkflowKeys.SITE);

@@ -65,6 +65,7 @@ public final class WorkflowSchema {
                         list.putArray("type").add("array").add("string").add("null");
                         yield list.set("items", kind(ValueType.TEXT));
                     }
+                    case OPTIONS -> typed("object", key.required());
                     case PROPERTIES ->
                         typed("object", key.required()).set("additionalProperties", kind(ValueType.TEXT));
                 };

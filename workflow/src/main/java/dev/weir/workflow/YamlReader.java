@@ -134,7 +134,8 @@ final class YamlReader {
         }
         return node.getTag().equals(Tag.NULL)
                 ? new YamlValue.Empty(line)
-                : new YamlValue.Scalar(line, spelling((ScalarNode) node));
+                : new YamlValue.Scalar(
+                        line, spelling((ScalarNode) node), ((ScalarNode) node).isPlain() && codePoints[start] != '!');
     }
 
     private String spelling(ScalarNode scalar) {

@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +44,14 @@ final class YamlSection {
     /** Whether the key has one value, and no list. */
     boolean isSingle(WorkflowKey key) {
         return raw(key) instanceof YamlValue.Scalar;
+    }
+
+    boolean isList(WorkflowKey key) {
+        return raw(key) instanceof YamlValue.Sequence;
+    }
+
+    ParseContext context() {
+        return context;
     }
 
     /** Whether the key is missing from a mapping that has no other fault to explain that, such as a misspelt key. */
@@ -136,6 +145,41 @@ final class YamlSection {
             }
         });
         return properties;
+    }
+
+    /** A map of any values, as a JSON object. */
+    String json(Group key) {
+        YamlValue all = new YamlValue.Mapping(line(), entries(key.path(), raw(key)));
+        return OptionsJson.of(
+                        all, scalar -> parse(key.path(), ValueType.TEXT, scalar).orElse(""))
+                .toString();
+    }
+
+    /** Runs a further check of a key, and reports the IllegalArgumentException that it throws. */
+    void check(WorkflowKey key, Runnable check) {
+        var unused = checked(key, () -> {
+            check.run();
+            return key;
+        });
+    }
+
+    /** The same for a step with a result, which is empty after a report. */
+    <T> Optional<T> checked(WorkflowKey key, Supplier<T> step) {
+        try {
+            return Optional.of(step.get());
+        } catch (IllegalArgumentException e) {
+            // The message may quote what a variable holds.
+            boolean hidden = raw(key) instanceof YamlValue.Scalar scalar
+                    && VariableExpander.usedIn(scalar.written())
+                    && key instanceof Setting<?> setting
+                    && setting.kind().equals(ValueType.CONDITION);
+            report(
+                    key,
+                    hidden
+                            ? "\"" + written((Setting<?>) key) + "\" does not give a condition"
+                            : String.valueOf(e.getMessage()));
+            return Optional.empty();
+        }
     }
 
     /** A value as the file spells it. Errors show this, so that no variable's content gets into them. */

@@ -10,8 +10,12 @@ sealed interface YamlValue {
     /** Nothing after the colon, or YAML's null. */
     record Empty(int line) implements YamlValue {}
 
-    /** Text as it was spelled: YAML's guesses at numbers and booleans play no part. */
-    record Scalar(int line, String written) implements YamlValue {}
+    /**
+     * Text as it was spelled: YAML's guesses at numbers and booleans play no part.
+     *
+     * @param plain whether it has no quotes
+     */
+    record Scalar(int line, String written, boolean plain) implements YamlValue {}
 
     record Sequence(int line, List<YamlValue> items) implements YamlValue {}
 

@@ -1,24 +1,29 @@
 package dev.weir.app.cli;
 
 import dev.weir.services.RequestFailure;
+import dev.weir.services.check.FilterInspector;
 import dev.weir.services.check.WorkflowCheck;
 import dev.weir.services.check.WorkflowWarnings;
 import dev.weir.services.home.Deployment;
 import dev.weir.services.output.TextTable;
+import dev.weir.workflow.WorkflowText;
 import java.io.IOException;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 /** {@code weir check}, which prints what {@link WorkflowCheck} finds. */
-@Command(name = "check", description = "Validates a workflow, and tries its catalog, stores, folders and model.")
+@Command(
+        name = "check",
+        description = "Validates a workflow, and tries its catalog, stores, folders, model and filters.")
 final class CheckCommand extends ReportingCommand {
     @Parameters(arity = "0..1", paramLabel = "FOLDER|WORKFLOW", description = "Default: weir.yaml.")
     private Path target = Path.of("weir.yaml");
 
     @Override
     public Integer call() throws IOException {
-        Deployment deployment = Deployment.of(home(), workflowAt(target));
+        WorkflowText text = workflowAt(target);
+        Deployment deployment = FilterInspector.inspect(Deployment.of(home(), text), text);
         WorkflowWarnings.of(deployment.workflow()).forEach(this::note);
         WorkflowCheck.Report report = WorkflowCheck.run(deployment);
         print(report, () -> print(report));

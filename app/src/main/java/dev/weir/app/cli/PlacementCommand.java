@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The base of {@code populate} and {@code move}, which ask the job to bring granules to a tier and can wait for it. */
+/** The base of {@code populate}, {@code move} and {@code reprocess}, which ask the job for something for each granule and can wait for it. */
 abstract class PlacementCommand extends CatalogReadingCommand {
     /** What {@code --json} prints after a wait. */
     record Ended(
@@ -60,10 +60,10 @@ abstract class PlacementCommand extends CatalogReadingCommand {
         List<String> parts = new ArrayList<>();
         parts.add(String.format(
                 Locale.ROOT,
-                "%,d of %s in %s, %s of %s",
+                "%,d of %s %s, %s of %s",
                 operation.fulfilled(),
                 count(requireNonNull(operation.requested()), "granule"),
-                operation.tier(),
+                operation.reprocesses() ? "reprocessed" : "in " + operation.tier(),
                 Sizes.format(progress.bytesDone()),
                 Sizes.format(progress.sizeBytes())));
         parts.addAll(progress.delays());

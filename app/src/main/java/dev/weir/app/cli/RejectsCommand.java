@@ -1,5 +1,6 @@
 package dev.weir.app.cli;
 
+import com.google.common.collect.Iterables;
 import dev.weir.model.reject.RejectCode;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.services.RequestFailure;
@@ -11,7 +12,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -86,8 +89,22 @@ final class RejectsCommand extends CatalogReadingCommand {
                         .column("collection", reject -> reject.collection())
                         .column("code", reject -> reject.code())
                         .column("source", reject -> reject.source())
-                        .column("message", reject -> reject.message())
+                        .column(
+                                "message",
+                                reject -> reject.message().lines().findFirst().orElse(""))
                         .print(out()));
+        // A table has no room for a traceback, so that is shown only for the rejects that were asked for by name.
+        for (RejectService.Entry reject : json || files.isEmpty() ? List.<RejectService.Entry>of() : rejects) {
+            if (reject.message().contains("\n")) {
+                say("");
+                reject.message().replace("\t", "    ").lines().forEach(this::say);
+            }
+        }
+        if (!json
+                && files.isEmpty()
+                && Iterables.any(rejects, reject -> reject.message().contains("\n"))) {
+            note("For a filter's traceback: weir rejects list SOURCE" + homeOption());
+        }
     }
 
     private void redrive(RejectService.Requested requested) throws IOException {
@@ -101,7 +118,11 @@ final class RejectsCommand extends CatalogReadingCommand {
         String inputs = TerminalText.count(requested.count(), requested.wholeFiles() ? "file" : "input");
         print(
                 requested,
-                "Asked for another try at " + inputs + ", as operation " + requested.operationId()
+                "Asked for another try at " + inputs + ", as operation "
+                        + Stream.of(requested.operationId(), requested.reprocessingId())
+                                .filter(Objects::nonNull)
+                                .distinct()
+                                .collect(Collectors.joining(" and "))
                         + ". What fails again is listed again by weir rejects.");
         noteIfNoJob();
     }

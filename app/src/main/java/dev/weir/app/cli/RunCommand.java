@@ -4,6 +4,7 @@ import dev.weir.model.store.FailureText;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.FolderSpec;
 import dev.weir.services.RequestFailure;
+import dev.weir.services.check.FilterInspector;
 import dev.weir.services.check.ModelCheck;
 import dev.weir.services.home.Deployment;
 import dev.weir.services.home.HomeLock;
@@ -33,7 +34,7 @@ final class RunCommand extends JobCommand {
     @Override
     public Integer call() throws Exception {
         WorkflowText text = target != null ? underEarlierName(workflowAt(target)) : lastRun();
-        Deployment deployment = Deployment.of(home(), text);
+        Deployment deployment = FilterInspector.inspect(Deployment.of(home(), text), text);
         for (CollectionSpec collection : deployment.workflow().collections()) {
             // A job that is left running waits for its folder; meanwhile it has blobs to move.
             if (once

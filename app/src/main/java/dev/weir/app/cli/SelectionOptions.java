@@ -22,6 +22,13 @@ final class SelectionOptions {
             description = "In place of ids: an SQL condition on live_granules.")
     private @Nullable String where;
 
+    /** The same, where no ids and no condition stand for all granules. */
+    Selection selectionOrAll() {
+        return ids.isEmpty() && where == null
+                ? new Selection(ids, new CollectionName(collection), "true")
+                : selection();
+    }
+
     Selection selection() {
         return new Selection(ids, new CollectionName(collection), where);
     }

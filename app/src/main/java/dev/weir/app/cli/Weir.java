@@ -44,6 +44,8 @@ import picocli.CommandLine.Command;
             PopulateCommand.class,
             LeaseCommand.class,
             MoveCommand.class,
+            ReprocessCommand.class,
+            FilterCommand.class,
             DeleteCommand.class,
             InputsCommand.class,
             RejectsCommand.class,

@@ -31,6 +31,7 @@ public record RunSummary(
         long blobsStored,
         long bytesStored,
         long rolledOff,
+        long reprocessed,
         long operationsWaiting,
         long filesPending,
         long blobsInSpool) {
@@ -48,6 +49,7 @@ public record RunSummary(
                 readings.total(JobReading.BLOBS_STORED),
                 readings.total(JobReading.BYTES_STORED),
                 readings.total(JobReading.GRANULES_ROLLED_OFF),
+                readings.total(JobReading.GRANULES_REPROCESSED),
                 readings.now(JobReading.OPERATIONS_WAITING),
                 readings.now(JobReading.FILES_PENDING)
                         + readings.now(JobReading.FRAMES_IN_INBOX)
@@ -71,6 +73,10 @@ public record RunSummary(
         }
         if (rolledOff > 0) {
             out.println("Rolled off: " + TerminalText.count(rolledOff, "granule") + ".");
+        }
+        if (reprocessed > 0) {
+            out.println("Taken up for reprocessing: " + TerminalText.count(reprocessed, "granule")
+                    + ". See: weir operations" + homeOption);
         }
         if (operationsWaiting > 0) {
             out.println("Left waiting: " + TerminalText.count(operationsWaiting, "roll-off") + ". See: weir operations"

@@ -36,6 +36,8 @@ final class StallDetector {
         boolean catchingUp = readings.now(JobReading.READ_BACK_ROUNDS) == 0;
         List<Long> nowFleeting = List.of(
                 readings.now(JobReading.FRAMES_DETECTED),
+                readings.now(JobReading.FILTER_STEPS),
+                readings.now(JobReading.GRANULES_REPROCESSED),
                 readings.now(JobReading.FRAMES_KNOWN),
                 readings.now(JobReading.FILES_FOUND),
                 readings.now(JobReading.NOTICES_READ),

@@ -13,6 +13,7 @@ import dev.weir.catalog.commit.SiteRequestTable;
 import dev.weir.catalog.commit.WriterFence;
 import dev.weir.catalog.sql.PublishedView;
 import dev.weir.catalog.sql.ViewPublisher;
+import dev.weir.catalog.table.FilterRegistry;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.store.CatalogIdentity;
 import dev.weir.model.store.FailureText;
@@ -159,7 +160,8 @@ public record CatalogRecovery(WeirCatalog catalog, String site, Clock clock) {
                 copy.mark().record(tier, ledger);
             }
         });
-        staging.dropDerivedTables(Lists.transform(List.of(PublishedView.values()), PublishedView::identifier));
+        staging.dropDerivedTables(PublishedView.identifiers(FilterRegistry.in(
+                requireNonNull(staging.tables().get(WeirTable.GRANULES)).properties())));
         staging.dropDerivedTables(List.of(SiteRequestTable.NAME));
         staging.replaceTables(IdentityProperties.succeeding(predecessor), clock.instant());
         SiteRequestTable.sendAgain(catalog);

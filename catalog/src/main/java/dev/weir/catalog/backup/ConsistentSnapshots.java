@@ -32,7 +32,7 @@ final class ConsistentSnapshots {
 
     /** The properties that say something of the data or the stores. The others belong to one set of tables. */
     private static final Pattern CARRIED = Pattern.compile(
-            "(weir\\.(store\\.|workflow|purge\\.|site\\.|created-at)|history\\.expire\\.|gc\\.enabled).*");
+            "(weir\\.(store\\.|filter\\.|workflow|purge\\.|site\\.|created-at)|history\\.expire\\.|gc\\.enabled).*");
 
     private final Map<WeirTable, Table> tables;
 
@@ -42,7 +42,7 @@ final class ConsistentSnapshots {
     /** Takes the tables as they are, which is right only if nobody writes to them. */
     ConsistentSnapshots(Map<WeirTable, Table> tables) {
         this.tables = tables;
-        this.owed = LinkedCommit.owed(table(WeirTable.GRANULES), table(WeirTable.DETECTIONS));
+        this.owed = LinkedCommit.DETECTIONS.owed(table(WeirTable.GRANULES), table(WeirTable.DETECTIONS));
     }
 
     /** Refreshes the tables. */
@@ -52,10 +52,10 @@ final class ConsistentSnapshots {
         Stream.of(WeirTable.LEDGER, WeirTable.REJECTS, WeirTable.GRANULES)
                 .forEach(which -> requireNonNull(tables.get(which)).refresh());
         for (int tries = 0; tries < TRIES; tries++) {
-            String before = LinkedCommit.linkOf(granules);
+            String before = LinkedCommit.DETECTIONS.linkOf(granules);
             detections.refresh();
             granules.refresh();
-            if (before.equals(LinkedCommit.linkOf(granules))) {
+            if (before.equals(LinkedCommit.DETECTIONS.linkOf(granules))) {
                 return new ConsistentSnapshots(tables);
             }
         }

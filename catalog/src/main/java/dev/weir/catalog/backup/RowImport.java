@@ -13,6 +13,7 @@ import dev.weir.catalog.commit.RowCommitter;
 import dev.weir.catalog.file.DataFiles;
 import dev.weir.catalog.file.KnownRows;
 import dev.weir.catalog.purge.PurgeProperties;
+import dev.weir.catalog.table.FilterRegistry;
 import dev.weir.catalog.table.GranuleRows;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.ledger.LedgerEvent;
@@ -106,6 +107,7 @@ final class RowImport {
                 properties.commit();
                 commit.commitTransaction();
             }
+            FilterRegistry.in(source.properties(WeirTable.GRANULES)).addTo(table(WeirTable.GRANULES));
             partsTaken.addAll(parts);
             if (source.isComplete()) {
                 purgedThrough =

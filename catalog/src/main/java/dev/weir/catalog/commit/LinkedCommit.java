@@ -1,52 +1,67 @@
 package dev.weir.catalog.commit;
 
 import dev.weir.catalog.file.DataFiles;
+import dev.weir.catalog.table.WeirTable;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.ContentFileParser;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
+import org.apache.iceberg.UpdateProperties;
 import org.apache.iceberg.util.JsonUtil;
 
 /**
- * Lets {@link RowCommitter} commit granules and their detections as one, though Iceberg commits one table at a time.
- * The commit of the granules names the file of detections, so any later run can add that file, with or without Flink
- * state.
+ * Lets {@link RowCommitter} commit granules as one with their detections and their filters' rejects, though Iceberg
+ * commits one table at a time. The commit of the granules names the other files, so any later run can add them, with or
+ * without Flink state.
  */
-public final class LinkedCommit {
-    /** On {@code granules}: the newest file of detections that is owed. On {@code detections}: the newest added. */
-    private static final String LINKED_FILE = "weir.linked-file";
+public enum LinkedCommit {
+    DETECTIONS(WeirTable.DETECTIONS, "weir.linked-file"),
+    REJECTS(WeirTable.REJECTS, "weir.linked-rejects");
 
-    private LinkedCommit() {}
+    final WeirTable target;
 
-    static void begin(Table granules, DataFile granuleFile, Table detections, DataFile detectionFile) {
-        append(granules, granuleFile, ContentFileParser.toJson(detectionFile, detections.spec()));
+    /** On {@code granules}: the newest file that is owed. On the other table: the newest added. */
+    private final String property;
+
+    LinkedCommit(WeirTable target, String property) {
+        this.target = target;
+        this.property = property;
+    }
+
+    /** The property that a commit of granules must set in order to owe the file to {@code other}. */
+    Map<String, String> owe(Table other, DataFile file) {
+        return Map.of(property, ContentFileParser.toJson(file, other.spec()));
     }
 
     /** Adds the owed file, unless it has been added. */
-    static void finish(Table granules, Table detections) {
+    void finish(Table granules, Table other) {
         String link = linkOf(granules);
-        owed(granules, detections).ifPresent(file -> append(detections, file, link));
+        owed(granules, other).ifPresent(file -> append(other, file, Map.of(property, link)));
     }
 
-    /** It changes with each commit of granules that have detections. */
-    public static String linkOf(Table table) {
-        return table.properties().getOrDefault(LINKED_FILE, "");
+    /** It changes with each commit of granules that owes such a file. */
+    public String linkOf(Table table) {
+        return table.properties().getOrDefault(property, "");
     }
 
     /** The file that the newest commit of granules names, unless it has been added. */
-    public static Optional<DataFile> owed(Table granules, Table detections) {
+    public Optional<DataFile> owed(Table granules, Table other) {
         return Optional.of(linkOf(granules))
-                .filter(link -> !link.isEmpty() && !link.equals(linkOf(detections)))
-                .map(link ->
-                        JsonUtil.parse(link, json -> (DataFile) ContentFileParser.fromJson(json, detections.specs())));
+                .filter(link -> !link.isEmpty() && !link.equals(linkOf(other)))
+                .map(link -> JsonUtil.parse(link, json -> (DataFile) ContentFileParser.fromJson(json, other.specs())));
     }
 
-    private static void append(Table table, DataFile file, String link) {
+    static void append(Table table, DataFile file, Map<String, String> links) {
         Transaction transaction = table.newTransaction();
         DataFiles.append(transaction.table(), List.of(file));
-        transaction.updateProperties().set(LINKED_FILE, link).commit();
+        if (!links.isEmpty()) {
+            UpdateProperties update = transaction.updateProperties();
+            links.forEach(update::set);
+            update.commit();
+        }
         transaction.commitTransaction();
     }
 }

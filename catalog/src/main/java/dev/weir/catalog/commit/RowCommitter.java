@@ -1,5 +1,7 @@
 package dev.weir.catalog.commit;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.EnumMultiset;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
@@ -10,22 +12,23 @@ import dev.weir.catalog.table.LedgerRows;
 import dev.weir.catalog.table.RejectRows;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.catalog.CatalogRow;
-import dev.weir.model.granule.RoutedGranule;
 import dev.weir.model.ledger.DeletionPause;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
-import dev.weir.model.reject.Reject;
-import dev.weir.model.vision.Detection;
+import dev.weir.model.ledger.ResultEvent;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.Record;
@@ -65,19 +68,17 @@ public final class RowCommitter {
         return new DeletionPause(DeletionPause.Cause.RECOVERY, UUID.randomUUID().toString());
     }
 
-    /** Makes at most one commit to each table. */
+    /**
+     * The ledger comes last. Detections count only once a row there names their reprocessing, so those that a crash leaves
+     * without one do no harm.
+     */
     public void commit(List<CatalogRow> rows, Instant now) throws IOException {
-        List<RoutedGranule> granules = present(rows, CatalogRow::granule);
-        if (!granules.isEmpty()) {
-            commitGranules(
-                    granules,
-                    rows.stream().flatMap(row -> row.detections().stream()).toList(),
-                    now);
-        }
-        List<Reject> rejects = present(rows, CatalogRow::reject);
-        if (!rejects.isEmpty()) {
-            Table table = table(WeirTable.REJECTS);
-            append(table, write(table, rejects, reject -> RejectRows.write(table.schema(), reject, site, now), now));
+        Map<Boolean, List<CatalogRow>> withGranule =
+                rows.stream().collect(Collectors.partitioningBy(row -> row.granule() != null));
+        commitGranules(requireNonNull(withGranule.get(true)), now);
+        for (Map.Entry<LinkedCommit, DataFile> file :
+                writeAttachments(requireNonNull(withGranule.get(false)), now).entrySet()) {
+            append(table(file.getKey().target), file.getValue());
         }
         List<LedgerEvent> events = present(rows, CatalogRow::event);
         if (!events.isEmpty()) {
@@ -90,19 +91,50 @@ public final class RowCommitter {
         return tables.computeIfAbsent(which, table -> WriterFence.guard(catalog.load(table), token));
     }
 
-    private void commitGranules(List<RoutedGranule> rows, List<Detection> seen, Instant now) throws IOException {
-        Table granules = table(WeirTable.GRANULES);
-        DataFile granuleFile = write(granules, rows, row -> GranuleRows.write(granules.schema(), row, now), now);
-        if (seen.isEmpty()) {
-            append(granules, granuleFile);
+    private void commitGranules(List<CatalogRow> rows, Instant now) throws IOException {
+        if (rows.isEmpty()) {
             return;
         }
-        Table detections = table(WeirTable.DETECTIONS);
-        DataFile detectionFile =
-                write(detections, seen, row -> GranuleRows.write(detections.schema(), row, site, now), now);
-        LinkedCommit.begin(granules, granuleFile, detections, detectionFile);
-        LinkedCommit.finish(granules, detections);
-        LOG.info("Committed {} rows to {}, with {} detections", rows.size(), granules.name(), seen.size());
+        Table granules = table(WeirTable.GRANULES);
+        DataFile file = write(
+                granules,
+                present(rows, CatalogRow::granule),
+                row -> GranuleRows.write(granules.schema(), row, now),
+                now);
+        Map<LinkedCommit, DataFile> attached = writeAttachments(rows, now);
+        Map<String, String> links = new HashMap<>();
+        attached.forEach((link, owed) -> links.putAll(link.owe(table(link.target), owed)));
+        LinkedCommit.append(granules, file, links);
+        attached.keySet().forEach(link -> link.finish(granules, table(link.target)));
+        LOG.info(
+                "Committed {} rows to {}, with {} detections",
+                rows.size(),
+                granules.name(),
+                rows.stream().mapToInt(row -> row.detections().size()).sum());
+    }
+
+    /** Writes a file of the rows' detections and one of their rejects, where there are any. */
+    private Map<LinkedCommit, DataFile> writeAttachments(List<CatalogRow> rows, Instant now) throws IOException {
+        Map<LinkedCommit, DataFile> files = new EnumMap<>(LinkedCommit.class);
+        List<Record> detections = new ArrayList<>();
+        List<Record> rejects = new ArrayList<>();
+        for (CatalogRow row : rows) {
+            String resultId =
+                    row.event() instanceof ResultEvent later ? later.made().id() : null;
+            row.detections()
+                    .forEach(seen -> detections.add(
+                            GranuleRows.write(table(WeirTable.DETECTIONS).schema(), seen, resultId, site, now)));
+            row.rejects()
+                    .forEach(reject -> rejects.add(
+                            RejectRows.write(table(WeirTable.REJECTS).schema(), reject, site, now)));
+        }
+        if (!detections.isEmpty()) {
+            files.put(LinkedCommit.DETECTIONS, write(table(WeirTable.DETECTIONS), detections, row -> row, now));
+        }
+        if (!rejects.isEmpty()) {
+            files.put(LinkedCommit.REJECTS, write(table(WeirTable.REJECTS), rejects, row -> row, now));
+        }
+        return files;
     }
 
     /** Commits at least one event to a ledger that the caller has loaded. */

@@ -59,8 +59,9 @@ public final class WriterFence {
             takeover.commitTransaction();
         }
         catalog.migrate();
-        LinkedCommit.finish(
-                guard(catalog.load(WeirTable.GRANULES), token), guard(catalog.load(WeirTable.DETECTIONS), token));
+        for (LinkedCommit link : LinkedCommit.values()) {
+            link.finish(guard(catalog.load(WeirTable.GRANULES), token), guard(catalog.load(link.target), token));
+        }
         LOG.info("Took the catalog over. Only the writer {} can commit from now on", token);
         return token;
     }

@@ -2,6 +2,7 @@ package dev.weir.catalog.file;
 
 import com.google.common.base.Throwables;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
 import com.google.common.util.concurrent.MoreExecutors;
 import dev.weir.model.catalog.UnrecoverableException;
 import java.io.EOFException;
@@ -31,11 +32,13 @@ import org.apache.iceberg.data.Record;
 import org.apache.iceberg.data.parquet.GenericParquetReaders;
 import org.apache.iceberg.data.parquet.GenericParquetWriter;
 import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.DataWriter;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.parquet.Parquet;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.DateTimeUtil;
 import org.apache.iceberg.util.PropertyUtil;
 import org.apache.iceberg.util.ThreadPools;
@@ -170,6 +173,26 @@ public final class DataFiles {
             }
         }
         return files;
+    }
+
+    /** Lists the files of the table's current snapshot that have a value in the column. The table may lack that column. */
+    public static List<DataFile> withValues(Table table, String column) throws IOException {
+        Types.NestedField field = table.schema().findField(column);
+        if (field == null) {
+            return List.of();
+        }
+        try (CloseableIterable<FileScanTask> tasks = table.newScan()
+                .filter(Expressions.notNull(column))
+                .includeColumnStats(List.of(column))
+                .planWith(manifestReaders(table))
+                .planFiles()) {
+            // The filter keeps the files that are older than the column, which have no counts for it.
+            return Streams.stream(tasks)
+                    .map(FileScanTask::file)
+                    .filter(file ->
+                            file.valueCounts() == null || file.valueCounts().containsKey(field.fieldId()))
+                    .toList();
+        }
     }
 
     /** No length is on record for a list of manifests, and one that was cut short could read as a shorter list. */

@@ -44,10 +44,11 @@ public record KnownRows(WeirTable which, HashedKeySet keys) {
         return key.toString();
     }
 
-    /** A granule's detections are committed together, so a table has all of them or none. */
+    /** The detections of one run on a granule are committed together, so a table has all of them or none. */
     private static List<String> columnsOf(WeirTable which) {
         return switch (which) {
-            case GRANULES, DETECTIONS -> GRANULE;
+            case GRANULES -> GRANULE;
+            case DETECTIONS -> List.of("collection", "version", "granule_id", "revision", "result_id");
             case LEDGER -> List.of("event_id", "event_time");
             case REJECTS -> List.of("collection", "version", "input_id", "attempt", "rejected_at");
         };

@@ -37,7 +37,7 @@ public final class ParquetDetections implements DetectionsFormat {
                 .set(TableProperties.PARQUET_COMPRESSION, "zstd")
                 .createWriterFunc(GenericParquetWriter::create)
                 .build()) {
-            detections.forEach(detection -> appender.add(GranuleRows.write(SCHEMA, detection, site, now)));
+            detections.forEach(detection -> appender.add(GranuleRows.write(SCHEMA, detection, null, site, now)));
         }
         return file.toByteArray();
     }

@@ -11,6 +11,7 @@ import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.commit.RowCommitter;
 import dev.weir.catalog.commit.SiteRequestTable;
 import dev.weir.catalog.file.AppendedFiles;
+import dev.weir.catalog.table.FilterRegistry;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.catalog.CatalogWriter;
 import dev.weir.model.catalog.Mirror;
@@ -127,6 +128,7 @@ public final class IcebergMirror implements Mirror {
                     senders.push(senderOf(which));
                 }
             }
+            FilterRegistry.in(local(WeirTable.GRANULES).properties()).addTo(central(WeirTable.GRANULES));
             for (TableSender sender : senders) {
                 sender.send(pacer);
             }

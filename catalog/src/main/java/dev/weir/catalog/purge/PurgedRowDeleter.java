@@ -41,7 +41,10 @@ record PurgedRowDeleter(PurgeContext pass, Purge.Cutoffs cutoffs) {
     void run(Predicate<Tombstone> mayReturn) throws IOException, SQLException {
         pass.run("over", Map.of("cutoff", cutoffs.rows()));
         rejects().remove();
-        String query = "SELECT DISTINCT written_at::DATE - DATE '1970-01-01' FROM weir.granules AS r " + OF_A_REVISION;
+        String query = """
+    SELECT DISTINCT written_at::DATE - DATE '1970-01-01'
+    FROM (SELECT %1$s FROM weir.granules UNION ALL SELECT %1$s FROM weir.ledger WHERE event LIKE 'reprocess%%') AS r
+    """.formatted(SqlText.KEY + ", revision, site, written_at") + OF_A_REVISION;
         Set<Integer> days = Set.copyOf(Lists.transform(SqlText.numbers(pass.sql(), query), Math::toIntExact));
         pass.rowsOf(WeirTable.DETECTIONS, days).add(OF_A_REVISION).remove();
         pass.rowsOf(WeirTable.GRANULES, days).add(OF_A_REVISION).remove();

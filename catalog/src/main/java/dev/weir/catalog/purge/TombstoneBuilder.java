@@ -19,6 +19,7 @@ import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.naming.StoredNames;
 import dev.weir.model.reject.Reject;
+import dev.weir.model.reject.RejectCode;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -70,8 +71,10 @@ final class TombstoneBuilder {
     void addReject(Record row) {
         Reject reject = RejectRows.read(row);
         GranuleSummary summary = summaryOf(row);
-        summary.notices = summary.notices.with(reject);
-        summary.sources.add(reject.source());
+        if (reject.code() != RejectCode.FILTER_FAILED) {
+            summary.notices = summary.notices.with(reject);
+            summary.sources.add(reject.source());
+        }
     }
 
     void addEvent(Record row) {

@@ -27,7 +27,7 @@ final class TombstoneWriter {
         pass.run("due", Map.of("cutoff", cutoff));
 
         for (long number : SqlText.numbers(pass.sql(), "SELECT DISTINCT batch FROM due ORDER BY 1")) {
-            GranuleScope.to(pass.sql(), "FROM due WHERE batch = " + number, true);
+            GranuleScope.to(pass.sql(), pass.database().views(), "FROM due WHERE batch = " + number, true);
             SqlText.execute(pass.sql(), """
                     CREATE OR REPLACE TEMP TABLE batch AS
                     FROM due ANTI JOIN copies USING (%1$s) ANTI JOIN backlog USING (%1$s) ANTI JOIN holds USING (%1$s)

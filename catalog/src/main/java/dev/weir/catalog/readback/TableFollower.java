@@ -3,6 +3,7 @@ package dev.weir.catalog.readback;
 import com.google.common.collect.Iterables;
 import dev.weir.catalog.file.AppendedFiles;
 import dev.weir.catalog.file.DataFiles;
+import dev.weir.catalog.table.ResultColumns;
 import dev.weir.model.catalog.UnrecoverableException;
 import java.io.IOException;
 import java.util.Comparator;
@@ -12,6 +13,7 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.Record;
@@ -56,8 +58,9 @@ final class TableFollower {
         if (!inHistory(position)) {
             throw stateAheadOfCatalog();
         }
+        Schema columns = ResultColumns.withoutValues(table.schema());
         for (DataFile file : unreadFiles(head)) {
-            try (CloseableIterable<Record> rows = DataFiles.read(table, file)) {
+            try (CloseableIterable<Record> rows = DataFiles.read(table, file, columns)) {
                 Iterables.filter(rows, wanted::test).forEach(reader);
             }
         }

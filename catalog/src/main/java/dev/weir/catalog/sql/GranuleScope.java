@@ -2,7 +2,6 @@ package dev.weir.catalog.sql;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import dev.weir.catalog.CatalogSqlView;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -22,7 +21,7 @@ public final class GranuleScope {
      * {@code keys} is a query with a column {@code granule_id}. Unless it is {@code whole}, it lacks the rows
      * of operations as a whole, and frames, notices, event ids and the addresses of copies, which are most of the bytes.
      */
-    public static void to(Connection connection, String keys, boolean whole) throws SQLException {
+    public static void to(Connection connection, ViewSet views, String keys, boolean whole) throws SQLException {
         SqlText.execute(
                 connection, "CREATE OR REPLACE TEMP TABLE narrowed AS SELECT DISTINCT granule_id FROM (" + keys + ")");
         // Bloom filters answer for a constant only.
@@ -30,7 +29,11 @@ public final class GranuleScope {
         String rows = ids.size() == 1
                 ? " WHERE granule_id = " + SqlText.literal(ids.get(0))
                 : " SEMI JOIN narrowed USING (granule_id)";
-        keep(connection, "granules", whole ? "*" : without("inputs", "input_files", "files", "spool_key"), rows);
+        keep(
+                connection,
+                "granules",
+                whole ? "*" : without("inputs", "input_files", "files", "spool_key", "filter_results"),
+                rows);
         keep(connection, "ledger", whole ? "*" : without("notice", "event_id", "uri", "object_key"), rows);
         if (whole) {
             keepMoves(connection);
@@ -39,22 +42,21 @@ public final class GranuleScope {
                 SqlText.execute(connection, "INSERT INTO temp.ledger " + steps);
             }
         }
-        define(connection, List.of(CatalogSqlView.values()));
+        define(connection, views.all);
     }
 
     /** For the published views alone, which need neither frames nor notices. {@code keys} is a table or a subquery. */
-    static void forPublishing(Connection connection, String keys) throws SQLException {
+    static void forPublishing(Connection connection, ViewSet views, String keys) throws SQLException {
         String rows = " SEMI JOIN " + keys + " USING (" + SqlText.KEY + ")";
         keep(connection, "granules", without("inputs", "input_files"), rows);
         keep(connection, "ledger", without("notice", "event_id"), rows);
         keepMoves(connection);
-        List<String> views = Lists.transform(PublishedView.BY_GRANULE, which -> which.view.viewName());
-        define(connection, CatalogSqlView.reachedBy(String.join(" ", views)));
+        define(connection, views.reachedBy(PublishedView.namesOf(PublishedView.byGranule(views.published))));
     }
 
-    static void define(Connection connection, List<CatalogSqlView> views) throws SQLException {
-        for (CatalogSqlView view : views) {
-            SqlText.execute(connection, "CREATE TEMP VIEW IF NOT EXISTS " + view.viewName() + " AS " + view.query());
+    static void define(Connection connection, List<ViewSet.View> views) throws SQLException {
+        for (ViewSet.View view : views) {
+            SqlText.execute(connection, "CREATE TEMP VIEW IF NOT EXISTS " + view.name() + " AS " + view.query());
         }
     }
 

@@ -6,22 +6,14 @@ import dev.weir.catalog.table.LedgerRows;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.lifecycle.GranuleFacts;
 import dev.weir.model.lifecycle.GranuleHistory;
-import java.sql.Array;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.LongConsumer;
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.types.Type;
-import org.apache.iceberg.types.Types;
-import org.duckdb.DuckDBStruct;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Folds the rows of chosen granules into the histories that the job has of them, so that reports can ask the job's own
@@ -38,7 +30,7 @@ public final class HistoryQuery {
 
     private static final String GRANULES = """
             SELECT n, collection, version, granule_id, revision, camera, begin_time, end_time, produced_at, received_at,
-                   saved_at, processed_at, ingested_at, clock_suspect, flags, priority, routed_tier, replaces_from,
+                   saved_at, processed_at, ingested_at, clock_suspect, flags, priority, routed_tier, blob_routes, replaces_from,
                    [b.name FOR b IN blobs IF primaries_only AND b.kind <> 'primary'] AS left_out,
                    [b FOR b IN blobs IF NOT primaries_only OR b.kind = 'primary'] AS blobs
             FROM granules JOIN %s USING (collection, version, granule_id)
@@ -46,7 +38,9 @@ public final class HistoryQuery {
 
     private static final String EVENTS = """
             SELECT n, collection, version, granule_id, revision, event, event_time, operation_id, blob, tier, order_id,
-                   if(order_id IS NULL, NULL, '') AS object_key, rule, lease_millis, transform, size_bytes, sha256
+                   if(order_id IS NULL, NULL, '') AS object_key, rule, lease_millis, transform, size_bytes, sha256,
+                   if(event = 'reprocessed', struct_update(reprocessing, filter_results := reprocessing.filter_results[:0]), NULL)
+                     AS reprocessing
             FROM ledger JOIN %s USING (collection, version, granule_id)
             ANTI JOIN (SELECT n, revision, unnest(left_out) AS blob FROM fold_rows) USING (n, revision, blob)
             WHERE revision IS NOT NULL AND event NOT IN
@@ -87,7 +81,7 @@ public final class HistoryQuery {
         for (long first = 1; ; first += BATCH) {
             String batch = " WHERE n BETWEEN " + first + " AND " + (first + BATCH - 1);
             Map<Long, GranuleHistory> histories = new TreeMap<>();
-            read(
+            QueryRecords.read(
                     connection,
                     "SELECT * EXCLUDE (left_out) FROM fold_rows" + batch,
                     granule,
@@ -99,7 +93,7 @@ public final class HistoryQuery {
             if (histories.isEmpty()) {
                 return;
             }
-            read(
+            QueryRecords.read(
                     connection,
                     "FROM fold_events" + batch,
                     event,
@@ -108,38 +102,5 @@ public final class HistoryQuery {
                 visitor.visit(history);
             }
         }
-    }
-
-    /** Writes each row over {@code record}, and then calls {@code filled} with the row's first column. */
-    private static void read(Connection connection, String query, Record record, LongConsumer filled)
-            throws SQLException {
-        try (Statement statement = connection.createStatement();
-                ResultSet rows = statement.executeQuery(query)) {
-            List<Types.NestedField> fields = new ArrayList<>();
-            for (int i = 2; i <= rows.getMetaData().getColumnCount(); i++) {
-                fields.add(record.struct().field(rows.getMetaData().getColumnLabel(i)));
-            }
-            while (rows.next()) {
-                int column = 2;
-                for (Types.NestedField field : fields) {
-                    record.setField(field.name(), valueOf(field.type(), rows.getObject(column++)));
-                }
-                filled.accept(rows.getLong(1));
-            }
-        }
-    }
-
-    /** Turns DuckDB's lists and structs into Iceberg's. */
-    private static @Nullable Object valueOf(Type type, @Nullable Object value) throws SQLException {
-        if (value instanceof Array array) {
-            List<@Nullable Object> list = new ArrayList<>();
-            for (Object element : (Object[]) array.getArray()) {
-                list.add(valueOf(type.asListType().elementType(), element));
-            }
-            return list;
-        }
-        return value instanceof DuckDBStruct struct
-                ? GenericRecord.create(type.asStructType()).copy(struct.getMap())
-                : value;
     }
 }

@@ -3,7 +3,6 @@ package dev.weir.catalog.sql;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
-import dev.weir.catalog.CatalogSqlView;
 import dev.weir.catalog.file.AppendedFiles;
 import dev.weir.catalog.table.WeirTable;
 import java.time.Instant;
@@ -30,12 +29,12 @@ record PublishedBasis(Map<WeirTable, Long> snapshots, Instant at, Instant nextEx
                 Maps.toMap(SOURCES, table -> AppendedFiles.headOf(seen.get(table))), seen.now, nextExpiry);
     }
 
-    /** Empty also where it was made with the views of another release. */
-    static Optional<PublishedBasis> in(Table published) {
+    /** Empty also where it was made with other views. */
+    static Optional<PublishedBasis> in(Table published, ViewSet views) {
         Snapshot head = published.currentSnapshot();
         Map<String, String> summary = head == null ? Map.of() : head.summary();
         Function<String, String> part = name -> requireNonNull(summary.get(PREFIX + name));
-        return !CatalogSqlView.fingerprint().equals(summary.get(PREFIX + "views"))
+        return !views.fingerprint().equals(summary.get(PREFIX + "views"))
                 ? Optional.empty()
                 : Optional.of(new PublishedBasis(
                         Maps.toMap(SOURCES, table -> Long.parseLong(part.apply(table.tableName()))),
@@ -43,9 +42,9 @@ record PublishedBasis(Map<WeirTable, Long> snapshots, Instant at, Instant nextEx
                         Instant.parse(part.apply("next-expiry"))));
     }
 
-    void writeTo(SnapshotUpdate<?> update) {
+    void writeTo(SnapshotUpdate<?> update, ViewSet views) {
         snapshots.forEach((table, id) -> update.set(PREFIX + table.tableName(), id.toString()));
-        update.set(PREFIX + "views", CatalogSqlView.fingerprint());
+        update.set(PREFIX + "views", views.fingerprint());
         update.set(PREFIX + "at", at.toString());
         update.set(PREFIX + "next-expiry", nextExpiry.toString());
     }

@@ -101,11 +101,11 @@ final class PublishedRewrite implements Closeable {
 
     /** Adds all that the connection's view shows. */
     void addView() throws IOException, SQLException {
-        add("FROM " + which.view.viewName());
+        add("FROM " + which.name());
     }
 
     void commit(PublishedBasis basis) {
-        basis.writeTo(overwrite);
+        basis.writeTo(overwrite, database.views());
         try {
             overwrite.commit();
         } catch (CommitStateUnknownException mayHaveHappened) {
@@ -140,7 +140,7 @@ final class PublishedRewrite implements Closeable {
         SqlText.execute(sql, """
                 COPY (SELECT %s FROM (%s) ORDER BY %s, granule_id) TO %s
                 (FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE %d, ROW_GROUPS_PER_FILE 1, FIELD_IDS {%s})
-                """.formatted(columns, rows, which.order, target, ROWS_PER_FILE, ids));
+                """.formatted(columns, rows, which.order(), target, ROWS_PER_FILE, ids));
         for (Path file : MoreFiles.listFiles(folder)) {
             upload(file);
             Files.delete(file);

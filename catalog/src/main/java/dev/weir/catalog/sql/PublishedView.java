@@ -1,86 +1,103 @@
 package dev.weir.catalog.sql;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.weir.catalog.CatalogSqlView;
+import dev.weir.catalog.table.FilterRegistry;
 import dev.weir.catalog.table.WeirTable;
+import dev.weir.model.workflow.FilterNames;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 
-/** The views that {@link ViewPublisher} keeps as Iceberg tables, for other engines and for quick answers. */
-public enum PublishedView {
-    LIVE_GRANULES(CatalogSqlView.LIVE_GRANULES, "written_at"),
-    COPIES(CatalogSqlView.COPIES, "stored_at"),
-    BACKLOG(CatalogSqlView.BACKLOG, "age"),
-    OPEN_REJECTS(CatalogSqlView.OPEN_REJECTS, "rejected_at");
-
-    /** The views whose rows about a granule depend only on that granule's own rows. */
-    static final ImmutableList<PublishedView> BY_GRANULE = ImmutableList.of(LIVE_GRANULES, COPIES, BACKLOG);
+/**
+ * A view that {@link ViewPublisher} keeps as an Iceberg table, for other engines and for quick answers.
+ *
+ * @param order rows that are close in this column tend to change together
+ * @param columns the view's, in its order
+ */
+public record PublishedView(String name, String order, Map<String, Type> columns) {
+    static final String OPEN_REJECTS = CatalogSqlView.OPEN_REJECTS.viewName();
 
     private static final Type TEXT = Types.StringType.get();
     private static final Type TIME = Types.TimestampType.withZone();
     private static final Type FLAG = Types.BooleanType.get();
     private static final Type NUMBER = Types.LongType.get();
 
-    final CatalogSqlView view;
-
-    /** Rows that are close in this column tend to change together. */
-    final String order;
-
-    PublishedView(CatalogSqlView view, String order) {
-        this.view = view;
-        this.order = order;
+    /** The tables that a catalog with these filters publishes. */
+    public static List<TableIdentifier> identifiers(FilterRegistry registry) {
+        return Lists.transform(all(new FilterViews(registry)), PublishedView::identifier);
     }
 
-    public TableIdentifier identifier() {
-        return TableIdentifier.of(WeirTable.NAMESPACE, view.viewName());
+    static List<PublishedView> all(FilterViews filters) {
+        PublishedView live = ofRevisions(CatalogSqlView.LIVE_GRANULES.viewName(), "written_at");
+        WeirTable.GRANULES.schema().columns().stream()
+                .filter(column -> FilterNames.OF_GRANULES.contains(column.name()))
+                .forEach(column -> live.add(column.name(), column.type()));
+        live.add("state tier", TEXT).add("held reduced pinned withdrawn", FLAG).add("detections_result_id", TEXT);
+        filters.columns().forEach(live::add);
+        PublishedView copies = ofRevisions(CatalogSqlView.COPIES.viewName(), "stored_at")
+                .add("blob kind tier uri", TEXT)
+                .add("size_bytes", NUMBER)
+                .add("sha256", TEXT)
+                .add("stored_at lease_expires_at", TIME)
+                .add("transform order_id object_key", TEXT);
+        PublishedView backlog = ofRevisions(CatalogSqlView.BACKLOG.viewName(), "age")
+                .add("blob kind", TEXT)
+                .add("size_bytes", NUMBER)
+                .add("sha256", TEXT)
+                .add("priority", Types.IntegerType.get())
+                .add("routed_tier", TEXT)
+                .add("age", TIME)
+                .add("own_route", FLAG);
+        PublishedView rejects = new PublishedView(OPEN_REJECTS, "rejected_at", new LinkedHashMap<>());
+        WeirTable.REJECTS.schema().columns().forEach(column -> rejects.add(column.name(), column.type()));
+        List<PublishedView> all = Lists.newArrayList(rejects, live, copies, backlog);
+        filters.rows().forEach((id, own) -> {
+            PublishedView rows = ofRevisions(id + "_rows", "made_at")
+                    .add("fingerprint", TEXT)
+                    .add("made_at", TIME)
+                    .add("row_index", NUMBER);
+            own.fields().forEach(field -> rows.add(field.name(), field.type()));
+            all.add(rows);
+        });
+        return all;
     }
 
-    /** The view's columns, in its order. All are optional, since DuckDB writes them so. */
+    /** Those whose rows about a granule depend only on that granule's own rows. */
+    static List<PublishedView> byGranule(List<PublishedView> views) {
+        return views.stream().filter(view -> !view.name.equals(OPEN_REJECTS)).toList();
+    }
+
+    static String namesOf(List<PublishedView> views) {
+        return String.join(" ", Lists.transform(views, PublishedView::name));
+    }
+
+    TableIdentifier identifier() {
+        return TableIdentifier.of(WeirTable.NAMESPACE, name);
+    }
+
+    private static PublishedView ofRevisions(String name, String order) {
+        return new PublishedView(name, order, new LinkedHashMap<>())
+                .add("collection version granule_id", TEXT)
+                .add("revision", Types.IntegerType.get())
+                .add("site", TEXT);
+    }
+
+    @CanIgnoreReturnValue
+    private PublishedView add(String names, Type type) {
+        Splitter.on(' ').split(names).forEach(column -> columns.put(column, type));
+        return this;
+    }
+
+    /** All its columns are optional, since DuckDB writes them so. */
     Schema schema() {
-        Map<String, Type> columns = new LinkedHashMap<>();
-        Schema granules = WeirTable.GRANULES.schema();
-        Consumer<String> asInGranules =
-                names -> Splitter.on(' ').split(names).forEach(name -> columns.put(name, granules.findType(name)));
-        Consumer<String> texts = names -> Splitter.on(' ').split(names).forEach(name -> columns.put(name, TEXT));
-        asInGranules.accept("collection version granule_id revision site");
-        switch (this) {
-            case LIVE_GRANULES -> {
-                granules.columns().forEach(column -> columns.put(column.name(), column.type()));
-                columns.keySet()
-                        .removeAll(Set.of(
-                                "inputs", "input_files", "spool_key", "input_id", "content_id", "replaces_from"));
-                texts.accept("state tier");
-                Stream.of("held", "reduced", "pinned", "withdrawn").forEach(name -> columns.put(name, FLAG));
-            }
-            case COPIES -> {
-                texts.accept("blob kind tier uri");
-                columns.put("size_bytes", NUMBER);
-                texts.accept("sha256");
-                columns.put("stored_at", TIME);
-                columns.put("lease_expires_at", TIME);
-                texts.accept("transform order_id object_key");
-            }
-            case OPEN_REJECTS -> {
-                columns.clear();
-                WeirTable.REJECTS.schema().columns().forEach(column -> columns.put(column.name(), column.type()));
-            }
-            case BACKLOG -> {
-                texts.accept("blob kind");
-                columns.put("size_bytes", NUMBER);
-                texts.accept("sha256");
-                asInGranules.accept("priority routed_tier");
-                columns.put("age", TIME);
-            }
-        }
         AtomicInteger ids = new AtomicInteger();
         return new Schema(columns.entrySet().stream()
                 .map(column -> Types.NestedField.optional(

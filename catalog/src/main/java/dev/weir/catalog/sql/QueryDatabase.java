@@ -50,6 +50,9 @@ public final class QueryDatabase implements AutoCloseable {
     /** The one view that is made of the tables' properties. */
     private static final String SITES = "sites";
 
+    /** All rows of the table {@code detections}. The view of that table's own name has only those that count. */
+    private static final String DETECTION_HISTORY = "detection_history";
+
     private static final AtomicBoolean LOADED = new AtomicBoolean();
     private static final long CACHE_BYTES = 1L << 30;
     private static final Duration LEASES_RECHECKED = Duration.ofSeconds(5);
@@ -111,11 +114,15 @@ public final class QueryDatabase implements AutoCloseable {
     }
 
     /** Names all tables and views, for {@link #prepareFor}. */
-    public static String everything() {
+    public String everything() {
         return Stream.concat(
                         Stream.of(WeirTable.values()).map(WeirTable::tableName),
-                        Stream.of(CatalogSqlView.values()).map(CatalogSqlView::viewName))
+                        views().all.stream().map(ViewSet.View::name))
                 .collect(Collectors.joining(" ", SITES + " ", ""));
+    }
+
+    public ViewSet views() {
+        return snapshots.views;
     }
 
     /** A connection with temporary tables of its own, for one thread. The caller closes it. */
@@ -144,16 +151,19 @@ public final class QueryDatabase implements AutoCloseable {
     public synchronized void prepareFor(String query) throws SQLException {
         try {
             for (WeirTable table : WeirTable.values()) {
-                if (CatalogSqlView.names(query, table.tableName())) {
+                if (ViewSet.names(query, table.tableName())) {
                     define(table);
                 }
             }
-            for (CatalogSqlView view : CatalogSqlView.values()) {
-                if (CatalogSqlView.names(query, view.viewName())) {
+            if (ViewSet.names(query, DETECTION_HISTORY)) {
+                define(WeirTable.DETECTIONS);
+            }
+            for (ViewSet.View view : views().all) {
+                if (ViewSet.names(query, view.name())) {
                     define(view);
                 }
             }
-            if (CatalogSqlView.names(query, SITES) && !defined.contains(SITES)) {
+            if (ViewSet.names(query, SITES) && !defined.contains(SITES)) {
                 defineSites();
             }
         } catch (IOException e) {
@@ -196,36 +206,55 @@ public final class QueryDatabase implements AutoCloseable {
     }
 
     private void define(WeirTable which) throws IOException, SQLException {
-        if (!defined.contains(which.tableName())) {
-            create(which.tableName(), rowsOf(which, DataFiles.of(snapshots.get(which))));
-        }
-    }
-
-    private void define(CatalogSqlView view) throws IOException, SQLException {
-        if (defined.contains(view.viewName())) {
+        if (defined.contains(which.tableName())) {
             return;
         }
-        PublishedView published = Stream.of(PublishedView.values())
-                .filter(which -> which.view == view)
-                .findFirst()
-                .orElse(null);
-        if (published == null || unpublished.isEmpty()) {
-            prepareFor(view.uses());
+        String rows = rowsOf(which, DataFiles.of(snapshots.get(which)));
+        if (which == WeirTable.DETECTIONS) {
+            create(DETECTION_HISTORY, rows);
+            rows = newestDetections();
+        }
+        create(which.tableName(), rows);
+    }
+
+    /** It reads only those files of the ledger that hold a reprocessing, which in most catalogs is none. */
+    private String newestDetections() throws IOException {
+        List<DataFile> later = DataFiles.withValues(snapshots.get(WeirTable.LEDGER), "reprocessing.result_id");
+        String rows = "SELECT d.* EXCLUDE (result_id) FROM weir." + DETECTION_HISTORY + " AS d ";
+        return later.isEmpty()
+                ? rows + "WHERE result_id IS NULL"
+                : """
+            WITH ledger AS (%s), reprocessings AS (%s)
+            %s
+            LEFT JOIN (SELECT %4$s, revision, detections_result_id FROM reprocessings WHERE newest) USING (%4$s, revision)
+            WHERE result_id IS NOT DISTINCT FROM detections_result_id
+            """.formatted(
+                        rowsOf(WeirTable.LEDGER, later), CatalogSqlView.REPROCESSINGS.query(), rows, SqlText.KEY);
+    }
+
+    private void define(ViewSet.View view) throws IOException, SQLException {
+        String name = view.name();
+        if (defined.contains(name)) {
+            return;
+        }
+        if (!snapshots.published.containsKey(name) || unpublished.isEmpty()) {
+            String uses = views().uses(view);
+            prepareFor(uses);
             // A narrowed connection's temporary tables would otherwise stand in for the ones that it names.
             String own = Splitter.on(' ')
-                    .splitToStream(view.uses())
+                    .splitToStream(uses)
                     .map("%1$s AS NOT MATERIALIZED (FROM weir.%1$s)"::formatted)
                     .collect(Collectors.joining(", "));
-            create(view.viewName(), "WITH " + own + " FROM (" + view.query() + ")");
+            create(name, "WITH " + own + " FROM (" + view.query() + ")");
         } else if (unpublished.get().isEmpty()) {
-            create(view.viewName(), rowsOf(snapshots.get(published)));
-        } else if (published == PublishedView.OPEN_REJECTS) {
+            create(name, rowsOf(snapshots.published(name)));
+        } else if (name.equals(PublishedView.OPEN_REJECTS)) {
             new UnpublishedChanges(this, snapshots, unpublished.get()).keepOpenRejects();
-            create(view.viewName(), "FROM changed.open_rejects");
+            create(name, "FROM changed.open_rejects");
         } else {
             workOutChanges(unpublished.get());
-            String rows = "FROM (%s) ANTI JOIN changed.keys USING (%s) UNION ALL FROM changed.%s";
-            create(view.viewName(), rows.formatted(rowsOf(snapshots.get(published)), SqlText.KEY, view.viewName()));
+            String rows = "FROM (%s) ANTI JOIN changed.keys USING (%s) UNION ALL BY NAME FROM changed.%s";
+            create(name, rows.formatted(rowsOf(snapshots.published(name)), SqlText.KEY, name));
         }
     }
 
@@ -248,10 +277,9 @@ public final class QueryDatabase implements AutoCloseable {
         try (Connection own = connect()) {
             String keys = new UnpublishedChanges(this, snapshots, changes).granules();
             SqlText.execute(own, "CREATE OR REPLACE TABLE changed.keys AS " + keys);
-            GranuleScope.forPublishing(own, "changed.keys");
-            for (PublishedView which : PublishedView.BY_GRANULE) {
-                SqlText.execute(
-                        own, "CREATE OR REPLACE TABLE changed.%1$s AS FROM %1$s".formatted(which.view.viewName()));
+            GranuleScope.forPublishing(own, views(), "changed.keys");
+            for (PublishedView which : PublishedView.byGranule(views().published)) {
+                SqlText.execute(own, "CREATE OR REPLACE TABLE changed.%1$s AS FROM %1$s".formatted(which.name()));
             }
         }
         defined.add("changed");

@@ -7,11 +7,13 @@ import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Streams;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.file.AppendedFiles;
+import dev.weir.catalog.table.FilterRegistry;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.time.StepDetector;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,7 +25,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The snapshots of all tables that one {@link QueryDatabase} sees, and how far the published tables lag behind. */
 final class QuerySnapshots {
-    final Map<PublishedView, Table> published = new EnumMap<>(PublishedView.class);
+    /** By name, those that exist. */
+    final Map<String, Table> published = new LinkedHashMap<>();
+
+    final ViewSet views;
     final Map<WeirTable, Table> tables = new EnumMap<>(WeirTable.class);
     final Instant now;
 
@@ -43,8 +48,10 @@ final class QuerySnapshots {
     /** Loads derived tables before their sources, so that a query sees all that any row was made from. */
     QuerySnapshots(WeirCatalog catalog, Instant now) {
         this.now = now;
-        for (PublishedView which : PublishedView.values()) {
-            catalog.find(which.identifier()).ifPresent(table -> published.put(which, table));
+        // Only the filters' columns are taken from this first look.
+        views = new ViewSet(FilterRegistry.in(catalog.load(WeirTable.GRANULES).properties()));
+        for (PublishedView which : views.published) {
+            catalog.find(which.identifier()).ifPresent(table -> published.put(which.name(), table));
         }
         for (WeirTable which : List.of(WeirTable.LEDGER, WeirTable.REJECTS, WeirTable.DETECTIONS, WeirTable.GRANULES)) {
             tables.put(which, catalog.load(which));
@@ -55,8 +62,8 @@ final class QuerySnapshots {
         return requireNonNull(tables.get(which));
     }
 
-    Table get(PublishedView which) {
-        return requireNonNull(published.get(which));
+    Table published(String name) {
+        return requireNonNull(published.get(name));
     }
 
     /** Differs once any table has changed. */
@@ -104,10 +111,10 @@ final class QuerySnapshots {
 
     private Optional<Set<PublishedBasis>> bases() {
         List<PublishedBasis> found = published.values().stream()
-                .flatMap(table -> PublishedBasis.in(table).stream())
+                .flatMap(table -> PublishedBasis.in(table, views).stream())
                 // Under a clock that was ahead, leases seemed to have ended.
                 .filter(basis -> !StepDetector.isStepBack(basis.at(), now))
                 .toList();
-        return found.size() == PublishedView.values().length ? Optional.of(Set.copyOf(found)) : Optional.empty();
+        return found.size() == views.published.size() ? Optional.of(Set.copyOf(found)) : Optional.empty();
     }
 }

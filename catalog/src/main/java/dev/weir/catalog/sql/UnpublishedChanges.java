@@ -37,18 +37,18 @@ record UnpublishedChanges(QueryDatabase database, QuerySnapshots snapshots, Quer
         try (Connection own = database.connect()) {
             String since = SqlText.texts(own, """
                     SELECT CASE WHEN count(*) = 0 THEN 'infinity'
-                                WHEN bool_or(code = 'input_vanished' OR granule_id IS NOT NULL) THEN '-infinity'
+                                WHEN bool_or(code = 'input_vanished' OR (granule_id IS NOT NULL AND code <> 'filter_failed')) THEN '-infinity'
                                 ELSE min(rejected_at)::VARCHAR END FROM""" + fresh).get(0);
             boolean none = since.equals("infinity");
             String later = " UNION ALL FROM weir.granules WHERE received_at >= TIMESTAMPTZ " + SqlText.literal(since);
             SqlText.execute(own, "CREATE TEMP VIEW granules AS " + added(WeirTable.GRANULES) + (none ? "" : later));
             SqlText.execute(own, "CREATE TEMP VIEW ledger AS " + (none ? added(WeirTable.LEDGER) : "FROM weir.ledger"));
-            GranuleScope.define(own, CatalogSqlView.reachedBy(CatalogSqlView.OPEN_REJECTS.viewName()));
-            SqlText.execute(
-                    own, """
+            GranuleScope.define(own, snapshots.views.reachedBy(CatalogSqlView.OPEN_REJECTS.viewName()));
+            SqlText.execute(own, """
                     CREATE OR REPLACE TABLE changed.open_rejects AS
                     FROM open_rejects SEMI JOIN (SELECT %1$s FROM (%2$s) UNION ALL SELECT %1$s FROM %3$s) USING (%1$s)
-                    """.formatted(REJECT, database.rowsOf(snapshots.get(PublishedView.OPEN_REJECTS)), fresh));
+                    """.formatted(
+                            REJECT, database.rowsOf(snapshots.published(PublishedView.OPEN_REJECTS)), fresh));
         }
     }
 

@@ -5,6 +5,8 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.weir.catalog.TableFormat;
 import dev.weir.catalog.WeirCatalog;
+import dev.weir.catalog.table.FilterRegistry;
+import dev.weir.catalog.table.WeirTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +18,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Table;
 import org.slf4j.Logger;
@@ -50,13 +51,12 @@ public final class ViewPublisher {
             Instant nextExpiry = nextExpiry(sql);
             Optional<QuerySnapshots.Unpublished> unpublished = snapshots.unpublished();
             List<PublishedRewrite> rewrites = new ArrayList<>();
-            for (PublishedView which : PublishedView.BY_GRANULE) {
+            for (PublishedView which : snapshots.views.published) {
                 rewrites.add(open.register(
                         new PublishedRewrite(which, tableFor(which, catalog, snapshots), database, sql, scratch)));
             }
-            Table openRejects = tableFor(PublishedView.OPEN_REJECTS, catalog, snapshots);
-            PublishedRewrite rejects = open.register(
-                    new PublishedRewrite(PublishedView.OPEN_REJECTS, openRejects, database, sql, scratch));
+            // It is the first, and the only one whose rows are not those of granules.
+            PublishedRewrite rejects = rewrites.remove(0);
             String keys = "SELECT " + SqlText.KEY + " FROM weir.granules";
             if (unpublished.isEmpty()) {
                 database.prepareFor("open_rejects");
@@ -77,7 +77,7 @@ public final class ViewPublisher {
             }
             for (long from = 0; from < changed; from += GRANULES_AT_ONCE) {
                 String batch = "(FROM changed.keys WHERE place > %d AND place <= %d)";
-                GranuleScope.forPublishing(sql, batch.formatted(from, from + GRANULES_AT_ONCE));
+                GranuleScope.forPublishing(sql, snapshots.views, batch.formatted(from, from + GRANULES_AT_ONCE));
                 for (PublishedRewrite rewrite : rewrites) {
                     rewrite.addView();
                 }
@@ -97,16 +97,19 @@ public final class ViewPublisher {
 
     /** Returns the time from which snapshots must be kept, or else the next pass has to work out every granule. */
     public static Optional<Instant> needsSnapshotsFrom(WeirCatalog catalog) {
-        return Stream.of(PublishedView.values())
-                .flatMap(which -> catalog.find(which.identifier()).flatMap(PublishedBasis::in).stream())
+        ViewSet views =
+                new ViewSet(FilterRegistry.in(catalog.load(WeirTable.GRANULES).properties()));
+        return views.published.stream()
+                .flatMap(which ->
+                        catalog.find(which.identifier()).flatMap(table -> PublishedBasis.in(table, views)).stream())
                 .map(PublishedBasis::at)
                 .min(Comparator.naturalOrder());
     }
 
     /** Throws if another program made a table of that name. Weir's own hold only derived rows, and may be rewritten. */
     private static Table tableFor(PublishedView which, WeirCatalog catalog, QuerySnapshots snapshots) {
-        Table table = snapshots.published.get(which);
-        return table != null && PublishedBasis.in(table).isPresent() && !TableFormat.isOlder(table)
+        Table table = snapshots.published.get(which.name());
+        return table != null && PublishedBasis.in(table, snapshots.views).isPresent() && !TableFormat.isOlder(table)
                 ? table
                 : catalog.findOrCreate(which.identifier(), which.schema(), PartitionSpec.unpartitioned());
     }

@@ -1,7 +1,8 @@
 package dev.weir.catalog.table;
 
-import dev.weir.model.granule.Blob;
-import dev.weir.model.granule.BlobKind;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.model.granule.DetectionSummary;
 import dev.weir.model.granule.FilePart;
 import dev.weir.model.granule.Footage;
 import dev.weir.model.granule.Granule;
@@ -9,7 +10,6 @@ import dev.weir.model.granule.GranuleFlag;
 import dev.weir.model.granule.GranuleInput;
 import dev.weir.model.granule.Origin;
 import dev.weir.model.granule.RoutedGranule;
-import dev.weir.model.granule.Routing;
 import dev.weir.model.granule.TimeSource;
 import dev.weir.model.granule.Timeline;
 import dev.weir.model.notice.ProviderRevision;
@@ -18,8 +18,7 @@ import dev.weir.model.vision.DetectedObject;
 import dev.weir.model.vision.Detection;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.data.Record;
@@ -42,23 +41,17 @@ public final class GranuleRows {
                 .set("saved_at", timeline.savedAt())
                 .set("processed_at", timeline.processedAt())
                 .set("ingested_at", granule.ingestedAt())
-                .set("priority", routed.routing().priority())
-                .set("routed_tier", routed.routing().tier())
-                .set("route", routed.routing().reason())
                 .set("size_bytes", granule.sizeBytes())
                 .set("spool_key", granule.spoolKey())
-                .setList("blobs", granule.blobs(), GranuleRows::writeBlob)
                 .setList("inputs", granule.inputs(), GranuleRows::writeInput)
                 .setList("input_files", granule.inputs(), GranuleRows::writeInputFile);
+        ResultColumns.write(routed.routing(), granule.blobs(), routed.results(), row);
         Footage footage = granule.footage();
         if (footage != null) {
             row.set("camera", footage.camera())
                     .set("frame_count", footage.frameCount())
-                    .set("frames_inferred", footage.framesInferred())
-                    .set("frames_reused", footage.framesReused())
-                    .set("counts", footage.counts())
-                    .set("human_percent", footage.humanPercent())
                     .set("clock_suspect", footage.clockSuspect());
+            ResultColumns.write(footage.summary(), row);
         }
         row.setConstants("flags", footage == null ? List.of() : footage.flags());
         Origin origin = granule.origin();
@@ -91,14 +84,15 @@ public final class GranuleRows {
                 timeline,
                 row.optionalText("camera") == null ? null : readFootage(row),
                 row.optionalText("input_id") == null ? null : readOrigin(row),
-                row.list("blobs", GranuleRows::readBlob),
+                ResultColumns.readBlobs(row),
                 readInputs(row),
                 row.text("spool_key"));
-        return new RoutedGranule(
-                granule, new Routing(row.get("priority", Integer.class), row.text("routed_tier"), row.text("route")));
+        return new RoutedGranule(granule, ResultColumns.readRouting(row), ResultColumns.readResults(row));
     }
 
-    public static Record write(Schema schema, Detection detection, String site, Instant now) {
+    /** {@code resultId} is that of the reprocessing that found it, or null. */
+    public static Record write(
+            Schema schema, Detection detection, @Nullable String resultId, String site, Instant now) {
         DetectedObject object = detection.object();
         double width = round(object.width(), 10);
         double height = round(object.height(), 10);
@@ -114,27 +108,33 @@ public final class GranuleRows {
                 .set("y", round(object.y(), 10))
                 .set("width", width)
                 .set("height", height)
+                .set("filter_id", detection.filterId())
+                .set("result_id", resultId)
                 .record();
+    }
+
+    public static Detection readDetection(Record record) {
+        TypedRow row = new TypedRow(record);
+        Function<String, Float> number = column -> row.get(column, Double.class).floatValue();
+        DetectedObject object = new DetectedObject(
+                row.text("label"),
+                number.apply("confidence"),
+                number.apply("x"),
+                number.apply("y"),
+                number.apply("width"),
+                number.apply("height"));
+        return new Detection(
+                row.granuleKey(),
+                row.text("camera"),
+                row.text("frame"),
+                row.time("frame_time"),
+                object,
+                requireNonNullElse(row.optionalText("filter_id"), ""));
     }
 
     /** The further digits of a widened float are noise, which reads and compresses badly. */
     private static double round(double value, double steps) {
         return Math.round(value * steps) / steps;
-    }
-
-    private static void writeBlob(Blob blob, TypedRow row) {
-        row.set("name", blob.name())
-                .set("kind", blob.kind())
-                .set("size_bytes", blob.sizeBytes())
-                .set("sha256", blob.sha256());
-    }
-
-    private static Blob readBlob(TypedRow row) {
-        return new Blob(
-                row.text("name"),
-                row.constant("kind", BlobKind.class),
-                row.get("size_bytes", Long.class),
-                row.text("sha256"));
     }
 
     private static void writeInput(GranuleInput input, TypedRow row) {
@@ -160,8 +160,7 @@ public final class GranuleRows {
     /** {@code input_files} has an entry for each input, except in rows of format 1. */
     private static List<GranuleInput> readInputs(TypedRow row) {
         List<TypedRow> inputs = row.list("inputs", input -> input);
-        List<TypedRow> files =
-                row.optional("input_files", List.class) == null ? List.of() : row.list("input_files", file -> file);
+        List<TypedRow> files = row.list("input_files", file -> file);
         return IntStream.range(0, inputs.size())
                 .mapToObj(i -> readInput(inputs.get(i), i < files.size() ? readInputFile(files.get(i)) : null))
                 .toList();
@@ -190,17 +189,15 @@ public final class GranuleRows {
     }
 
     private static Footage readFootage(TypedRow row) {
-        Map<String, Integer> counts = new TreeMap<>();
-        Map<?, ?> stored = row.get("counts", Map.class);
-        stored.forEach((label, count) -> counts.put((String) label, (Integer) count));
+        DetectionSummary seen = ResultColumns.readSummary(row);
         return new Footage(
                 row.text("camera"),
                 row.get("frame_count", Integer.class),
-                row.get("frames_inferred", Integer.class),
-                counts,
-                row.get("human_percent", Double.class),
+                seen.framesInferred(),
+                seen.counts(),
+                seen.humanPercent(),
                 row.get("clock_suspect", Boolean.class),
-                row.get("frames_reused", Integer.class),
+                seen.framesReused(),
                 row.constants("flags", GranuleFlag.class));
     }
 

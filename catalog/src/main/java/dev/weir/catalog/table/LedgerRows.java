@@ -14,6 +14,7 @@ import dev.weir.model.ledger.OperationEvent;
 import dev.weir.model.ledger.RedriveEvent;
 import dev.weir.model.ledger.ReducedContent;
 import dev.weir.model.ledger.RequestTerms;
+import dev.weir.model.ledger.ResultEvent;
 import dev.weir.model.notice.Notice;
 import dev.weir.model.reject.Redrive;
 import dev.weir.model.workflow.CollectionId;
@@ -60,6 +61,8 @@ public final class LedgerRows {
                         .set("size_bytes", reduced.sizeBytes())
                         .set("sha256", reduced.sha256());
             }
+        } else if (event instanceof ResultEvent about) {
+            ResultColumns.write(about.made(), row.setStruct("reprocessing").set("spool_key", about.spoolKey()));
         } else if (event instanceof MessageEvent about) {
             Notice notice = about.notice();
             GranuleKey key = about.granule();
@@ -94,6 +97,17 @@ public final class LedgerRows {
             Redrive redrive = new Redrive(
                     row.collection(), row.text("uri"), row.get("attempt", Integer.class), row.optionalText("input"));
             return new RedriveEvent(id, time, type, actor, row.text("operation_id"), redrive);
+        }
+        if (type == EventType.REPROCESSED) {
+            TypedRow made = new TypedRow(row.get("reprocessing", Record.class));
+            return new ResultEvent(
+                    id,
+                    time,
+                    row.text("operation_id"),
+                    row.granuleKey(),
+                    made.text("spool_key"),
+                    ResultColumns.readReprocessing(made),
+                    reason);
         }
         if (row.optionalText("notice") != null) {
             Notice notice = NoticeJson.read(row.text("notice"), Notice.class);

@@ -1,6 +1,7 @@
 package dev.weir.catalog.table;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.model.catalog.UnrecoverableException;
 import dev.weir.model.granule.GranuleKey;
@@ -66,6 +67,13 @@ record TypedRow(Record record) {
         return set(column, records);
     }
 
+    /** Gives the column a struct, and returns that to be filled. */
+    TypedRow setStruct(String column) {
+        Record struct = GenericRecord.create(record.struct().fieldType(column).asStructType());
+        set(column, struct);
+        return new TypedRow(struct);
+    }
+
     <T> T get(String column, Class<T> type) {
         return type.cast(requireNonNull(record.getField(column), column));
     }
@@ -114,8 +122,9 @@ record TypedRow(Record record) {
         }
     }
 
+    /** Empty where the row is older than the column. */
     <T> List<T> list(String column, Function<TypedRow, T> read) {
-        List<?> elements = get(column, List.class);
+        List<?> elements = requireNonNullElse(optional(column, List.class), List.of());
         return elements.stream()
                 .map(element -> read.apply(new TypedRow((Record) element)))
                 .toList();

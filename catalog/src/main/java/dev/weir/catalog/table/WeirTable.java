@@ -33,15 +33,7 @@ public enum WeirTable {
             required(14, "routed_tier", text()),
             required(15, "route", text()),
             required(16, "size_bytes", Types.LongType.get()),
-            required(
-                    17,
-                    "blobs",
-                    listOf(
-                            103,
-                            required(104, "name", text()),
-                            required(105, "kind", text()),
-                            required(106, "size_bytes", Types.LongType.get()),
-                            required(107, "sha256", text()))),
+            required(17, "blobs", blobs(103)),
             required(
                     18,
                     "inputs",
@@ -89,7 +81,9 @@ public enum WeirTable {
                             optional(126, "piece", integer()),
                             optional(127, "chunk_millis", Types.LongType.get()),
                             optional(128, "last_piece", Types.BooleanType.get()))),
-            optional(37, "saved_at", time()))),
+            optional(37, "saved_at", time()),
+            optional(38, "blob_routes", blobRoutes(129)),
+            optional(39, "filter_results", filterResults(133)))),
 
     DETECTIONS(new Schema(
             required(1, "collection", text()),
@@ -107,7 +101,9 @@ public enum WeirTable {
             required(13, "y", Types.DoubleType.get()),
             required(14, "width", Types.DoubleType.get()),
             required(15, "height", Types.DoubleType.get()),
-            required(16, "written_at", time()))),
+            required(16, "written_at", time()),
+            optional(17, "filter_id", text()),
+            optional(18, "result_id", text()))),
 
     LEDGER(new Schema(
             required(1, "event_id", text()),
@@ -135,7 +131,24 @@ public enum WeirTable {
             optional(23, "lease_millis", Types.LongType.get()),
             optional(24, "transform", text()),
             optional(25, "size_bytes", Types.LongType.get()),
-            optional(26, "sha256", text()))),
+            optional(26, "sha256", text()),
+            optional(
+                    27,
+                    "reprocessing",
+                    Types.StructType.of(
+                            optional(101, "result_id", text()),
+                            optional(102, "spool_key", text()),
+                            optional(103, "filter_results", filterResults(120)),
+                            optional(104, "blobs", blobs(130)),
+                            optional(105, "counts", Types.MapType.ofRequired(140, 141, text(), integer())),
+                            optional(106, "human_percent", Types.DoubleType.get()),
+                            optional(107, "frames_inferred", integer()),
+                            optional(108, "frames_reused", integer()),
+                            optional(109, "priority", integer()),
+                            optional(110, "routed_tier", text()),
+                            optional(111, "route", text()),
+                            optional(112, "blob_routes", blobRoutes(150)),
+                            optional(113, "detections_result_id", text()))))),
 
     REJECTS(new Schema(
             required(1, "collection", text()),
@@ -185,6 +198,33 @@ public enum WeirTable {
 
     private static Type time() {
         return Types.TimestampType.withZone();
+    }
+
+    private static Type blobs(int id) {
+        return listOf(
+                id,
+                required(id + 1, "name", text()),
+                required(id + 2, "kind", text()),
+                required(id + 3, "size_bytes", Types.LongType.get()),
+                required(id + 4, "sha256", text()));
+    }
+
+    private static Type blobRoutes(int id) {
+        return listOf(
+                id,
+                required(id + 1, "name", text()),
+                required(id + 2, "priority", integer()),
+                required(id + 3, "tier", text()));
+    }
+
+    private static Type filterResults(int id) {
+        return listOf(
+                id,
+                required(id + 1, "filter_id", text()),
+                required(id + 2, "fingerprint", text()),
+                required(id + 3, "status", text()),
+                optional(id + 4, "column_values", text()),
+                optional(id + 5, "row_values", text()));
     }
 
     private static Type listOf(int elementId, Types.NestedField... fields) {

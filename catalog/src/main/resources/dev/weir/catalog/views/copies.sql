@@ -24,7 +24,8 @@ SELECT b.collection, b.version, b.granule_id, b.revision, b.site, b.blob,
        coalesce(report.size_bytes, b.size_bytes) AS size_bytes, coalesce(report.sha256, b.sha256) AS sha256,
        made.stored_at,
        -- A lease that had ended when the granule's home changed never kept this copy.
-       CASE WHEN b.kind = 'primary' AND made.tier <> coalesce(home_tier, routed_tier)
+       CASE WHEN own_route AND made.tier <> routed_tier THEN last_end
+            WHEN b.kind = 'primary' AND made.tier <> coalesce(home_tier, routed_tier)
              AND coalesce(last_end >= placed_at, true) THEN last_end END AS lease_expires_at,
        report.transform AS transform, made.order_id, report.object_key AS object_key
 FROM made

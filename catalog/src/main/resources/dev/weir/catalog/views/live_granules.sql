@@ -44,7 +44,7 @@ WITH primaries AS (
 ), held AS (
   SELECT DISTINCT collection, version, granule_id, true AS held FROM holds
 )
-SELECT g.* EXCLUDE (inputs, input_files, spool_key, input_id, content_id, replaces_from)
+SELECT g.* EXCLUDE (inputs, input_files, spool_key, input_id, content_id, replaces_from, blob_routes, detections_result_id)
            REPLACE (coalesce(g.flags, []) AS flags),
        CASE WHEN len(g.blobs) = 0 THEN 'referenced'
             WHEN any_lost THEN 'lost'
@@ -55,8 +55,9 @@ SELECT g.* EXCLUDE (inputs, input_files, spool_key, input_id, content_id, replac
        coalesce(held.held, false) AS held,
        coalesce(any_reduced, false) AS reduced,
        coalesce(placements.pinned, false) AS pinned,
-       coalesce(withdrawals.withdrawn, false) AS withdrawn
-FROM granules AS g
+       coalesce(withdrawals.withdrawn, false) AS withdrawn,
+       detections_result_id
+FROM current_granules AS g
 SEMI JOIN newest USING (collection, version, granule_id, revision)
 ANTI JOIN (FROM ledger WHERE event = 'rolled_off') AS gone USING (collection, version, granule_id, revision)
 LEFT JOIN safety USING (collection, version, granule_id, revision)

@@ -52,3 +52,12 @@ WHERE NOT EXISTS (
     WHERE r.input IS NOT NULL AND again.input IS NOT NULL AND again.source = r.source
       AND coalesce(r.granule_id, again.granule_id, '') = coalesce(again.granule_id, '')
       AND again.attempt > r.attempt AND again.rejected_at >= r.rejected_at)
+  -- A filter's failure is made good by a later result of that filter, and ends with its granule.
+  AND NOT EXISTS (
+    FROM ledger AS l
+    WHERE r.code = 'filter_failed' AND l.event IN ('reprocessed', 'rolled_off')
+      AND (l.collection, l.version, l.granule_id) = (r.collection, r.version, r.granule_id)
+      AND l.written_at >= r.written_at
+      AND (l.event = 'rolled_off' OR list_contains(
+             [f.filter_id FOR f IN l.reprocessing.filter_results IF f.status IN ('ok', 'skipped')],
+             split_part(r.source, '/', 3))))

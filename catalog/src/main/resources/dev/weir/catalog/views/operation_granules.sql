@@ -1,6 +1,6 @@
 -- The granules that each execution has identified, and what it has made of them. Nothing undoes a roll-off.
 -- A demotion that an execution has ordered reduces its granule.
--- Then those of each populate and move, and why the unfinished ones take their time.
+-- Then those of each populate, move and reprocessing, and why the unfinished ones take their time.
 WITH members AS (
   SELECT operation_id, collection, version, granule_id, revision,
          min(event_time) FILTER (event = 'identified') AS identified_at,
@@ -55,7 +55,7 @@ SELECT operation_id, collection, version, granule_id, revision,
             WHEN cancelled_at IS NOT NULL THEN 'cancelled'
             WHEN fulfilled_at IS NOT NULL THEN 'fulfilled'
             WHEN NOT stands THEN 'cancelled'
-            WHEN started_at IS NULL THEN 'waiting'
+            WHEN started_at IS NULL AND (kind <> 'reprocess' OR restoring IS NULL) THEN 'waiting'
             WHEN restoring THEN 'restoring'
             ELSE 'running' END AS outcome,
        CASE outcome WHEN 'failed' THEN failure

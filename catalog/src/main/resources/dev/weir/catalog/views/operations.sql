@@ -106,7 +106,7 @@ SELECT operation_id, kind, one_collection AS collection, one_version AS version,
        actor, created_at, false AS needs_approval, if(unfinished = 0, last_decided_at, NULL) AS ended_at,
        CASE WHEN status = 'failed' THEN failure
             WHEN unfinished > 0 AND restoring = unfinished THEN 'it waits for a restore from an archive class'
-            ELSE coalesce(error, format('{:,} of {:,} in {}', fulfilled, requested, tier)) END AS reason,
+            ELSE coalesce(error, format('{:,} of {:,} {}', fulfilled, requested, coalesce('in ' || tier, 'reprocessed'))) END AS reason,
        tier, requested, fulfilled, failed
 FROM asked
 JOIN progress USING (operation_id)

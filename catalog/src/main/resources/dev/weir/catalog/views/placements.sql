@@ -1,4 +1,4 @@
--- The home of each revision that was moved or demoted; any other is at home in the tier of its route.
+-- The home of each revision that was moved, demoted or routed anew; any other is at home in the tier of its route.
 -- The later of the two counts, and a move always does until it is released.
 WITH moved AS (
   SELECT collection, version, granule_id, revision,
@@ -9,7 +9,7 @@ WITH moved AS (
 ), demoted AS (
   SELECT collection, version, granule_id, revision,
          max({'time': event_time, 'tier': tier, 'transform': coalesce(transform, ''),
-              'early': rule IS NOT DISTINCT FROM 'capacity'}) AS demotion
+              'rank': coalesce(list_position(['route', 'capacity'], rule), 0)}) AS demotion
   FROM ledger
   WHERE event = 'demotion_ordered'
   GROUP BY ALL
@@ -17,8 +17,7 @@ WITH moved AS (
 SELECT collection, version, granule_id, revision,
        coalesce(latest_move.pinned, false) AS pinned,
        CASE WHEN pinned OR demotion IS NULL OR demotion.time <= latest_move.time THEN 'move'
-            WHEN demotion.early THEN 'capacity'
-            ELSE 'tiering' END AS placed_by,
+            ELSE ['tiering', 'route', 'capacity'][demotion.rank + 1] END AS placed_by,
        if(placed_by = 'move', latest_move.tier, demotion.tier) AS home_tier,
        greatest(latest_move.time, demotion.time) AS placed_at,
        latest_move.id AS move_id

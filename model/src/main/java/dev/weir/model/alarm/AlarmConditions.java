@@ -42,6 +42,7 @@ public final class AlarmConditions {
     private final Map<String, HealthReport.Link> links = new HashMap<>();
     private final Map<CollectionId, LedgerEvent> losses = new HashMap<>();
     private final Map<AlarmKey, CameraTimeStep> cameraSteps = new HashMap<>();
+    private final Map<AlarmKey, FilterHealth> filters = new HashMap<>();
     private @Nullable Long spoolRoom;
     private long spoolHoldsAtMost = Long.MAX_VALUE;
     private boolean fetchesPaused;
@@ -83,6 +84,8 @@ public final class AlarmConditions {
             fetchesPaused = report.fetchesPaused();
         } else if (report.cameraStep() != null) {
             cameraSteps.put(report.cameraStep().key(), report.cameraStep());
+        } else if (report.filter() != null) {
+            filters.put(report.filter().key(), report.filter());
         } else if (report.event() != null) {
             losses.put(requireNonNull(report.event().granule()).collectionId(), report.event());
         }
@@ -134,6 +137,13 @@ public final class AlarmConditions {
                 findings.add(poller(id, limits.pollerDeadAfter(), now));
             }
             findings.add(loss(id, now));
+            for (String filter : collection.allFilters().ids()) {
+                FilterHealth unheardOf = new FilterHealth(id, filter, List.of());
+                findings.add(
+                        filters.containsKey(unheardOf.key())
+                                ? filters.get(unheardOf.key()).finding()
+                                : ConditionResult.unknown(unheardOf.key()));
+            }
             Duration silentAfter = limits.silentAfter();
             if (silentAfter != null && lag != null) {
                 lag.cameras().entrySet().stream()

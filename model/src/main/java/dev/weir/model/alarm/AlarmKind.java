@@ -11,7 +11,8 @@ public enum AlarmKind {
     CAMERA_CLOCK_BACK,
     LINK_STUCK,
     SPOOL_FILLING,
-    INPUT_LOST;
+    INPUT_LOST,
+    FILTER_FAILING;
 
     public String key() {
         return name().toLowerCase(Locale.ROOT);

@@ -13,7 +13,8 @@ public record HealthReport(
         @Nullable Link link,
         @Nullable Boolean fetchesPaused,
         @Nullable LedgerEvent event,
-        @Nullable CameraTimeStep cameraStep) {
+        @Nullable CameraTimeStep cameraStep,
+        @Nullable FilterHealth filter) {
     /**
      * A source, as one of its collections sees it.
      *
@@ -31,26 +32,30 @@ public record HealthReport(
     public record Link(String name, String blockage, long spooledBytes) {}
 
     public static HealthReport of(CollectionLag lag) {
-        return new HealthReport(lag, null, null, null, null, null);
+        return new HealthReport(lag, null, null, null, null, null, null);
     }
 
     public static HealthReport of(Source source) {
-        return new HealthReport(null, source, null, null, null, null);
+        return new HealthReport(null, source, null, null, null, null, null);
     }
 
     public static HealthReport of(Link link) {
-        return new HealthReport(null, null, link, null, null, null);
+        return new HealthReport(null, null, link, null, null, null, null);
     }
 
     public static HealthReport of(LedgerEvent event) {
-        return new HealthReport(null, null, null, null, event, null);
+        return new HealthReport(null, null, null, null, event, null, null);
     }
 
     public static HealthReport of(CameraTimeStep step) {
-        return new HealthReport(null, null, null, null, null, step);
+        return new HealthReport(null, null, null, null, null, step, null);
     }
 
     public static HealthReport ofFetches(boolean paused) {
-        return new HealthReport(null, null, null, paused, null, null);
+        return new HealthReport(null, null, null, paused, null, null, null);
+    }
+
+    public static HealthReport of(FilterHealth filter) {
+        return new HealthReport(null, null, null, null, null, null, filter);
     }
 }

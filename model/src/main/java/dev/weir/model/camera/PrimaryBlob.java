@@ -8,6 +8,7 @@ import dev.weir.model.granule.GranuleInput;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -67,21 +68,32 @@ public final class PrimaryBlob {
             source.copy(chunk.video().get(), out);
             return;
         }
-        TarArchiveOutputStream tar = new TarArchiveOutputStream(out, UTF_8.name());
-        tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
-        tar.setBigNumberMode(TarArchiveOutputStream.BIGNUMBER_POSIX);
-        tar.setAddPaxHeadersForNonAsciiNames(true);
+        TarArchiveOutputStream tar = newTar(out);
         for (int i = 0; i < frames.size(); i++) {
             Frame frame = frames.get(i);
-            TarArchiveEntry entry = new TarArchiveEntry(inputs.get(i).name());
-            entry.setSize(frame.sizeBytes());
-            // A fraction of a second would cost each entry a further header.
-            entry.setModTime(FileTime.from(frame.capture().time().truncatedTo(ChronoUnit.SECONDS)));
-            tar.putArchiveEntry(entry);
+            tar.putArchiveEntry(entry(
+                    inputs.get(i).name(), frame.sizeBytes(), frame.capture().time()));
             source.copy(frame, tar);
             tar.closeArchiveEntry();
         }
         tar.finish();
+    }
+
+    /** Begins a tar of stills, as every such tar is written. */
+    public static TarArchiveOutputStream newTar(OutputStream out) {
+        TarArchiveOutputStream tar = new TarArchiveOutputStream(out, UTF_8.name());
+        tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
+        tar.setBigNumberMode(TarArchiveOutputStream.BIGNUMBER_POSIX);
+        tar.setAddPaxHeadersForNonAsciiNames(true);
+        return tar;
+    }
+
+    public static TarArchiveEntry entry(String name, long sizeBytes, Instant time) {
+        TarArchiveEntry entry = new TarArchiveEntry(name);
+        entry.setSize(sizeBytes);
+        // A fraction of a second would cost each entry a further header.
+        entry.setModTime(FileTime.from(time.truncatedTo(ChronoUnit.SECONDS)));
+        return entry;
     }
 
     private static String numbered(String name, int number) {

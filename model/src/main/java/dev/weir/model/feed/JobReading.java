@@ -25,6 +25,9 @@ public enum JobReading {
     /** Frames that were dropped because the catalog has them already. */
     FRAMES_KNOWN,
     FRAMES_DETECTED,
+    /** Rises while filters work: with each frame that one asks for, and while a worker is within its time. */
+    FILTER_STEPS,
+    GRANULES_REPROCESSED,
     /** Granules that sources have read from messages, or refused. */
     NOTICES_READ,
     /** Notices that were dropped because the catalog has them already. */

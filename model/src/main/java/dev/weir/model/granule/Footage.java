@@ -3,14 +3,15 @@ package dev.weir.model.granule;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a camera chunk shows.
  *
  * @param framesInferred the frames that the detector ran on
  * @param framesReused those that got the result of an earlier one, since they showed the same
- * @param counts detections by label, over both
- * @param humanPercent the share of those frames with a person, from 0 to 100
+ * @param counts detections by label, over both; null unless a filter has looked for any
+ * @param humanPercent the share of those frames with a person, from 0 to 100; null unless a filter gives it
  * @param clockSuspect whether the camera's clock was plainly wrong
  * @param flags those of all its frames, each once
  */
@@ -18,8 +19,8 @@ public record Footage(
         String camera,
         int frameCount,
         int framesInferred,
-        Map<String, Integer> counts,
-        double humanPercent,
+        @Nullable Map<String, Integer> counts,
+        @Nullable Double humanPercent,
         boolean clockSuspect,
         int framesReused,
         List<GranuleFlag> flags) {
@@ -41,5 +42,21 @@ public record Footage(
                 .sorted()
                 .toList();
         return new Footage(camera, frameCount, framesInferred, counts, humanPercent, clockSuspect, framesReused, more);
+    }
+
+    public DetectionSummary summary() {
+        return new DetectionSummary(counts, humanPercent, framesInferred, framesReused);
+    }
+
+    public Footage with(DetectionSummary seen) {
+        return new Footage(
+                camera,
+                frameCount,
+                seen.framesInferred(),
+                seen.counts(),
+                seen.humanPercent(),
+                clockSuspect,
+                seen.framesReused(),
+                flags);
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +43,25 @@ public record Granule(
 
     public Granule showing(Footage other) {
         return new Granule(key, site, timeline, other, origin, blobs, inputs, spoolKey);
+    }
+
+    /** The same granule with filters' findings. Only footage has a summary of its detections. */
+    public Granule with(DetectionSummary seen, List<Blob> further) {
+        List<Blob> all = Stream.concat(blobs.stream(), further.stream()).toList();
+        return new Granule(
+                key, site, timeline, footage == null ? null : footage.with(seen), origin, all, inputs, spoolKey);
+    }
+
+    public Granule processedAt(Instant time) {
+        Timeline later = new Timeline(
+                timeline.beginTime(),
+                timeline.endTime(),
+                timeline.producedAt(),
+                timeline.publishedAt(),
+                timeline.receivedAt(),
+                time,
+                timeline.savedAt());
+        return new Granule(key, site, later, footage, origin, blobs, inputs, spoolKey);
     }
 
     public Instant ingestedAt() {

@@ -66,8 +66,14 @@ public enum EventType {
     REQUEST_FAILED,
     /** A user takes back a granule's part, which then counts for nothing. */
     REQUEST_CANCELLED,
-    /** A granule belongs in a later tier, by its age or to make room. With an operation id, it is reduced. */
+    /** A granule belongs in a later tier, by its age or to make room, or in another by a new route. With an operation id, it is reduced. */
     DEMOTION_ORDERED,
+    /** A user wants filters run again on a granule. The rule has the {@link ReprocessTerms}. */
+    REPROCESS_REQUESTED,
+
+    // ResultEvent
+    /** Filters have run again on a granule, or it was routed anew. */
+    REPROCESSED,
 
     // OperationEvent
     /** A user asked for one execution of a roll-off. */

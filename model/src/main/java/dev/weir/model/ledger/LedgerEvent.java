@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * <p>If no record fits, add one to {@code permits}, map it in {@code LedgerRows}, and raise {@code StateFormat.VERSION}.
  */
 public sealed interface LedgerEvent
-        permits CopyEvent, GranuleEvent, OperationEvent, MessageEvent, RedriveEvent, JobEvent {
+        permits CopyEvent, GranuleEvent, ResultEvent, OperationEvent, MessageEvent, RedriveEvent, JobEvent {
     /** The actor of what the job does by itself. */
     String JOB = "weir";
 

@@ -38,11 +38,11 @@ final class BrakeCountChanges {
         return live != null;
     }
 
-    /** Returns the rendition whose count now includes it. Live footage has that of its latest demotion. */
+    /** Returns the rendition whose count now includes it. A live granule with blobs has that of its latest demotion. */
     static @Nullable String rendition(TrackedGranule granule, Instant now, GranuleTracker.Output out) {
         GranuleState live = granule.history()
                 .live()
-                .filter(state -> requireNonNull(state.facts()).footage())
+                .filter(state -> !requireNonNull(state.facts()).blobs().isEmpty())
                 .orElse(null);
         PlacementRequests.Demotion demotion =
                 live == null ? null : live.placement().demotion();

@@ -38,6 +38,7 @@ record CorrectedHistory(RuleTiming timing, Instant now, Optional<Instant> lastTr
                         state.placement().requests().stream().map(this::lease).toList(),
                         state.placement().demotion(),
                         state.placement().transforms()),
+                state.amendments(),
                 state.buried());
     }
 

@@ -3,13 +3,16 @@ package dev.weir.model.lifecycle;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.weir.model.granule.Blob;
+import dev.weir.model.granule.BlobKind;
 import dev.weir.model.granule.Granule;
 import dev.weir.model.granule.GranuleFlag;
 import dev.weir.model.granule.GranuleKey;
 import dev.weir.model.granule.RoutedGranule;
 import dev.weir.model.granule.Timeline;
+import dev.weir.model.workflow.BlobRoute;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * The part of a {@code granules} row that the lifecycle keeps.
  *
  * @param age its place among granules of its priority: when it begins, or when it arrived if it has no begin or was due on arrival
+ * @param tier that of its first route. A later route changes its home through the ledger, as a demotion does.
  * @param blobs empty if it is referenced
  * @param replacesFrom the oldest revision whose copies go once this one is stored, if any do
  */
@@ -25,6 +29,7 @@ public record GranuleFacts(
         Instant age,
         int priority,
         String tier,
+        List<BlobRoute> blobRoutes,
         String spoolKey,
         List<Blob> blobs,
         boolean footage,
@@ -49,7 +54,15 @@ public record GranuleFacts(
                 correct.apply(dates.ingested()),
                 correct.apply(dates.cataloged()),
                 dates.saved() == null ? null : correct.apply(dates.saved()));
-        return new GranuleFacts(key, age, priority, tier, spoolKey, blobs, footage, corrected, replacesFrom);
+        return new GranuleFacts(
+                key, age, priority, tier, blobRoutes, spoolKey, blobs, footage, corrected, replacesFrom);
+    }
+
+    /** The route of its own that a derived blob has, if any. */
+    Optional<BlobRoute> routeOf(Blob blob) {
+        return blobRoutes.stream()
+                .filter(route -> blob.kind() == BlobKind.DERIVED && route.blob().equals(blob.plainName()))
+                .findFirst();
     }
 
     public static GranuleFacts of(RoutedGranule row) {
@@ -71,6 +84,7 @@ public record GranuleFacts(
                 requireNonNullElse(dueOnArrival ? null : timeline.beginTime(), timeline.receivedAt()),
                 row.routing().priority(),
                 row.routing().tier(),
+                row.routing().blobs(),
                 granule.spoolKey(),
                 granule.blobs(),
                 granule.footage() != null,

@@ -5,6 +5,7 @@ import dev.weir.model.granule.BlobKind;
 import dev.weir.model.granule.GranuleKey;
 import dev.weir.model.ledger.CopyEvent;
 import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.ledger.ResultEvent;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,20 +22,29 @@ public record GranuleState(
         CopyState copies,
         DeletionState deletion,
         PlacementRequests placement,
+        Amendments amendments,
         boolean buried) {
 
     public static GranuleState empty(GranuleKey key) {
-        return new GranuleState(key, null, CopyState.NONE, DeletionState.OPEN, PlacementRequests.NONE, false);
+        return new GranuleState(
+                key, null, CopyState.NONE, DeletionState.OPEN, PlacementRequests.NONE, Amendments.NONE, false);
     }
 
     public GranuleState with(GranuleFacts row) {
-        return buried ? this : new GranuleState(key, row, copies, deletion, placement, false);
+        return buried
+                ? this
+                : new GranuleState(key, amendments.applyTo(row), copies, deletion, placement, amendments, false);
     }
 
     public GranuleState with(LedgerEvent event) {
+        if (event instanceof ResultEvent result && !buried) {
+            Amendments more = amendments.with(result);
+            return new GranuleState(
+                    key, facts == null ? null : more.applyTo(facts), copies, deletion, placement, more, false);
+        }
         return event instanceof CopyEvent aboutCopy
-                ? new GranuleState(key, facts, copies.with(aboutCopy), deletion, placement, buried)
-                : new GranuleState(key, facts, copies, deletion.with(event), placement.with(event), buried);
+                ? new GranuleState(key, facts, copies.with(aboutCopy), deletion, placement, amendments, buried)
+                : new GranuleState(key, facts, copies, deletion.with(event), placement.with(event), amendments, buried);
     }
 
     /** Whether every primary blob is in a tier. A referenced granule has none to wait for. */
@@ -73,6 +83,7 @@ public record GranuleState(
                 CopyState.NONE,
                 new DeletionState(List.of(), List.of(), deletion.rollOff(), false, deletion.replaced(), false),
                 unanswered,
+                Amendments.NONE,
                 true);
     }
 }

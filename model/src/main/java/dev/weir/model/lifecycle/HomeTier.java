@@ -26,13 +26,14 @@ public record HomeTier(String tier, @Nullable String rendition, Instant since, b
             }
         }
         if (demotion != null) {
-            // Urgent blobs may be waiting for the room that an early demotion makes.
-            return new HomeTier(
-                    demotion.tier(),
-                    demotion.rendition(),
-                    demotion.time(),
-                    false,
-                    demotion.early() ? 1 : TransferOrder.BACKGROUND);
+            int priority =
+                    switch (demotion.rule()) {
+                        // Urgent blobs may be waiting for the room that an early demotion makes.
+                        case PlacementRequests.Demotion.CAPACITY -> 1;
+                        case PlacementRequests.Demotion.ROUTE -> facts.priority();
+                        default -> TransferOrder.BACKGROUND;
+                    };
+            return new HomeTier(demotion.tier(), demotion.rendition(), demotion.time(), false, priority);
         }
         return new HomeTier(facts.tier(), null, Instant.EPOCH, false, facts.priority());
     }

@@ -91,7 +91,7 @@ final class LifecycleDecisions {
         if (request.populates()) {
             return history.revisions().stream()
                             .allMatch(state -> state.deletion().undecidedIn().isEmpty())
-                    && revision.primaries().stream().noneMatch(placed -> placed.lacks(revision.tierOf(request)));
+                    && revision.populated().stream().noneMatch(placed -> placed.lacks(revision.tierOf(request)));
         }
         return revision.primaries().stream()
                 .allMatch(placed -> placed.homeCopy() != null
@@ -111,7 +111,7 @@ final class LifecycleDecisions {
             Tiering tiering = revision.tiering();
             StoredCopy from = revision.settled().orElseThrow();
             events.add(new PlacementRequests.Demotion(
-                            revision.home.since(), requireNonNull(tiering.to()), from.rendition(), false)
+                            revision.home.since(), requireNonNull(tiering.to()), from.rendition(), MatchedRule.TIERING)
                     .event(
                             revision.facts.key(),
                             now,

@@ -80,7 +80,9 @@ public record LostBlobs(GranuleKey key, String spoolKey, int priority, boolean f
                 .collect(Collectors.toMap(SpoolExits::blob, each -> each.ids().size()));
         // A chunk's derived blobs hold the time and the model of their making, so no input gives their bytes again.
         List<LostBlob> lost = facts.blobs().stream()
-                .filter(blob -> exits.containsKey(blob.name()) && (!facts.footage() || blob.kind() == BlobKind.PRIMARY))
+                .filter(blob -> exits.containsKey(blob.name())
+                        && !blob.isOfAFilter()
+                        && (!facts.footage() || blob.kind() == BlobKind.PRIMARY))
                 .map(blob -> new LostBlob(blob, requireNonNull(exits.get(blob.name()))))
                 .toList();
         return lost.isEmpty()

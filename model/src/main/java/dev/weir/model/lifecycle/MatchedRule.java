@@ -54,14 +54,14 @@ public record MatchedRule(
 
     /**
      * What a tier's policy makes of a granule that has this rendition in that tier. Empty if the granule moves on as it
-     * is: only footage is reduced, and a chunk that was moved back does not go through a transform twice.
+     * is: only a filter reduces a satellite granule, and a granule that was moved back does not go through a transform twice.
      */
     static Optional<MatchedRule> byTransform(
             Tiering policy, boolean footage, String tier, String rendition, Instant since, Instant placedAt) {
         Reduction transform = policy.transform();
         if (transform == null
                 || policy.to() == null
-                || !footage
+                || !(footage || !transform.filter().isEmpty())
                 || Reduction.stepsOf(rendition).contains(transform)) {
             return Optional.empty();
         }

@@ -92,7 +92,8 @@ final class OccupancyCalculator {
             boolean dawdles = home.priority() == TransferOrder.BACKGROUND
                     && primaries.stream().anyMatch(placed -> placed.homeCopy() == null);
             return dawdles
-                    ? new Demotion(home.since(), home.tier(), requireNonNullElse(home.rendition(), ""), true)
+                    ? new Demotion(
+                            home.since(), home.tier(), requireNonNullElse(home.rendition(), ""), Demotion.CAPACITY)
                     : null;
         }
         // It need not have arrived whole: the rest of it may be what does not fit.
@@ -111,7 +112,7 @@ final class OccupancyCalculator {
                                 .dropWhile(name -> !name.equals(tier))
                                 .skip(1)
                                 .findFirst())
-                        .map(next -> new Demotion(home.since(), next, rendition, true))
+                        .map(next -> new Demotion(home.since(), next, rendition, Demotion.CAPACITY))
                         .orElse(null);
     }
 }

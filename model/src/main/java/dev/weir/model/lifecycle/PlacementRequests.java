@@ -29,21 +29,24 @@ public record PlacementRequests(
                 Comparator.comparing(Transformed::time).thenComparing(Transformed::operationId);
     }
 
-    /** {@code early} says that it makes room in a tier. */
-    public record Demotion(Instant time, String tier, String rendition, boolean early) {
+    /** Its {@code rule} is {@link MatchedRule#TIERING}, {@link #CAPACITY} or {@link #ROUTE}. */
+    public record Demotion(Instant time, String tier, String rendition, String rule) {
+        /** The rule of a granule that was routed anew, to any tier. */
+        public static final String ROUTE = "route";
+
         /** The rule of a demotion that makes room. */
         public static final String CAPACITY = "capacity";
 
         private static final Comparator<Demotion> OLDEST_FIRST = Comparator.comparing(Demotion::time)
                 .thenComparing(Demotion::tier)
                 .thenComparing(Demotion::rendition)
-                .thenComparing(Demotion::early);
+                .thenComparing(Demotion::rule, Comparator.reverseOrder());
 
         /** The latest placement counts, so this one is dated after the one before it, whatever the clocks say. */
         public LedgerEvent event(GranuleKey granule, Instant now, String reason) {
             Instant at = Comparators.max(now, time.plusMillis(1));
             return LedgerEvent.ofGranule(EventType.DEMOTION_ORDERED, null, granule, LedgerEvent.JOB, at, reason)
-                    .byRule(early ? CAPACITY : MatchedRule.TIERING)
+                    .byRule(rule)
                     .on(new RequestTerms(tier, 0, rendition));
         }
     }
@@ -99,7 +102,7 @@ public record PlacementRequests(
                 event.eventTime(),
                 terms.tier(),
                 requireNonNullElse(terms.rendition(), ""),
-                Demotion.CAPACITY.equals(event.rule()));
+                requireNonNullElse(event.rule(), MatchedRule.TIERING));
         String execution = event.operationId();
         return new PlacementRequests(
                 requests,

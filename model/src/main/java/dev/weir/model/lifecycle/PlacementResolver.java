@@ -8,6 +8,7 @@ import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.BlobKind;
 import dev.weir.model.granule.GranuleKey;
 import dev.weir.model.time.RuleTiming;
+import dev.weir.model.workflow.BlobRoute;
 import dev.weir.model.workflow.Tiering;
 import dev.weir.model.workflow.Workflow;
 import java.time.Instant;
@@ -95,6 +96,14 @@ final class PlacementResolver {
                 .toList();
     }
 
+    /** Those that a populate brings: its primary blobs, and the derived ones that have a route of their own. */
+    List<Placement> populated() {
+        return blobs.stream()
+                .filter(placed -> placed.blob().kind() == BlobKind.PRIMARY
+                        || (facts.routeOf(placed.blob()).isPresent() && !placed.isLost()))
+                .toList();
+    }
+
     /** Its last primary blob's copy at home, once all are there and a policy may act on it. */
     Optional<StoredCopy> settled() {
         List<Placement> primaries = primaries();
@@ -147,13 +156,18 @@ final class PlacementResolver {
                 .toList();
         String first = workflow.firstTier().name();
         boolean primary = blob.kind() == BlobKind.PRIMARY;
-        // A derived blob stays where it is, as does one whose home has left the workflow.
-        String homeTier = primary && workflow.tier(home.tier()).isPresent()
-                ? home.tier()
-                : kept.stream()
-                        .max(Comparator.comparingInt(this::placeOf))
-                        .map(stored -> stored.copy().tier())
-                        .orElse(first);
+        BlobRoute route = facts.routeOf(blob)
+                .filter(own -> workflow.tier(own.tier()).isPresent())
+                .orElse(null);
+        // A derived blob with no route stays where it is, as does a blob whose home has left the workflow.
+        String homeTier = route != null
+                ? route.tier()
+                : primary && workflow.tier(home.tier()).isPresent()
+                        ? home.tier()
+                        : kept.stream()
+                                .max(Comparator.comparingInt(this::placeOf))
+                                .map(stored -> stored.copy().tier())
+                                .orElse(first);
         String best = usable.isEmpty() ? "" : usable.get(0).rendition();
         // A refilled blob reaches its home as the original, and is reduced from there.
         String rendition = primary && !spooled ? renditionAtHome(usable, best) : best;
@@ -167,13 +181,15 @@ final class PlacementResolver {
         if (homeCopy == null && hasSource) {
             int usual = primary
                     ? home.priority()
-                    : blob.name().equals(Blob.THUMBNAIL) && workflow.thumbnailsGoFirst()
-                            ? TransferOrder.THUMBNAIL
-                            : facts.priority();
+                    : route != null
+                            ? route.priority()
+                            : blob.plainName().equals(Blob.THUMBNAIL) && workflow.thumbnailsGoFirst()
+                                    ? TransferOrder.THUMBNAIL
+                                    : facts.priority();
             missing.add(need(homeTier, rendition, Math.min(usual, leasedTiers.getOrDefault(homeTier, usual)), usable));
         }
         leasedTiers.forEach((tier, priority) -> {
-            if (primary
+            if ((primary || route != null)
                     && hasSource
                     && !tier.equals(homeTier)
                     && kept.stream().noneMatch(stored -> isIn(stored, tier))) {

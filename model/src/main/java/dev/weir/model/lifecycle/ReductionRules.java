@@ -51,7 +51,8 @@ final class ReductionRules {
             boolean again = isInWorkflow(workflow, revision.state, best.rendition(), wanted);
             String tier = again ? best.copy().tier() : revision.home.tier();
             return (again ? objection(revision, best, wanted) : Optional.of("its transform has left the workflow"))
-                    .map(reason -> new PlacementRequests.Demotion(revision.home.since(), tier, best.rendition(), false)
+                    .map(reason -> new PlacementRequests.Demotion(
+                                    revision.home.since(), tier, best.rendition(), MatchedRule.TIERING)
                             .event(revision.facts.key(), now, reason));
         });
     }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param recorded the ids of the events that are on their way to the ledger
  * @param counted whether its collection's count includes it
- * @param countedAs the rendition whose count includes it, if it is live footage
+ * @param countedAs the rendition whose count includes it, if it is live and has blobs
  * @param nextLook when to look again, if ever; {@link #AT_NEXT_MARKER} as soon as the ledger is complete
  */
 public record TrackedGranule(

@@ -121,7 +121,8 @@ final class TransferPlanner {
 
     private static Stream<Placement.Need> givenUp(PlacementResolver revision, Placement placed, StoredCopy source) {
         return revision.state.placement().requests().stream()
-                .filter(request -> !request.has(EventType.REQUEST_FULFILLED)
+                .filter(request -> !request.tier().isEmpty()
+                        && !request.has(EventType.REQUEST_FULFILLED)
                         && placed.blob().kind() == BlobKind.PRIMARY)
                 .sorted(Comparator.comparing((PlacementRequest request) ->
                                 Collections.min(request.steps().values()))

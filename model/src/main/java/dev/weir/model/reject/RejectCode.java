@@ -18,6 +18,8 @@ public enum RejectCode {
     INCOMPLETE_PIECES,
     /** A user's detector failed on the frame. */
     DETECTOR_FAILED,
+    /** A filter failed on a granule, which is cataloged without its result. */
+    FILTER_FAILED,
     MALFORMED_EVENT,
     SOURCE_NOT_ALLOWED,
     /** A message that announces no granule, such as a CNM response or the removal of an S3 object. */

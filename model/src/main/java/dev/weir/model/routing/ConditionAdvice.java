@@ -1,5 +1,6 @@
 package dev.weir.model.routing;
 
+import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,7 +31,7 @@ final class ConditionAdvice {
 
     private ConditionAdvice() {}
 
-    static String on(String source, String complaint) {
+    static String on(String source, String complaint, ConditionScope scope) {
         String code = TEXT.matcher(source).replaceAll("''");
         List<String> habits = HABITS.stream()
                 .filter(habit -> habit.sign().matcher(code).find())
@@ -41,8 +42,26 @@ final class ConditionAdvice {
         }
         Matcher undeclared = UNDECLARED.matcher(complaint);
         if (undeclared.find()) {
-            return "there is no column or function " + undeclared.group(1) + ". Text goes in quotes, a label after"
-                    + " \"counts.\", and the columns are " + String.join(", ", Router.columns());
+            String name = undeclared.group(1);
+            Matcher spelled =
+                    Pattern.compile("\\b" + Pattern.quote(name) + "\\.\\w+").matcher(code);
+            List<String> ofFilters = List.copyOf(scope.columns.keySet());
+            if (scope.filters.find(name).isPresent()) {
+                List<String> own = ofFilters.stream()
+                        .filter(column -> column.startsWith(name + "."))
+                        .toList();
+                String wrong = spelled.results()
+                        .map(java.util.regex.MatchResult::group)
+                        .filter(column -> !own.contains(column))
+                        .findFirst()
+                        .orElse(name);
+                return "there is no column " + wrong + ". The filter " + name
+                        + (own.isEmpty() ? " has no columns under its id" : " has " + String.join(", ", own));
+            }
+            return "there is no column or function " + name
+                    + (spelled.find() ? ", and no such filter comes before" : "")
+                    + ". Text goes in quotes, a label after \"counts.\", and the columns are "
+                    + String.join(", ", Iterables.concat(Router.columns(), ofFilters));
         }
         Matcher mismatch = MISMATCH.matcher(complaint);
         if (mismatch.find()) {

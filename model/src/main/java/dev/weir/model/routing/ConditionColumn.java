@@ -7,6 +7,7 @@ import dev.cel.common.types.SimpleType;
 import dev.weir.model.granule.Footage;
 import dev.weir.model.granule.Granule;
 import dev.weir.model.granule.Timeline;
+import dev.weir.model.workflow.FilterNames;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A column of the granules table that a condition can read. Every number is a double; see {@link ConditionRewriter}. */
 record ConditionColumn(String name, CelType type, Function<Granule, @Nullable Object> read) {
-    static final String COUNTS = "counts";
+    static final String COUNTS = FilterNames.COUNTS;
     static final CelType COUNTS_TYPE = MapType.create(SimpleType.STRING, SimpleType.DOUBLE);
 
     static final List<ConditionColumn> ALL = List.of(
@@ -31,7 +32,10 @@ record ConditionColumn(String name, CelType type, Function<Granule, @Nullable Ob
             ofFootage("frame_count", SimpleType.DOUBLE, f -> (double) f.frameCount()),
             ofFootage("frames_inferred", SimpleType.DOUBLE, f -> (double) f.framesInferred()),
             ofFootage("frames_reused", SimpleType.DOUBLE, f -> (double) f.framesReused()),
-            ofFootage(COUNTS, COUNTS_TYPE, f -> Maps.transformValues(f.counts(), Integer::doubleValue)),
+            ofFootage(
+                    COUNTS,
+                    COUNTS_TYPE,
+                    f -> f.counts() == null ? null : Maps.transformValues(f.counts(), Integer::doubleValue)),
             ofFootage("human_percent", SimpleType.DOUBLE, Footage::humanPercent),
             ofFootage("clock_suspect", SimpleType.BOOL, Footage::clockSuspect),
             new ConditionColumn("size_bytes", SimpleType.DOUBLE, g -> (double) g.sizeBytes()),
@@ -44,7 +48,7 @@ record ConditionColumn(String name, CelType type, Function<Granule, @Nullable Ob
         return new ConditionColumn(name, SimpleType.TIMESTAMP, g -> read.apply(g.timeline()));
     }
 
-    private static ConditionColumn ofFootage(String name, CelType type, Function<Footage, Object> read) {
+    private static ConditionColumn ofFootage(String name, CelType type, Function<Footage, @Nullable Object> read) {
         return new ConditionColumn(name, type, g -> g.footage() == null ? null : read.apply(g.footage()));
     }
 

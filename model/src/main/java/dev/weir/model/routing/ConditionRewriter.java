@@ -74,12 +74,24 @@ final class ConditionRewriter {
                 CelMutableCall call = node.call();
                 if (call.function().equals("_[_]") && isCounts(call.args().get(0))) {
                     call.setFunction(COUNT);
+                } else if (call.function().equals("_[_]")
+                        && isPosition(call.args().get(1))) {
+                    call.setArg(
+                            1,
+                            CelMutableExpr.ofCall(
+                                    nextId++,
+                                    CelMutableCall.create("int", call.args().get(1))));
                 } else if (givesInteger(call.function())) {
                     node.setCall(CelMutableCall.create("double", CelMutableExpr.ofCall(nextId++, call)));
                 }
             }
             default -> {}
         }
+    }
+
+    /** A number in square brackets, which is a double by now, names an item of a list. */
+    private static boolean isPosition(CelMutableExpr node) {
+        return node.getKind() == Kind.CONSTANT && node.constant().getKind() == CelConstant.Kind.DOUBLE_VALUE;
     }
 
     private static boolean isCounts(CelMutableExpr node) {

@@ -3,10 +3,13 @@ package dev.weir.model.store;
 import dev.weir.model.camera.Frame;
 import dev.weir.model.granule.Footage;
 import dev.weir.model.granule.GranuleKey;
+import dev.weir.model.granule.Reprocessing;
 import dev.weir.model.naming.StoredNames;
 import dev.weir.model.reject.Redrive;
 import dev.weir.model.workflow.CollectionId;
 import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Names the folders and keys of the spool. A spool outlives the release that wrote it, so these never change. */
 public final class SpoolLayout {
@@ -41,6 +44,12 @@ public final class SpoolLayout {
 
     /** The frames that have come again for a lost chunk, while it lacks others. */
     public static final String REFILLS = "refills/";
+
+    /** What filters keep for each camera. */
+    public static final String STATES = "states/";
+
+    private static final Pattern OF_REPROCESSING =
+            Pattern.compile(".*\\+(" + Reprocessing.ID_PREFIX + "[0-9a-f]{12})_.*");
 
     private SpoolLayout() {}
 
@@ -81,6 +90,27 @@ public final class SpoolLayout {
 
     public static String blobOfRecipe(String recipeKey) {
         return BLOBS + recipeKey.substring(RECIPES.length());
+    }
+
+    /**
+     * The name of the packing marker under which a blob or a state was written: its granule's spool key, or the id of the
+     * reprocessing that made it.
+     */
+    public static String writerOf(String key) {
+        if (key.startsWith(STATES)) {
+            return key.substring(key.indexOf('+') + 1);
+        }
+        Matcher later = OF_REPROCESSING.matcher(key);
+        return later.matches() ? later.group(1) : spoolKeyOf(key);
+    }
+
+    /** The folder of one filter's states for one camera. {@code operation} is empty for live footage. */
+    public static String states(String operation, CollectionId collection, String filterId, String camera) {
+        return states(operation) + StoredNames.hash(collection.flat(), filterId, camera) + "/";
+    }
+
+    public static String states(String operation) {
+        return STATES + (operation.isEmpty() ? "live" : StoredNames.segment(operation)) + "/";
     }
 
     public static String packing(String spoolKey) {

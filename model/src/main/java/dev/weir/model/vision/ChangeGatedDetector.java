@@ -2,7 +2,7 @@ package dev.weir.model.vision;
 
 import dev.weir.model.reject.BadInputException;
 import dev.weir.model.workflow.CameraSpec;
-import dev.weir.model.workflow.Route;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -24,12 +24,12 @@ public final class ChangeGatedDetector {
     /** Scales the frame that is being looked at. The pixels last until the next call. */
     @FunctionalInterface
     public interface Scaled {
-        Picture to(int size) throws BadInputException;
+        Picture to(int size) throws IOException;
     }
 
     private final List<Detector> detectors;
     private final CameraSpec camera;
-    private final List<Route> routes;
+    private final List<String> conditions;
     private List<DetectedObject> last = List.of();
 
     /** Of the frame that gave {@link #last}, while that may be reused. */
@@ -39,22 +39,23 @@ public final class ChangeGatedDetector {
     private int inferred;
     private int reused;
 
-    public ChangeGatedDetector(List<Detector> detectors, CameraSpec camera, List<Route> routes) {
+    /** No doubtful result is reused for a label that one of the {@code conditions} of routes and filters names. */
+    public ChangeGatedDetector(List<Detector> detectors, CameraSpec camera, List<String> conditions) {
         // Changes are looked for in the sharpest picture.
         this.detectors = detectors.stream()
                 .sorted(Comparator.comparingInt(Detector::inputSize).reversed())
                 .toList();
         this.camera = camera;
-        this.routes = routes;
+        this.conditions = conditions;
     }
 
-    /** Counts anew for {@link #viewing}. */
+    /** Counts anew for {@link #inferred} and {@link #reused}. */
     public void beginChunk() {
         inferred = 0;
         reused = 0;
     }
 
-    public List<DetectedObject> look(Scaled frame) throws BadInputException {
+    public List<DetectedObject> look(Scaled frame) throws IOException, BadInputException {
         Picture sharpest = frame.to(detectors.get(0).inputSize());
         BrightnessGrid grid = camera.reuseUnchanged() ? new BrightnessGrid(sharpest) : null;
         if (grid != null && reusable != null && reusesLeft > 0 && grid.showsTheSameAs(reusable)) {
@@ -75,9 +76,14 @@ public final class ChangeGatedDetector {
         return last;
     }
 
-    /** Of a chunk of so many frames, the last of them {@code lastMillis} after its start if it is a clip. */
-    public DetectionCoverage viewing(int frames, long lastMillis) {
-        return new DetectionCoverage(frames, inferred, reused, lastMillis);
+    /** How many frames the detector has run on. */
+    public int inferred() {
+        return inferred;
+    }
+
+    /** How many frames have got the result of an earlier one. */
+    public int reused() {
+        return reused;
     }
 
     /** Whether the same scene might give another priority: for one clear person, a second one changes no verdict. */
@@ -85,11 +91,10 @@ public final class ChangeGatedDetector {
         Predicate<DetectedObject> clear = object -> object.confidence() >= camera.minConfidence() + DOUBT;
         Predicate<DetectedObject> person = object -> object.label().equals(DetectedObject.PERSON);
         return (found.stream().anyMatch(person) && found.stream().noneMatch(person.and(clear)))
-                || found.stream().anyMatch(clear.negate().and(this::isCountedByARoute));
+                || found.stream().anyMatch(clear.negate().and(this::isCounted));
     }
 
-    private boolean isCountedByARoute(DetectedObject object) {
-        return routes.stream()
-                .anyMatch(route -> route.when() != null && route.when().contains(object.label()));
+    private boolean isCounted(DetectedObject object) {
+        return conditions.stream().anyMatch(condition -> condition.contains(object.label()));
     }
 }

@@ -12,9 +12,12 @@ public interface Playback extends Closeable {
     /** The time of this frame, from the start of the clip. */
     long offsetMillis();
 
-    /** This frame with its longer side scaled to {@code size}. The pixels last until the next call. */
-    Picture picture(int size) throws BadInputException;
+    /** This frame, which lasts until the caller closes it. The caller does so before it closes the playback. */
+    DecodedFrame frame();
 
-    /** After the last frame: whether all of the clip could be read, and each frame decoded without a fault. */
+    /** Goes back or ahead, so that {@link #next} comes to the frame at this offset, perhaps after a few earlier ones. */
+    void seek(long offsetMillis) throws IOException, BadInputException;
+
+    /** After the last frame, with no seek before: whether all of the clip could be read, and each frame decoded without a fault. */
     boolean wasUndamaged() throws IOException;
 }

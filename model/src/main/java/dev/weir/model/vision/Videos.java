@@ -28,7 +28,4 @@ public interface Videos extends Serializable {
 
     /** Reads {@code clip} to its end, and leaves it open. */
     Playback play(InputStream clip, long maxPixels) throws IOException, BadInputException;
-
-    /** A small upright JPEG of the frame that {@link Playback#offsetMillis} gave this offset. */
-    byte[] thumbnail(InputStream clip, long offsetMillis) throws IOException, BadInputException;
 }

@@ -1,8 +1,12 @@
 package dev.weir.model.workflow;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.weir.filter.Trait;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A named, versioned stream of granules.
@@ -11,6 +15,7 @@ import java.util.Map;
  * @param routes for camera chunks, in order; the last one has no condition, so every granule matches one
  * @param granules the defaults, where it takes no notices
  * @param tiering by tier, what takes the place of the tier's own policy
+ * @param filters null where the workflow lists none
  */
 public record CollectionSpec(
         String name,
@@ -21,7 +26,8 @@ public record CollectionSpec(
         List<Route> routes,
         GranuleSpec granules,
         RolloffSpec rolloff,
-        Map<String, Tiering> tiering)
+        Map<String, Tiering> tiering,
+        @Nullable FilterGraph filters)
         implements Serializable {
 
     /** What a collection reads from its source. */
@@ -47,5 +53,21 @@ public record CollectionSpec(
 
     public boolean takesNotices() {
         return intake != Intake.FRAMES;
+    }
+
+    /** The filters that its footage goes through, or those of its satellite granules. */
+    public FilterGraph filtersOf(boolean footage) {
+        return requireNonNullElse(filters, footage ? FilterGraph.FOR_FOOTAGE : FilterGraph.NONE);
+    }
+
+    /** Those of its footage, unless it takes only satellite granules. */
+    public FilterGraph allFilters() {
+        return filtersOf(takesFrames());
+    }
+
+    /** Whether a filter keeps state, and so needs each camera's chunks in the order of their times. */
+    public boolean keepsOrder() {
+        return allFilters().filters().stream()
+                .anyMatch(filter -> filter.declared().has(Trait.STATE));
     }
 }

@@ -8,20 +8,31 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * One archival transform of a chunk's frames. The ledger stores its text, so that spelling never changes.
+ * One archival transform of a granule's primary blobs. The ledger stores its text, so that spelling never changes.
  *
  * @param maxWidth in pixels of the upright picture; 0 for any
  * @param quality of JPEG, from 1 to 100; 0 for the transform's own
  * @param keepEvery 1 keeps every frame, 5 the first of each five
  * @param plugin the {@link PluginSpec#id} of a user's class that does the work, or empty. Only the workflow says where
  *     its jar lies.
+ * @param filter the {@link FilterProgram#id} of a filter that does the work, or empty
  */
-public record Reduction(int maxWidth, int quality, int keepEvery, String plugin) implements Serializable {
+public record Reduction(int maxWidth, int quality, int keepEvery, String plugin, String filter)
+        implements Serializable {
     private static final String THEN = "; ";
 
     /** One that Weir makes itself. */
     public Reduction(int maxWidth, int quality, int keepEvery) {
         this(maxWidth, quality, keepEvery, "");
+    }
+
+    /** One that is no filter's. */
+    public Reduction(int maxWidth, int quality, int keepEvery, String plugin) {
+        this(maxWidth, quality, keepEvery, plugin, "");
+    }
+
+    public static Reduction by(FilterProgram filter) {
+        return new Reduction(0, 0, 1, "", filter.id());
     }
 
     public static Reduction by(PluginSpec plugin) {
@@ -54,7 +65,8 @@ public record Reduction(int maxWidth, int quality, int keepEvery, String plugin)
                         maxWidth > 0 ? "max_width=" + maxWidth : "",
                         quality > 0 ? "quality=" + quality : "",
                         keepEvery > 1 ? "keep_every=" + keepEvery : "",
-                        plugin.isEmpty() ? "" : "class=" + plugin)
+                        plugin.isEmpty() ? "" : "class=" + plugin,
+                        filter.isEmpty() ? "" : "filter=" + filter)
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining(","));
     }
@@ -65,6 +77,7 @@ public record Reduction(int maxWidth, int quality, int keepEvery, String plugin)
                 Integer.parseInt(parts.getOrDefault("max_width", "0")),
                 Integer.parseInt(parts.getOrDefault("quality", "0")),
                 Integer.parseInt(parts.getOrDefault("keep_every", "1")),
-                parts.getOrDefault("class", ""));
+                parts.getOrDefault("class", ""),
+                parts.getOrDefault("filter", ""));
     }
 }

@@ -9,19 +9,22 @@ import org.jspecify.annotations.Nullable;
  *
  * @param to a later tier
  * @param delete whether it rolls off
- * @param transform takes the place of a camera chunk's original, in {@code to}
+ * @param transform takes the place of the original, in {@code to}
  * @param plugin the user's class that {@code transform} names, if it names one
+ * @param filter the filter that {@code transform} names, if it names one
  */
 public record Tiering(
         Duration after,
         @Nullable String to,
         boolean delete,
         @Nullable Reduction transform,
-        @Nullable PluginSpec plugin) implements Serializable {
+        @Nullable PluginSpec plugin,
+        @Nullable FilterProgram filter)
+        implements Serializable {
     public static final Tiering NONE = new Tiering(Duration.ZERO, null, false, null);
 
-    /** Without a user's class. */
+    /** Without a user's code. */
     public Tiering(Duration after, @Nullable String to, boolean delete, @Nullable Reduction transform) {
-        this(after, to, delete, transform, null);
+        this(after, to, delete, transform, null, null);
     }
 }

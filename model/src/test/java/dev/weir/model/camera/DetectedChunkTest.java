@@ -6,10 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.model.granule.Footage;
 import dev.weir.model.granule.TimeSource;
-import dev.weir.model.vision.DetectedChunk;
 import dev.weir.model.vision.DetectedObject;
-import dev.weir.model.vision.DetectionCoverage;
-import dev.weir.model.vision.LocatedObject;
 import dev.weir.testing.Samples;
 import java.time.Instant;
 import java.util.List;

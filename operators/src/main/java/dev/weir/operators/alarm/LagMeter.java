@@ -9,6 +9,7 @@ import dev.weir.model.freshness.CollectionLag;
 import dev.weir.model.freshness.LagFold;
 import dev.weir.model.granule.Granule;
 import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.ledger.ResultEvent;
 import dev.weir.model.time.RuleTiming;
 import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.Workflow;
@@ -37,6 +38,7 @@ public final class LagMeter extends AbstractStreamOperator<HealthReport>
     private final Workflow workflow;
 
     private transient CameraTimesState cameraTimes;
+    private transient FilterHealthState filters;
     private transient ListState<CollectionLag> saved;
     private transient Map<CollectionId, LagFold> folds;
     private transient Set<LagFold> changed;
@@ -49,6 +51,7 @@ public final class LagMeter extends AbstractStreamOperator<HealthReport>
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
         cameraTimes = new CameraTimesState(workflow, context);
+        filters = new FilterHealthState(workflow, context);
         saved = context.getOperatorStateStore().getListState(new ListStateDescriptor<>("lags", CollectionLag.class));
         folds = new HashMap<>();
         saved.get().forEach(lag -> folds.put(lag.collection(), new LagFold(lag)));
@@ -67,7 +70,10 @@ public final class LagMeter extends AbstractStreamOperator<HealthReport>
                     granule.key().collectionId(), id -> LagFold.startingWith(granule, committedAt));
             fold.read(granule, committedAt, committedAt.toEpochMilli() >= firstMarker);
             cameraTimes.read(granule);
+            filters.read(granule.key(), row.granule().results());
             changed.add(fold);
+        } else if (event instanceof ResultEvent later) {
+            filters.read(later.granule(), later.made().results());
         } else if (event != null && event.granule() != null) {
             LagFold fold = folds.get(event.granule().collectionId());
             if (fold != null && fold.read(event)) {
@@ -87,12 +93,14 @@ public final class LagMeter extends AbstractStreamOperator<HealthReport>
         changed.forEach(fold -> output.collect(new StreamRecord<>(HealthReport.of(fold.lag()))));
         changed.clear();
         cameraTimes.report(step -> output.collect(new StreamRecord<>(HealthReport.of(step))));
+        filters.report(health -> output.collect(new StreamRecord<>(HealthReport.of(health))));
         super.processWatermark(mark);
     }
 
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         cameraTimes.save();
+        filters.save();
         saved.update(folds.values().stream().map(LagFold::lag).toList());
     }
 }

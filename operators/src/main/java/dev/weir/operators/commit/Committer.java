@@ -40,6 +40,9 @@ public final class Committer extends AbstractStreamOperator<Void>
     private static final long serialVersionUID = 1L;
     private static final int MAX_BUFFERED = 50_000;
 
+    /** So much of the JSON of filters' results counts as one buffered row. */
+    private static final int CHARS_IN_A_ROW = 500;
+
     /** After so many commits with no pause between, the rows are taken for a backlog. */
     private static final int BUSY_AFTER = 5;
 
@@ -78,7 +81,7 @@ public final class Committer extends AbstractStreamOperator<Void>
     public void processElement1(StreamRecord<CatalogRow> element) {
         CatalogRow row = element.getValue();
         rows.add(row);
-        buffered += 1 + row.detections().size();
+        buffered += 1 + row.detections().size() + row.resultChars() / CHARS_IN_A_ROW;
         if (buffered >= MAX_BUFFERED && writer != null) {
             commit();
         } else {
@@ -138,8 +141,7 @@ public final class Committer extends AbstractStreamOperator<Void>
 
         for (CatalogRow row : rows) {
             granulesCommitted.addAndGet(row.granule() == null ? 0 : 1);
-            Reject reject = row.reject();
-            if (reject != null) {
+            for (Reject reject : row.rejects()) {
                 rejectsCommitted.incrementAndGet();
                 String code = reject.code().name().toLowerCase(Locale.ROOT);
                 gauges.add(Metric.REJECTS, 1, reject.collection().toString(), code);

@@ -6,16 +6,17 @@ import dev.weir.model.catalog.ReadBack;
 import dev.weir.model.catalog.Tombstone;
 import dev.weir.model.granule.Granule;
 import dev.weir.model.ledger.LedgerEvent;
-import dev.weir.model.lifecycle.LateRefills;
+import dev.weir.model.lifecycle.LateBlobs;
 import dev.weir.model.lifecycle.LostBlobs;
 import dev.weir.model.reject.Reject;
+import dev.weir.model.reject.RejectCode;
 import dev.weir.model.workflow.CollectionId;
 import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One thing that {@link Admission} has to learn: a cataloged chunk, a reject, a tombstone, a loss, the key of a lost
- * blob whose recipe is no longer needed, or the key of a blob whose refill came too late.
+ * blob whose recipe is no longer needed, or the key of a blob that came too late for its granule.
  */
 public record AdmissionUpdate(
         CollectionId collection,
@@ -37,7 +38,7 @@ public record AdmissionUpdate(
             out.collect(new AdmissionUpdate(granule.key().collectionId(), granule, null, null, null, null, null));
         }
         Reject reject = row.reject();
-        if (reject != null && reject.input() == null) {
+        if (reject != null && reject.input() == null && reject.code() != RejectCode.FILTER_FAILED) {
             out.collect(new AdmissionUpdate(reject.collection(), null, reject, null, null, null, null));
         }
         Tombstone tombstone = row.tombstone();
@@ -46,7 +47,7 @@ public record AdmissionUpdate(
         }
         LedgerEvent event = row.event();
         if (event != null) {
-            LateRefills.blobOf(event)
+            LateBlobs.blobOf(event)
                     .ifPresent(blob -> out.collect(new AdmissionUpdate(
                             requireNonNull(event.granule()).collectionId(), null, null, null, null, null, blob)));
         }

@@ -2,149 +2,155 @@ package dev.weir.operators.ingest;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Lists;
-import com.google.common.hash.Hashing;
-import com.google.common.hash.HashingOutputStream;
-import com.google.common.io.CountingOutputStream;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
+import dev.weir.filters.content.BadFrame;
+import dev.weir.filters.content.ClipSurvey;
+import dev.weir.filters.run.Findings;
+import dev.weir.filters.run.ResultSpool;
 import dev.weir.model.camera.Chunk;
+import dev.weir.model.camera.ChunkGranule;
 import dev.weir.model.camera.Frame;
 import dev.weir.model.camera.PrimaryBlob;
-import dev.weir.model.catalog.DetectionsFormat;
+import dev.weir.model.catalog.CatalogRow;
+import dev.weir.model.feed.JobReading;
 import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.BlobKind;
+import dev.weir.model.granule.DetectionSummary;
 import dev.weir.model.granule.Granule;
-import dev.weir.model.granule.GranuleInput;
-import dev.weir.model.granule.GranuleKey;
-import dev.weir.model.granule.Timeline;
+import dev.weir.model.granule.GranuleFlag;
 import dev.weir.model.reject.BadInputException;
-import dev.weir.model.store.BlobStore;
-import dev.weir.model.store.SpoolLayout;
-import dev.weir.model.store.Stores;
-import dev.weir.model.vision.DetectedChunk;
 import dev.weir.model.vision.Detection;
-import dev.weir.model.vision.DetectionCoverage;
-import dev.weir.model.vision.LocatedObject;
-import dev.weir.model.vision.Videos;
-import dev.weir.model.vision.VisionFactory;
-import dev.weir.model.workflow.Workflow;
+import dev.weir.operators.ReadingMetrics;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
-import java.time.Clock;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.streaming.api.functions.ProcessFunction;
 import org.apache.flink.util.Collector;
-import org.slf4j.LoggerFactory;
+import org.apache.flink.util.IOUtils;
 
-/** Writes a chunk's blobs to the spool: the tar of its stills or its clip, its detections and a thumbnail. */
-public final class Packer extends FrameStep<HumanDetector.Assessed, Packer.Packed> {
+/**
+ * The step after a granule's filters. Of a chunk, it rejects the frames that they have found bad, and writes the tar of
+ * the other stills or the clip to the spool, with the detections. A satellite granule's files are there already.
+ */
+public final class Packer extends ProcessFunction<FilterPass, FilterPass> {
     private static final long serialVersionUID = 1L;
 
-    /** A granule whose blobs are in the spool. */
-    public record Packed(Granule granule, List<Detection> detections, Chunk chunk) {}
+    private final IngestParts parts;
 
-    private final Videos videos;
-    private final DetectionsFormat detectionsFormat;
-    private final Clock clock;
+    private transient OpenContent content;
+    private transient AtomicLong packed;
 
-    public Packer(
-            Workflow workflow,
-            Stores stores,
-            VisionFactory vision,
-            Videos videos,
-            DetectionsFormat detectionsFormat,
-            Clock clock) {
-        super(workflow, stores, vision);
-        this.videos = videos;
-        this.detectionsFormat = detectionsFormat;
-        this.clock = clock;
+    public Packer(IngestParts parts) {
+        this.parts = parts;
+    }
+
+    @Override
+    public void open(OpenContext context) {
+        content = OpenContent.ofThisThread(parts);
+        packed = ReadingMetrics.number(getRuntimeContext().getMetricGroup(), JobReading.FRAMES_DETECTED);
+    }
+
+    @Override
+    public void processElement(FilterPass pass, Context context, Collector<FilterPass> out) throws IOException {
+        Chunk chunk = pass.chunk();
+        Findings findings = pass.findings();
+        Optional<ClipSurvey> clip = Optional.empty();
+        if (chunk != null && chunk.video().isPresent() && findings.badFrames().isEmpty()) {
+            clip = content.of(pass).surveyClip();
+            findings = findings.without(content.of(pass).badFrames());
+        }
+        content.release();
+        if (chunk == null) {
+            out.collect(new FilterPass(
+                    pass.granule()
+                            .with(DetectionSummary.NONE, findings.blobs())
+                            .processedAt(parts.clock().instant()),
+                    null,
+                    findings));
+            return;
+        }
+        Map<String, BadFrame> bad = Maps.uniqueIndex(findings.badFrames(), BadFrame::name);
+        Map<String, Frame> kept = new LinkedHashMap<>();
+        for (int i = 0; i < chunk.frames().size(); i++) {
+            Frame frame = chunk.frames().get(i);
+            String name = pass.granule().inputs().get(i).name();
+            BadFrame fault = bad.get(name);
+            if (fault != null) {
+                context.output(
+                        DataReader.REJECTS,
+                        CatalogRow.of(frame.rejected(new BadInputException(fault.code(), fault.message()))));
+            } else {
+                kept.put(
+                        name,
+                        clip.map(ClipSurvey::undamaged).orElse(true) ? frame : frame.flagged(GranuleFlag.UNDECODABLE));
+            }
+        }
+        if (kept.isEmpty()) {
+            new ResultSpool(content.spool, pass.granule()).discard(findings.blobs());
+        } else {
+            out.collect(pack(pass.granule(), chunk, kept, clip, findings));
+        }
+    }
+
+    @Override
+    public void close() throws Exception {
+        IOUtils.closeAll(content);
+    }
+
+    /** {@code kept} has the frames by the names that the filters knew. The id, and a name that two frames shared, change with a bad frame. */
+    private FilterPass pack(
+            Granule provisional, Chunk whole, Map<String, Frame> kept, Optional<ClipSurvey> clip, Findings findings)
+            throws IOException {
+        Chunk chunk = whole.withFrames(List.copyOf(kept.values()));
+        PrimaryBlob primary = new PrimaryBlob(chunk);
+        ResultSpool spool = new ResultSpool(content.spool, provisional);
+        Blob footage = spool.put(primary.name(), BlobKind.PRIMARY, out -> primary.write(this::copyStaged, out));
+        int frames = clip.map(ClipSurvey::frames).orElse(kept.size());
+        Granule granule = ChunkGranule.of(
+                chunk,
+                provisional.site(),
+                provisional.spoolKey(),
+                frames,
+                clip.map(ClipSurvey::lastMillis).orElse(0L),
+                footage,
+                parts.clock().instant());
+
+        Map<String, String> names = new HashMap<>();
+        Streams.forEachPair(
+                kept.keySet().stream(), primary.inputs().stream(), (known, input) -> names.put(known, input.name()));
+        List<Detection> detections = findings.detections().stream()
+                .map(seen -> new Detection(
+                        granule.key(),
+                        seen.camera(),
+                        requireNonNull(names.get(seen.frame())),
+                        seen.frameTime(),
+                        seen.object(),
+                        seen.filterId()))
+                .toList();
+        List<Blob> derived = new ArrayList<>(findings.blobs());
+        if (findings.detected()) {
+            byte[] parquet = parts.detectionsFormat()
+                    .encode(detections, granule.site(), parts.clock().instant());
+            derived.add(0, spool.put(Blob.DETECTIONS, BlobKind.DERIVED, out -> out.write(parquet)));
+        }
+        packed.addAndGet(frames);
+        return new FilterPass(granule.with(findings.summary(), derived), chunk, findings.withDetections(detections));
     }
 
     /** A frame that goes bad this late fails the job; after the restart the DataReader rejects it. */
-    @Override
-    public void processElement(HumanDetector.Assessed assessed, Context context, Collector<Packed> packed)
-            throws IOException {
-        DetectedChunk detected = assessed.detected();
-        Chunk chunk = detected.chunk();
-        GranuleKey key = chunk.granuleKey();
-        PrimaryBlob primary = new PrimaryBlob(chunk);
-        List<Detection> detections = new ArrayList<>();
-        for (LocatedObject located : detected.sightings()) {
-            GranuleInput frame = primary.inputs().get(located.frame());
-            Instant time = frame.time().plusMillis(located.offsetMillis());
-            detections.add(new Detection(key, chunk.camera(), frame.name(), time, located.object()));
-        }
-        byte[] parquet = detectionsFormat.encode(detections, workflow.site(), clock.instant());
-        Optional<byte[]> thumbnail = thumbnailOf(detected.cover());
-
-        String spoolKey = SpoolLayout.newSpoolKey(key);
-        spool.put(SpoolLayout.packing(spoolKey), out -> {});
-        List<Blob> blobs = new ArrayList<>();
-        blobs.add(write(spoolKey, primary.name(), BlobKind.PRIMARY, out -> primary.write(this::copyStaged, out)));
-        blobs.add(write(spoolKey, "detections.parquet", BlobKind.DERIVED, out -> out.write(parquet)));
-        if (thumbnail.isPresent()) {
-            blobs.add(write(spoolKey, "thumbnail.jpg", BlobKind.DERIVED, out -> out.write(thumbnail.get())));
-        }
-        Timeline timeline = timeline(chunk, detected.viewing());
-        Granule granule = new Granule(
-                key, workflow.site(), timeline, assessed.footage(), null, blobs, primary.inputs(), spoolKey);
-        packed.collect(new Packed(granule, detections, chunk));
-    }
-
-    /** A frame that the detector could read is good footage, so its chunk can do without a thumbnail. */
-    private Optional<byte[]> thumbnailOf(DetectedChunk.Moment cover) throws IOException {
-        try {
-            if (cover.frame().clip() == null) {
-                return Optional.of(decoder.thumbnail(StagedFrames.read(spool, cover.frame())));
-            }
-            try (InputStream clip = StagedFrames.open(spool, cover.frame())) {
-                return Optional.of(videos.thumbnail(clip, cover.offsetMillis()));
-            }
-        } catch (BadInputException e) {
-            LoggerFactory.getLogger(Packer.class).warn("A granule gets no thumbnail: {}", e.getMessage());
-            return Optional.empty();
-        }
-    }
-
     private void copyStaged(Frame frame, OutputStream out) throws IOException {
         try {
-            StagedFrames.copy(spool, frame, out);
+            StagedFrames.copy(content.spool, frame, out);
         } catch (BadInputException bad) {
             throw new IOException(frame.source() + ": " + bad.getMessage(), bad);
         }
-    }
-
-    private Timeline timeline(Chunk chunk, DetectionCoverage viewing) {
-        Instant begin = chunk.frames().get(0).capture().time();
-        Instant end =
-                chunk.frames().get(chunk.frames().size() - 1).capture().time().plusMillis(viewing.lastMillis());
-        Instant received = Collections.max(Lists.transform(chunk.frames(), Frame::receivedAt));
-        Instant saved = Collections.max(Lists.transform(chunk.frames(), Packer::savedAt));
-        return new Timeline(begin, end, end, null, received, clock.instant(), saved);
-    }
-
-    /** A Kafka record's timestamp is not used, since its producer may have set it by the camera's clock. */
-    private static Instant savedAt(Frame frame) {
-        if (frame.part() != null) {
-            return frame.part().modifiedAt();
-        }
-        return frame.stamp() == null
-                ? frame.receivedAt()
-                : Instant.EPOCH.plusNanos(frame.stamp().modifiedNanos());
-    }
-
-    private Blob write(String spoolKey, String name, BlobKind kind, BlobStore.Content content) throws IOException {
-        AtomicReference<Blob> written = new AtomicReference<>();
-        spool.put(SpoolLayout.blob(spoolKey, name), out -> {
-            CountingOutputStream counted = new CountingOutputStream(out);
-            HashingOutputStream hashed = new HashingOutputStream(Hashing.sha256(), counted);
-            content.writeTo(hashed);
-            written.set(new Blob(name, kind, counted.getCount(), hashed.hash().toString()));
-        });
-        return requireNonNull(written.get());
     }
 }

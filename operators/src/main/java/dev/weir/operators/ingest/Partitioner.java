@@ -18,7 +18,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.PriorityQueue;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.streaming.api.functions.ProcessFunction;
@@ -46,6 +48,9 @@ public final class Partitioner extends ProcessFunction<CameraEvent, Chunk> {
     /** By the window of the clock that each lies in. A burst may take a part of one, or several. */
     private transient Map<Camera, NavigableMap<Instant, List<Frame>>> open;
 
+    /** The closed chunks that wait for an earlier one of their camera, where a filter needs them in order. */
+    private transient Map<Camera, PriorityQueue<Chunk>> waiting;
+
     public Partitioner(Workflow workflow) {
         this.workflow = workflow;
     }
@@ -53,6 +58,7 @@ public final class Partitioner extends ProcessFunction<CameraEvent, Chunk> {
     @Override
     public void open(OpenContext context) {
         open = new HashMap<>();
+        waiting = new HashMap<>();
     }
 
     @Override
@@ -62,13 +68,43 @@ public final class Partitioner extends ProcessFunction<CameraEvent, Chunk> {
         if (collection == null) {
             return;
         }
-        CameraSpec spec = collection.camera();
         Camera camera = new Camera(event.collection(), event.camera());
+        if (!collection.keepsOrder()) {
+            gather(event, camera, collection.camera(), out::collect);
+            return;
+        }
+        PriorityQueue<Chunk> closed = waiting.computeIfAbsent(
+                camera, first -> new PriorityQueue<>(Comparator.comparing(Partitioner::beginOf)));
+        gather(event, camera, collection.camera(), closed::add);
+        while (!closed.isEmpty() && !hasOpenFrameBefore(camera, beginOf(closed.element()))) {
+            out.collect(closed.remove());
+        }
+        if (closed.isEmpty()) {
+            waiting.remove(camera);
+        }
+    }
+
+    private boolean hasOpenFrameBefore(Camera camera, Instant time) {
+        return open.containsKey(camera)
+                && open.get(camera)
+                        .firstEntry()
+                        .getValue()
+                        .get(0)
+                        .capture()
+                        .time()
+                        .isBefore(time);
+    }
+
+    private static Instant beginOf(Chunk chunk) {
+        return chunk.frames().get(0).capture().time();
+    }
+
+    private void gather(CameraEvent event, Camera camera, CameraSpec spec, Consumer<Chunk> out) {
         Frame frame = event.frame();
         if (frame == null) {
             close(camera, spec, requireNonNull(event.closedWindow()), requireNonNull(event.closedThrough()), out);
         } else if (frame.clip() != null) {
-            out.collect(new Chunk(
+            out.accept(new Chunk(
                     camera.collection(), camera.name(), frame.capture().time(), List.of(frame)));
         } else {
             Instant window = spec.windowOf(frame.capture().time());
@@ -81,7 +117,7 @@ public final class Partitioner extends ProcessFunction<CameraEvent, Chunk> {
         }
     }
 
-    private void close(Camera camera, CameraSpec spec, Instant start, Instant last, Collector<Chunk> out) {
+    private void close(Camera camera, CameraSpec spec, Instant start, Instant last, Consumer<Chunk> out) {
         NavigableMap<Instant, List<Frame>> windows = open.get(camera);
         if (windows == null) {
             return;
@@ -101,7 +137,7 @@ public final class Partitioner extends ProcessFunction<CameraEvent, Chunk> {
             open.remove(camera);
         }
         for (List<Frame> part : Lists.partition(frames, MAX_FRAMES)) {
-            out.collect(new Chunk(camera.collection(), camera.name(), start, new ArrayList<>(part)));
+            out.accept(new Chunk(camera.collection(), camera.name(), start, new ArrayList<>(part)));
         }
     }
 }

@@ -37,7 +37,7 @@ final class StagedFrames {
     }
 
     /** Its bytes, unverified. */
-    static InputStream open(BlobStore spool, Frame frame) throws IOException, BadInputException {
+    private static InputStream open(BlobStore spool, Frame frame) throws IOException, BadInputException {
         try {
             return ByteStreams.limit(spool.open(SpoolLayout.staged(frame)), frame.sizeBytes());
         } catch (NoSuchFileException missing) {

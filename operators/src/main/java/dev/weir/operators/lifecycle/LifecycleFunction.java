@@ -7,7 +7,7 @@ import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.lifecycle.BrakeCountChange;
 import dev.weir.model.lifecycle.EligibilityChange;
 import dev.weir.model.lifecycle.GranuleTracker;
-import dev.weir.model.lifecycle.LateRefills;
+import dev.weir.model.lifecycle.LateBlobs;
 import dev.weir.model.lifecycle.LostBlobs;
 import dev.weir.model.lifecycle.Occupancy;
 import dev.weir.model.lifecycle.TrackedGranule;
@@ -73,8 +73,8 @@ public final class LifecycleFunction extends KeyedProcessFunction<String, Granul
     public void processElement(GranuleUpdate update, Context context, Collector<OrderChange> out) throws IOException {
         TrackedGranule before = requireNonNullElse(granule.value(), TrackedGranule.UNKNOWN);
         TrackedGranule after = tracker.read(update.applyTo(before), clock.instant(), new Emitter(context, out));
-        LateRefills.undo(before.history(), update.event(), clock.instant())
-                .ifPresent(event -> context.output(EVENTS, CatalogRow.of(event)));
+        LateBlobs.undo(before.history(), update.event(), clock.instant())
+                .forEach(event -> context.output(EVENTS, CatalogRow.of(event)));
         LostBlobs.change(before.history(), after.history()).ifPresent(loss -> context.output(LOSSES, loss));
         if (!Objects.equals(before.nextLook(), after.nextLook())) {
             if (before.nextLook() != null) {

@@ -18,7 +18,6 @@ import dev.weir.model.store.CopyKeys;
 import dev.weir.model.store.TransferPacer;
 import dev.weir.model.units.Sizes;
 import dev.weir.model.vision.Transform;
-import dev.weir.model.vision.VisionFactory;
 import dev.weir.model.workflow.Reduction;
 import dev.weir.operators.transfer.TransferAttempt.Done;
 import dev.weir.operators.transfer.TransferAttempt.Failed;
@@ -33,7 +32,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** Makes and verifies one order's copy for a {@link TransferAttempt}: from the spool, or else from another tier. */
-record CopyAttempt(TransferOrder order, TransferStores stores, TransferPacer pacer, VisionFactory vision) {
+record CopyAttempt(TransferOrder order, TransferStores stores, TransferPacer pacer, Transforms transforms) {
     /** With less room than this a tier is full. With more, only the blobs that do not fit wait. */
     private static final long FULL_BELOW = 16 << 20;
 
@@ -96,7 +95,7 @@ record CopyAttempt(TransferOrder order, TransferStores stores, TransferPacer pac
             return new Done(EventType.STORED, reason, write(content, bytes), source.reduced());
         }
         Path folder = Files.createTempDirectory("weir-transform");
-        try (Transform transform = vision.transform()) {
+        try {
             Path file = folder.resolve("0");
             try (OutputStream out = Files.newOutputStream(file)) {
                 bytes.writeTo(stores.linkLeadsToTier() ? out : pacer.paced(out));
@@ -104,10 +103,7 @@ record CopyAttempt(TransferOrder order, TransferStores stores, TransferPacer pac
             List<Reduction> steps = Reduction.stepsOf(order.rendition());
             for (int step = Reduction.stepsOf(source.rendition()).size(); step < steps.size(); step++) {
                 Path reduced = folder.resolve(String.valueOf(step + 1));
-                try (InputStream in = Files.newInputStream(file);
-                        OutputStream out = new BufferedOutputStream(Files.newOutputStream(reduced))) {
-                    transform.apply(steps.get(step), new Progress(in), out);
-                }
+                transform(steps.get(step), file, reduced);
                 file = reduced;
             }
             ByteSource result = MoreFiles.asByteSource(file);
@@ -117,6 +113,19 @@ record CopyAttempt(TransferOrder order, TransferStores stores, TransferPacer pac
                     EventType.STORED, reason, made, new ReducedContent(order.rendition(), result.size(), sha256));
         } finally {
             MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
+    }
+
+    private void transform(Reduction step, Path original, Path reduced) throws IOException {
+        if (!step.filter().isEmpty()) {
+            // A byte a second shows the link and the run that the transfer is alive.
+            transforms.filters().apply(step, order, original, reduced, () -> pacer.readBack(1));
+            return;
+        }
+        try (Transform transform = transforms.vision().transform();
+                InputStream in = Files.newInputStream(original);
+                OutputStream out = new BufferedOutputStream(Files.newOutputStream(reduced))) {
+            transform.apply(step, new Progress(in), out);
         }
     }
 

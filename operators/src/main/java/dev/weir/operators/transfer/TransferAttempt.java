@@ -13,7 +13,6 @@ import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.FailureText;
 import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.store.TransferPacer;
-import dev.weir.model.vision.VisionFactory;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
@@ -60,7 +59,7 @@ final class TransferAttempt implements TransferPacer {
     final Instant startedAt;
 
     private final TransferStores stores;
-    private final VisionFactory vision;
+    private final Transforms transforms;
     private final Throttle throttle;
     private final AtomicLong allBytesMoved;
     private final AtomicLong bytesMoved = new AtomicLong();
@@ -72,14 +71,14 @@ final class TransferAttempt implements TransferPacer {
     TransferAttempt(
             TransferOrder order,
             TransferStores stores,
-            VisionFactory vision,
+            Transforms transforms,
             Throttle throttle,
             AtomicLong allBytesMoved,
             LongSupplier clock) {
         this.order = order;
         this.position = QueuePosition.of(order);
         this.stores = stores;
-        this.vision = vision;
+        this.transforms = transforms;
         this.throttle = throttle;
         this.allBytesMoved = allBytesMoved;
         this.clock = clock;
@@ -108,7 +107,7 @@ final class TransferAttempt implements TransferPacer {
     Outcome run() {
         try {
             return switch (order.effect()) {
-                case STORE -> new CopyAttempt(order, stores, this, vision).run();
+                case STORE -> new CopyAttempt(order, stores, this, transforms).run();
                 case FREE_SPOOL -> freeSpool();
                 case DELETE -> delete();
             };

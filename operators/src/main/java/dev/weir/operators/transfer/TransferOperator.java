@@ -2,6 +2,7 @@ package dev.weir.operators.transfer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.filters.transform.FilterTransforms;
 import dev.weir.model.alarm.HealthReport;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.catalog.DescriptionWriter;
@@ -11,6 +12,7 @@ import dev.weir.model.lifecycle.TierPath;
 import dev.weir.model.lifecycle.TransferOrder;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.Stores;
+import dev.weir.model.vision.Videos;
 import dev.weir.model.vision.VisionFactory;
 import dev.weir.model.workflow.LinkSpec;
 import dev.weir.model.workflow.TierSpec;
@@ -42,6 +44,7 @@ public final class TransferOperator extends KeyedWorkOperator<OrderChange, Catal
     private final Workflow workflow;
     private final Stores stores;
     private final VisionFactory vision;
+    private final Videos videos;
     private final Mirror.Opener mirrors;
     private final DescriptionWriter.Opener describers;
 
@@ -57,12 +60,14 @@ public final class TransferOperator extends KeyedWorkOperator<OrderChange, Catal
             Workflow workflow,
             Stores stores,
             VisionFactory vision,
+            Videos videos,
             Mirror.Opener mirrors,
             DescriptionWriter.Opener describers) {
         super("Transfer", JobReading.ORDERS_OPEN);
         this.mirrors = mirrors;
         this.describers = describers;
         this.vision = vision;
+        this.videos = videos;
         this.workflow = workflow;
         this.stores = stores;
     }
@@ -93,7 +98,9 @@ public final class TransferOperator extends KeyedWorkOperator<OrderChange, Catal
         Map<String, BlobStore> opened = new HashMap<>();
         workflow.tiers().forEach(tier -> opened.put(tier.name(), closedWithOperator(stores.tier(tier.name()))));
         Function<String, BlobStore> tiers = name -> requireNonNull(opened.get(name));
-        var runner = new TransferRunner(workflow, closedWithOperator(stores.spool()), tiers, vision, getMetricGroup());
+        var transforms = new Transforms(vision, closedWithOperator(new FilterTransforms(workflow, vision, videos)));
+        var runner =
+                new TransferRunner(workflow, closedWithOperator(stores.spool()), tiers, transforms, getMetricGroup());
         var recorder =
                 new TransferRecorder(tiers, this::now, event -> output.collect(ledgerRow(event)), getMetricGroup());
         var shared = new LinkScheduler.Shared(queue, room, backlog, runner, recorder);

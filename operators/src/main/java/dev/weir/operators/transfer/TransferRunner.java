@@ -7,7 +7,6 @@ import com.google.common.collect.Multiset;
 import dev.weir.model.feed.JobReading;
 import dev.weir.model.lifecycle.TransferOrder;
 import dev.weir.model.store.BlobStore;
-import dev.weir.model.vision.VisionFactory;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.operators.KeyedExecutor;
 import dev.weir.operators.ReadingMetrics;
@@ -27,19 +26,19 @@ final class TransferRunner {
     private final Workflow workflow;
     private final BlobStore spool;
     private final Function<String, BlobStore> tiers;
-    private final VisionFactory vision;
+    private final Transforms transforms;
     private final Multiset<String> underWay = HashMultiset.create();
 
     TransferRunner(
             Workflow workflow,
             BlobStore spool,
             Function<String, BlobStore> tiers,
-            VisionFactory vision,
+            Transforms transforms,
             MetricGroup metrics) {
         this.workflow = workflow;
         this.spool = spool;
         this.tiers = tiers;
-        this.vision = vision;
+        this.transforms = transforms;
         bytesMoved = ReadingMetrics.number(metrics, JobReading.BYTES_MOVED);
     }
 
@@ -53,7 +52,7 @@ final class TransferRunner {
                 tiers.apply(requireNonNullElse(order.otherCopy(), order.copy()).tier());
         boolean leadsToTier = workflow.tier(tier).orElseThrow().link().equals(order.link());
         var stores = new TransferStores(spool, tiers.apply(tier), basis, leadsToTier, workflow.ships(order.link()));
-        TransferAttempt attempt = new TransferAttempt(order, stores, vision, throttle, bytesMoved, executor::now);
+        TransferAttempt attempt = new TransferAttempt(order, stores, transforms, throttle, bytesMoved, executor::now);
         underWay.add(order.id());
         executor.inBackground(attempt::run, outcome -> {
             underWay.remove(order.id());

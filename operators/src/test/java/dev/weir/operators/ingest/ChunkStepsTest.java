@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.weir.filters.builtin.HumanDetector;
+import dev.weir.filters.builtin.ObjectDetector;
 import dev.weir.model.camera.Chunk;
 import dev.weir.model.camera.Clip;
 import dev.weir.model.camera.Frame;
@@ -21,7 +23,6 @@ import dev.weir.model.naming.StoredNames;
 import dev.weir.model.reject.Reject;
 import dev.weir.model.reject.RejectCode;
 import dev.weir.model.store.SpoolLayout;
-import dev.weir.model.vision.DetectedChunk;
 import dev.weir.model.vision.Detection;
 import dev.weir.model.vision.VisionFactory;
 import dev.weir.model.workflow.Invalidation;

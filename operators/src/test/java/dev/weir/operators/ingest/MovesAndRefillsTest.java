@@ -32,7 +32,6 @@ import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.lifecycle.GranuleFacts;
 import dev.weir.model.lifecycle.GranuleHistory;
-import dev.weir.model.lifecycle.LateRefills;
 import dev.weir.model.lifecycle.LostBlobs;
 import dev.weir.model.naming.StoredNames;
 import dev.weir.model.reject.BadInputException;

@@ -2,6 +2,7 @@ package dev.weir.services.browse;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import dev.weir.catalog.sql.SqlText;
 import dev.weir.model.granule.GranuleKey;
 import dev.weir.services.report.Explanation;
@@ -38,16 +39,22 @@ public final class FrameListing {
         if (granule.camera() == null) {
             return List.of();
         }
-        // A granule and its detections are written at one instant, which leads to their files.
+        // Detections are written at one instant with their granule or their reprocessing, which leads to their files.
         Instant written = explanation.timeline().stream()
                 .filter(step -> step.event().equals("cataloged"))
                 .findFirst()
                 .orElseThrow()
                 .time();
+        String ours = condition(new GranuleKey(
+                granule.collection(), granule.version(), granule.granuleId(), requireNonNull(granule.revision())));
+        List<Instant> commits = Lists.newArrayList(written);
+        if (explanation.timeline().stream().anyMatch(step -> step.event().equals("reprocessed"))) {
+            commits.addAll(sql.list(Instant.class, "SELECT written_at FROM reprocessings WHERE " + ours));
+        }
         return sql.list(Frame.class, """
                 WITH chunk AS (
                   SELECT unnest(inputs) AS frame, starts_with(blobs[1].name, 'video.') AS video,
-                         epoch(end_time - begin_time) / greatest(1, frame_count - 1) * frame_count / (frames_inferred + frames_reused) AS step
+                         epoch(end_time - begin_time) / greatest(1, frame_count - 1) * frame_count / nullif(frames_inferred + frames_reused, 0) AS step
                   FROM granules WHERE %1$s
                 ), seen AS (
                   SELECT frame AS name, frame_time AS time,
@@ -62,12 +69,8 @@ public final class FrameListing {
                 JOIN inputs USING (name)
                 LEFT JOIN seen USING (name, time)
                 ORDER BY time, name
-                """.formatted(condition(new GranuleKey(
-                        granule.collection(),
-                        granule.version(),
-                        granule.granuleId(),
-                        requireNonNull(granule.revision())))
-                + " AND written_at = " + SqlText.literal(written)));
+                """.formatted(ours + " AND written_at IN ("
+                + String.join(", ", Lists.transform(commits, SqlText::literal)) + ")"));
     }
 
     /** An SQL condition that the rows of this revision meet. */

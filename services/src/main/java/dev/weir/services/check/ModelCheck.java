@@ -7,6 +7,7 @@ import dev.weir.model.vision.Decoder;
 import dev.weir.model.vision.DetectedObject;
 import dev.weir.model.vision.Detector;
 import dev.weir.model.vision.VisionFactory;
+import dev.weir.model.workflow.BuiltInFilter;
 import dev.weir.model.workflow.CameraSpec;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.ModelSpec;
@@ -41,7 +42,7 @@ public final class ModelCheck {
         Map<List<@Nullable ModelSpec>, String> passed = new HashMap<>();
         for (CollectionSpec collection : workflow.collections()) {
             CameraSpec camera = collection.camera();
-            if (collection.takesFrames() && hasOwnModel(camera)) {
+            if (collection.allFilters().uses(BuiltInFilter.OBJECT_DETECTOR) && hasOwnModel(camera)) {
                 trials.add(new Trial(
                         "model of " + collection.name(),
                         () -> passed.computeIfAbsent(
@@ -81,7 +82,7 @@ public final class ModelCheck {
                 + (labels.size() > LABELS_SHOWN ? " and " + (labels.size() - LABELS_SHOWN) + " more" : "");
     }
 
-    private static boolean hasOwnModel(CameraSpec camera) {
+    static boolean hasOwnModel(CameraSpec camera) {
         return !camera.model().equals(ModelSpec.BUILT_IN) || camera.personModel() != null;
     }
 

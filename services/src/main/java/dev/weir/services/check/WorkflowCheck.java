@@ -7,6 +7,7 @@ import dev.weir.catalog.CatalogSettings;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.mirror.SiteEnrolment;
 import dev.weir.connectors.source.NoticeFeeds;
+import dev.weir.filter.Trait;
 import dev.weir.model.ledger.Copy;
 import dev.weir.model.reject.BadInputException;
 import dev.weir.model.store.FailureText;
@@ -15,7 +16,11 @@ import dev.weir.model.vision.DetectedObject;
 import dev.weir.model.vision.Detector;
 import dev.weir.model.vision.Picture;
 import dev.weir.model.vision.VisionFactory;
+import dev.weir.model.workflow.BuiltInFilter;
 import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.FilterNames;
+import dev.weir.model.workflow.FilterProgram;
+import dev.weir.model.workflow.FilterSpec;
 import dev.weir.model.workflow.FolderSpec;
 import dev.weir.model.workflow.KafkaSpec;
 import dev.weir.model.workflow.ModelSpec;
@@ -70,6 +75,7 @@ public final class WorkflowCheck {
         this.deployment = deployment;
     }
 
+    /** The deployment must have been through the {@link FilterInspector}. */
     public static Report run(Deployment deployment) throws InterruptedIOException {
         WorkflowCheck check = new WorkflowCheck(deployment);
         Workflow workflow = deployment.workflow();
@@ -118,12 +124,36 @@ public final class WorkflowCheck {
                     .ifPresent(first -> check.attempt("notices of " + first.name(), () -> NoticeFeeds.check(source)));
         }
         if (workflow.collections().stream()
-                .anyMatch(collection ->
-                        collection.takesFrames() && collection.camera().model().equals(ModelSpec.BUILT_IN))) {
+                .anyMatch(collection -> collection.allFilters().uses(BuiltInFilter.OBJECT_DETECTOR)
+                        && collection.camera().model().equals(ModelSpec.BUILT_IN))) {
             check.attempt("model", check::builtInModel);
+        }
+        for (CollectionSpec collection : workflow.collections()) {
+            for (FilterSpec filter : collection
+                    .allFilters()
+                    .only(each -> each.code() instanceof FilterProgram)
+                    .filters()) {
+                check.findings.add(
+                        new Finding("filter " + filter.id() + " of " + collection.name(), true, describe(filter)));
+            }
         }
         ModelCheck.of(workflow).forEach(trial -> check.attempt(trial.part(), trial.run()));
         return new Report(check.findings.stream().allMatch(Finding::ok), check.findings, check.samples);
+    }
+
+    private static String describe(FilterSpec filter) {
+        List<String> gives = new ArrayList<>();
+        filter.declared()
+                .columns()
+                .forEach((name, type) -> gives.add(
+                        (FilterNames.STANDARD.containsKey(name) ? "" : filter.id() + ".") + name + " (" + type + ")"));
+        if (!filter.declared().rows().isEmpty()) {
+            gives.add("the table " + filter.id() + "_rows");
+        }
+        if (filter.declared().has(Trait.DETECTIONS)) {
+            gives.add("detections");
+        }
+        return gives.isEmpty() ? "starts" : "starts, and gives " + String.join(", ", gives);
     }
 
     private void attempt(String part, Callable<String> trial) {

@@ -2,11 +2,14 @@ package dev.weir.services.check;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.weir.filter.Trait;
 import dev.weir.model.units.Durations;
 import dev.weir.model.vision.DetectedObject;
 import dev.weir.model.workflow.AlarmSpec;
+import dev.weir.model.workflow.BuiltInFilter;
 import dev.weir.model.workflow.CmrSpec;
 import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.FilterGraph;
 import dev.weir.model.workflow.GranuleSpec;
 import dev.weir.model.workflow.GranuleSpec.Earthdata;
 import dev.weir.model.workflow.LinkSpec;
@@ -38,8 +41,19 @@ public final class WorkflowWarnings {
         for (CollectionSpec collection : workflow.collections()) {
             if (collection.takesFrames()) {
                 noteFrames(collection, notes);
-                ModelCheck.labels(workflow, collection.camera())
-                        .ifPresent(labels -> noteLabels(collection, labels, notes));
+                FilterGraph detectors = collection
+                        .allFilters()
+                        .only(filter -> filter.declaration() == null
+                                || filter.declared().has(Trait.DETECTIONS));
+                // A filter of the user's own may report any label.
+                if (!detectors.isEmpty() && !detectors.hasPrograms()) {
+                    ModelCheck.labels(workflow, collection.camera())
+                            .ifPresent(labels -> noteLabels(collection, labels, notes));
+                }
+                if (!detectors.uses(BuiltInFilter.OBJECT_DETECTOR) && ModelCheck.hasOwnModel(collection.camera())) {
+                    notes.add(collection.name()
+                            + " names a model, but none of its filters uses object_detector, so the model is not run.");
+                }
             }
             noteLimits(collection, workflow.alarms().of(collection.id()), notes);
             if (collection.takesNotices()) {

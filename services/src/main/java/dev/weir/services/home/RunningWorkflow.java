@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.catalog.WeirCatalog;
 import dev.weir.catalog.commit.WorkflowLog;
 import dev.weir.model.workflow.Workflow;
+import dev.weir.services.RequestFailure;
 import dev.weir.workflow.WorkflowException;
 import dev.weir.workflow.WorkflowText;
 import dev.weir.workflow.running.RecordedRules;
@@ -12,6 +13,7 @@ import dev.weir.workflow.running.WorkflowRecord;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record RunningWorkflow(
         @Nullable WorkflowRecord recorded, @Nullable Workflow edited, WorkflowComparison agreement) {
+    private static final Pattern OF_FILTERS = Pattern.compile(
+            "]\\.(filters|(granules\\.)?routes|camera\\.(\\w*model|min_confidence|detect_fps|reuse_unchanged))");
 
     /** The file is {@code config}, or else the one that the home last ran. */
     public static RunningWorkflow read(Deployment deployment, @Nullable Path config, WeirCatalog catalog)
@@ -49,6 +53,25 @@ public record RunningWorkflow(
                         ? WorkflowComparison.unknown(file)
                         : WorkflowComparison.of(
                                 file, recorded.differencesFrom(WorkflowRecord.of(edited, file, home.root()))));
+    }
+
+    /**
+     * The workflow whose filters a reprocessing will run: the file's. While the job runs, the file must say the same of the
+     * filters, models and routes as the job does, or the new results would be made by the old settings.
+     */
+    public Workflow forReprocessing(boolean jobIsRunning) {
+        if (edited == null) {
+            throw RequestFailure.failed(String.valueOf(agreement.message()));
+        }
+        if (jobIsRunning
+                && agreement.differences().stream()
+                        .anyMatch(difference ->
+                                OF_FILTERS.matcher(difference.setting()).find())) {
+            throw RequestFailure.failed(
+                    "Nothing is reprocessed while the job runs other filters or routes than the file has. "
+                            + agreement.message());
+        }
+        return edited;
     }
 
     /** The running rules as a workflow for a dry run, if the file is not known to have the same. */

@@ -81,19 +81,4 @@ public record MoveService(Workflow workflow, CatalogSql sql, RequestWriter reque
                         granule.key(), EventType.MOVE_RELEASED, requireNonNull(granule.moveId()), null)));
         return new Released(released, selected - released);
     }
-
-    /** Its unfinished granules go back to the home that they had; the others stay where it put them. Counts the former. */
-    public long cancel(Operation move) throws IOException, SQLException {
-        if (!move.open()) {
-            throw RequestFailure.failed("The " + move.title() + " cannot be cancelled: it has ended, as "
-                    + move.status() + ". To let policies apply to its granules again: weir move --release");
-        }
-        String unfinished = "operation_granules WHERE decided_at IS NULL AND operation_id = ?";
-        String id = move.operationId();
-        long cancelled = sql.count(unfinished, id);
-        requests.commit(Iterables.transform(
-                sql.stream(GranuleKey.class, "SELECT collection, version, granule_id, revision FROM " + unfinished, id),
-                granule -> requests.about(granule, EventType.REQUEST_CANCELLED, id, null)));
-        return cancelled;
-    }
 }

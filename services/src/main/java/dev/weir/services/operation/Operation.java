@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A row of the view of operations. It has no collection if it spans several. Only a roll-off, a transform or a deletion has the counts before
- * {@code reason}, only a transform has {@code reduced}, and only a populate or a move what follows that.
+ * {@code reason}, only a transform has {@code reduced}, and only a populate, a move or a reprocessing what follows that.
  */
 public record Operation(
         String operationId,
@@ -68,6 +68,10 @@ public record Operation(
 
     public boolean populates() {
         return kind.equals("populate");
+    }
+
+    public boolean reprocesses() {
+        return kind.equals("reprocess");
     }
 
     public boolean moves() {

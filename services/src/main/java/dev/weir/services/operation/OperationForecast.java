@@ -35,6 +35,10 @@ record OperationForecast(
             return untimed("the job copies its granules to " + operation.tier()
                     + ", and deletes their other copies once no hold or lease keeps them.");
         }
+        if (operation.reprocesses()) {
+            return untimed(
+                    "the job reads its granules from wherever they are, and runs the filters on them, behind live work.");
+        }
         if (!operation.rollsOff()) {
             return untimed("the job reads its inputs again.");
         }

@@ -37,10 +37,10 @@ public record OperationReader(Workflow workflow, CatalogSql sql) {
                        if(count(DISTINCT (collection, version, reason)) FILTER (granule_id IS NULL AND event LIKE 'operation%') > 1,
                           string_agg(DISTINCT collection || ': ' || reason, '; ' ORDER BY collection || ': ' || reason),
                           arg_min(reason, event_time)) AS reason
-                FROM ledger WHERE operation_id = ? AND (granule_id IS NULL OR regexp_matches(event, '^(populate|lease|move|request)_'))
+                FROM ledger WHERE operation_id = ? AND (granule_id IS NULL OR regexp_matches(event, '^((populate|lease|move|request)_|reprocess)'))
                 GROUP BY event
                 ORDER BY time, event NOT IN ('rolloff_requested', 'rolloff_started', 'delete_requested', 'redrive_requested',
-                                             'populate_requested', 'move_requested'), event
+                                             'populate_requested', 'move_requested', 'reprocess_requested'), event
                 """, operation.operationId());
         Iterable<OperationReport.Member> granules =
                 sql.stream(OperationReport.Member.class, """

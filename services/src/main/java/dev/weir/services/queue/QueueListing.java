@@ -14,6 +14,7 @@ import dev.weir.model.lifecycle.GranuleTracker;
 import dev.weir.model.lifecycle.QueuePosition;
 import dev.weir.model.lifecycle.TransferEffect;
 import dev.weir.model.lifecycle.TransferOrder;
+import dev.weir.model.workflow.BlobRoute;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.services.sql.CatalogSql;
 import dev.weir.services.sql.PauseReader;
@@ -34,6 +35,7 @@ final class QueueListing {
             SELECT granule_id FROM requests WHERE operation_id IN (SELECT operation_id FROM requests WHERE leased)
             UNION ALL
             SELECT granule_id FROM ledger WHERE event IN ('transfer_failed', 'copy_lost')
+               OR len(reprocessing.blob_routes) > 0
             UNION ALL
             SELECT granule_id FROM ledger
             WHERE event IN ('demotion_ordered', 'move_requested', 'populate_requested', 'request_failed', 'request_cancelled', 'copy_deleted')
@@ -44,8 +46,8 @@ final class QueueListing {
     /** Of the busy granules, those that may need a copy. It must miss none, and may name too many. */
     private static final String UNSETTLED = """
             WITH wanted AS (
-              SELECT collection, version, granule_id, revision, blob, unnest([coalesce(home_tier, routed_tier), leased_in]) AS tier
-              FROM (FROM blobs WHERE kind = 'primary')
+              SELECT collection, version, granule_id, revision, blob, unnest([if(own_route, routed_tier, coalesce(home_tier, routed_tier)), leased_in]) AS tier
+              FROM (FROM blobs WHERE kind = 'primary' OR own_route)
               SEMI JOIN copies USING (collection, version, granule_id, revision, blob)
               LEFT JOIN placements USING (collection, version, granule_id, revision)
               LEFT JOIN (SELECT collection, version, granule_id, revision, tier AS leased_in FROM requests WHERE leased)
@@ -63,7 +65,7 @@ final class QueueListing {
 
     /** The backlog of all other granules. The blobs of one {@code sort} differ in nothing that steers the planner. */
     private static final String PLAIN = """
-            (SELECT *, concat_ws('/', blob = %s, kind, priority, routed_tier) AS sort
+            (SELECT *, concat_ws('/', regexp_replace(blob, '^rerun-[^/]*/', '') = %s, kind, priority, routed_tier, own_route) AS sort
              FROM weir.backlog ANTI JOIN granules USING (collection, version, granule_id))
             """.formatted(CatalogSql.literal(Blob.THUMBNAIL));
 
@@ -80,7 +82,7 @@ final class QueueListing {
             long place,
             long bytes) {}
 
-    private record Sort(String sort, GranuleKey key, Blob blob, int priority, String tier) {}
+    private record Sort(String sort, GranuleKey key, Blob blob, int priority, String tier, boolean ownRoute) {}
 
     private final CatalogSql sql;
     private final GranuleTracker planner;
@@ -104,11 +106,11 @@ final class QueueListing {
         }
         try (RowAppender sorts = sql.fill("sorts", "sort TEXT, tier TEXT, link TEXT, urgency BIGINT")) {
             for (Sort one : sql.list(Sort.class, """
-                    SELECT sort, any_value(struct_pack(collection, version, granule_id, revision)) AS key, priority, routed_tier AS tier,
+                    SELECT sort, any_value(struct_pack(collection, version, granule_id, revision)) AS key, priority, routed_tier AS tier, own_route,
                            any_value({'name': blob, 'kind': upper(kind), 'size_bytes': 0, 'sha256': ''}) AS blob
                     FROM %s GROUP BY ALL
                     """.formatted(PLAIN))) {
-                TransferOrder order = firstOrder(one.key(), one.blob(), one.priority(), one.tier());
+                TransferOrder order = firstOrder(one.key(), one.blob(), one.priority(), one.tier(), one.ownRoute());
                 sorts.add(one.sort(), order.copy().tier(), order.link(), order.priority());
             }
         }
@@ -158,16 +160,17 @@ final class QueueListing {
     private QueuePosition positionOf(Tied tied) {
         String orderId = tied.orderId() != null
                 ? tied.orderId()
-                : firstOrder(tied.key(), tied.blob(), tied.priority(), tied.tier())
+                : firstOrder(tied.key(), tied.blob(), tied.priority(), tied.tier(), true)
                         .id();
         return QueuePosition.of(tied.priority(), tied.age(), tied.key(), orderId);
     }
 
     /** What the job orders for a blob to which nothing has happened yet. No date bears on that order's id or link. */
-    private TransferOrder firstOrder(GranuleKey key, Blob blob, int priority, String tier) {
+    private TransferOrder firstOrder(GranuleKey key, Blob blob, int priority, String tier, boolean ownRoute) {
         Instant any = Instant.EPOCH;
         GranuleFacts.Dates dates = new GranuleFacts.Dates(null, null, null, any, any, null);
-        GranuleFacts facts = new GranuleFacts(key, any, priority, tier, "", List.of(blob), false, dates, null);
+        List<BlobRoute> routes = ownRoute ? List.of(new BlobRoute(blob.plainName(), priority, tier)) : List.of();
+        GranuleFacts facts = new GranuleFacts(key, any, priority, tier, routes, "", List.of(blob), false, dates, null);
         return planner.orders(GranuleHistory.EMPTY.with(facts), any).get(0);
     }
 

@@ -18,6 +18,7 @@ public record Explanation(
         Subject granule,
         List<Revision> revisions,
         List<Step> timeline,
+        List<Result> results,
         List<BlobPlace> blobs,
         List<RemoteFile> files,
         List<Hold> holds,
@@ -64,6 +65,10 @@ public record Explanation(
             Instant receivedAt,
             @Nullable Integer replacesFrom) {}
 
+    /** The result of one filter that counts. {@code columnValues} is JSON. */
+    public record Result(
+            String filterId, String status, String fingerprint, Instant madeAt, String columnValues, long rowCount) {}
+
     /** One thing that happened to it. */
     public record Step(Instant time, String event, String detail) {}
 
@@ -78,11 +83,11 @@ public record Explanation(
             @Nullable String transform,
             @Nullable Instant leaseExpiresAt) {}
 
-    /** Its part in a populate or a move; {@code outcome} and {@code reason} are as in {@code operation_granules}. */
+    /** Its part in a populate, a move or a reprocessing; {@code outcome} and {@code reason} are as in {@code operation_granules}. */
     public record Request(
             String operationId,
             String kind,
-            String tier,
+            @Nullable String tier,
             String actor,
             @Nullable Instant expiresAt,
             boolean pins,

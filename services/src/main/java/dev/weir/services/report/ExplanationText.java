@@ -1,7 +1,6 @@
 package dev.weir.services.report;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.base.Ascii;
 import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.units.Sizes;
 import dev.weir.services.output.TerminalText;
@@ -30,6 +29,13 @@ public final class ExplanationText {
                 .column("time", step -> step.time().truncatedTo(ChronoUnit.MILLIS))
                 .column("event", step -> step.event())
                 .column("detail", step -> step.detail())
+                .printIfAny(out);
+        new TextTable<>(explanation.results())
+                .column("filter", result -> result.filterId())
+                .column("status", result -> result.status())
+                .column("fingerprint", result -> result.fingerprint())
+                .column("rows", result -> result.rowCount())
+                .column("columns", result -> Ascii.truncate(result.columnValues(), 100, "..."))
                 .printIfAny(out);
         new TextTable<>(explanation.blobs())
                 .column("blob", blob -> blob.blob())
@@ -70,10 +76,12 @@ public final class ExplanationText {
         if (granule.frameCount() != null) {
             head.add(String.format(
                     Locale.ROOT,
-                    "Camera %s, %s, a person in %s of them",
+                    "Camera %s, %s%s",
                     granule.camera(),
                     TerminalText.count(granule.frameCount(), "frame"),
-                    TerminalText.percent(requireNonNull(granule.humanPercent()))));
+                    granule.humanPercent() == null
+                            ? ""
+                            : ", a person in " + TerminalText.percent(granule.humanPercent()) + " of them"));
         }
         if (Boolean.TRUE.equals(granule.clockSuspect())) {
             head.add("The camera's clock looks wrong");

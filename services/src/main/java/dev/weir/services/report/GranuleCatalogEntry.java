@@ -126,7 +126,7 @@ final class GranuleCatalogEntry {
                        priority, route, source, ? AS state, nullif(?, '') AS tier,
                        revision IN (SELECT revision FROM live_granules WHERE %1$s AND reduced) AS reduced,
                        coalesce(flags, []) AS flags
-                FROM granules WHERE %1$s AND revision = ?
+                FROM current_granules WHERE %1$s AND revision = ?
                 """.formatted(condition),
                 revision.state(),
                 requireNonNullElse(revision.tier(), ""),
@@ -180,6 +180,14 @@ final class GranuleCatalogEntry {
                 "SELECT blob, kind, size_bytes, tier, uri, transform, lease_expires_at FROM copies WHERE " + condition
                         + " AND revision = ? ORDER BY kind DESC, blob",
                 revision);
+    }
+
+    /** The result that counts of each filter.  */
+    List<Explanation.Result> results(int revision) throws SQLException {
+        return sql.list(Explanation.Result.class, """
+            SELECT filter_id, status, fingerprint, made_at, column_values, json_array_length(row_values) AS row_count
+            FROM results WHERE %s AND revision = ? AND newest ORDER BY filter_id
+            """.formatted(condition), revision);
     }
 
     List<RemoteFile> files(int revision) throws SQLException {

@@ -57,6 +57,7 @@ public record GranuleExplainer(
                     List.of(),
                     List.of(),
                     List.of(),
+                    List.of(),
                     pending,
                     fetch,
                     null);
@@ -130,6 +131,7 @@ public record GranuleExplainer(
                 subject,
                 revisions,
                 granule.timeline(revision.revision()),
+                granule.results(revision.revision()),
                 blobs,
                 granule.files(revision.revision()),
                 granule.holds(),

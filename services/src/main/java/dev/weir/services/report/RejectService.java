@@ -6,6 +6,7 @@ import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.reject.Redrive;
 import dev.weir.model.workflow.CollectionId;
+import dev.weir.services.operation.ReprocessService;
 import dev.weir.services.operation.RequestWriter;
 import dev.weir.services.sql.CatalogSql;
 import java.io.IOException;
@@ -40,9 +41,16 @@ public record RejectService(CatalogSql sql) {
         }
     }
 
-    /** What {@link #redrive} asked for. The id is null where nothing matched. */
+    /**
+     * What {@link #redrive} asked for.
+     *
+     * @param operationId null where nothing matched
+     * @param reprocessingId of the operation that runs failed filters again, if any had failed. It is also the {@code
+     *     operationId} if nothing else had.
+     */
     public record Requested(
             @Nullable String operationId,
+            @Nullable String reprocessingId,
             long count,
             @JsonIgnore boolean wholeFiles,
             Iterable<String> sources) {}
@@ -98,7 +106,7 @@ public record RejectService(CatalogSql sql) {
                   FROM rejects)
                 SELECT collection, version, source, max(attempt) OVER place AS attempt, input
                 FROM tries
-                SEMI JOIN (FROM tries SEMI JOIN (SELECT *, coalesce(granule_id, '') AS subject FROM open_rejects WHERE %s)
+                SEMI JOIN (FROM tries SEMI JOIN (SELECT *, coalesce(granule_id, '') AS subject FROM open_rejects WHERE code <> 'filter_failed' AND %s)
                            USING (collection, version, source, subject))
                   USING (source, reader, subject)
                 WINDOW place AS (PARTITION BY source, reader)
@@ -110,12 +118,24 @@ public record RejectService(CatalogSql sql) {
                 sql.stream(Latest.class, "FROM again ORDER BY source"),
                 reject -> LedgerEvent.ofRedrive(
                         EventType.REDRIVE_REQUESTED, id, reject.again(), requests.actor(), requests.now())));
-        long count = sql.count("again");
+        long inputs = sql.count("again");
+        sql.keep("failed", """
+        SELECT collection, version, granule_id, split_part(source, '/', 4)::INTEGER AS revision, split_part(source, '/', 3) AS filter_id, source
+        FROM open_rejects WHERE code = 'filter_failed' AND %s
+        """.formatted(filter.condition()));
+        long results = sql.count("failed");
+        // A granule without its result took the most urgent route that it could have matched, so it is routed anew.
+        String reprocessing = new ReprocessService(sql, requests)
+                .request(
+                        "SELECT %s, list(filter_id) AS filters FROM failed GROUP BY collection, version, granule_id, revision"
+                                .formatted(CatalogSql.REVISION_KEY),
+                        true);
         return new Requested(
-                count == 0 ? null : id,
-                count,
-                sql.count("again WHERE input IS NULL AND starts_with(source, '/')") == count,
-                sql.stream(String.class, "SELECT source FROM again ORDER BY 1"));
+                inputs > 0 ? id : results > 0 ? reprocessing : null,
+                results > 0 ? reprocessing : null,
+                inputs + results,
+                sql.count("again WHERE input IS NULL AND starts_with(source, '/')") == inputs + results,
+                sql.stream(String.class, "SELECT source FROM again UNION ALL SELECT source FROM failed ORDER BY 1"));
     }
 
     private void keepListed(Filter filter, boolean all) throws SQLException {

@@ -1,9 +1,13 @@
 package dev.weir.services.report;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Lists;
 import dev.weir.model.units.Durations;
+import dev.weir.model.workflow.BuiltInFilter;
 import dev.weir.model.workflow.CmrSpec;
 import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.FilterProgram;
+import dev.weir.model.workflow.FilterSpec;
 import dev.weir.model.workflow.FolderSpec;
 import dev.weir.model.workflow.Invalidation;
 import dev.weir.model.workflow.KafkaSpec;
@@ -16,6 +20,7 @@ import dev.weir.model.workflow.Workflow;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A workflow as it may be shown to anyone who may read the catalog: in words, and with no secret. */
 public record WorkflowOutline(String site, List<Collection> collections, List<Tier> tiers) {
@@ -26,6 +31,7 @@ public record WorkflowOutline(String site, List<Collection> collections, List<Ti
             String source,
             String takes,
             boolean referenced,
+            List<Step> filters,
             List<Route> routes,
             List<String> rules,
             List<String> tiering,
@@ -33,6 +39,13 @@ public record WorkflowOutline(String site, List<Collection> collections, List<Ti
             boolean enabled,
             long waitSeconds,
             int maxShrinkPercent) {}
+
+    /** A filter. {@code runs} is the name of a built-in one, or {@code python}, {@code command} or {@code java}. */
+    public record Step(
+            String id,
+            String runs,
+            List<String> after,
+            @Nullable String when) {}
 
     /** The first is the one that users read from. */
     public record Tier(String name, String link) {}
@@ -56,6 +69,7 @@ public record WorkflowOutline(String site, List<Collection> collections, List<Ti
                 describe(collection.source()),
                 Ascii.toLowerCase(collection.intake().name()),
                 collection.granules().reference(),
+                Lists.transform(collection.allFilters().filters(), WorkflowOutline::describe),
                 collection.takesFrames()
                         ? collection.routes()
                         : collection.granules().routes(),
@@ -67,6 +81,12 @@ public record WorkflowOutline(String site, List<Collection> collections, List<Ti
                 rolloff.enabled(),
                 rolloff.operatorWait().toSeconds(),
                 rolloff.maxShrinkPercent());
+    }
+
+    private static Step describe(FilterSpec filter) {
+        Enum<?> runs =
+                filter.code() instanceof FilterProgram program ? program.language() : (BuiltInFilter) filter.code();
+        return new Step(filter.id(), Ascii.toLowerCase(runs.name()), filter.after(), filter.when());
     }
 
     private static String describe(SourceSpec source) {

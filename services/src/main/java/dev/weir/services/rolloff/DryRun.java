@@ -41,9 +41,9 @@ public record DryRun(Workflow workflow, CatalogSql sql, CollectionSpec collectio
             GROUP BY ALL
             """;
 
-    /** A chunk has the rendition of its latest demotion, as in the job, and leaves the counts when it rolls off. */
+    /** A granule has the rendition of its latest demotion, as in the job, and leaves the counts when it rolls off. */
     private static final String RENDITION_COUNT = """
-            WITH chunks AS (FROM granules ANTI JOIN sites USING (site) WHERE %1$s AND camera IS NOT NULL
+            WITH chunks AS (FROM granules ANTI JOIN sites USING (site) WHERE %1$s AND len(blobs) > 0
             ), changes AS (
               SELECT granule_id, revision, processed_at AS time, '' AS rendition FROM chunks
               UNION ALL

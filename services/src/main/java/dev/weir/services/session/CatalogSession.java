@@ -9,7 +9,9 @@ import dev.weir.model.workflow.Workflow;
 import dev.weir.services.home.Deployment;
 import dev.weir.services.home.JobLiveness;
 import dev.weir.services.home.RunningWorkflow;
+import dev.weir.services.operation.ReprocessService;
 import dev.weir.services.operation.RequestWriter;
+import dev.weir.services.select.Selection;
 import dev.weir.services.sql.CatalogSql;
 import java.io.Closeable;
 import java.io.IOException;
@@ -78,6 +80,12 @@ public final class CatalogSession implements Closeable {
 
     public JobLiveness job() throws IOException {
         return view.job(now);
+    }
+
+    public ReprocessService.Requested reprocess(Selection selection, ReprocessService.Wish wish)
+            throws IOException, SQLException {
+        Workflow filters = running().forReprocessing(job().state() == JobLiveness.State.RUNNING);
+        return new ReprocessService(sql(), requests()).reprocess(selection, wish, filters);
     }
 
     public CatalogSql sql() throws IOException, SQLException {

@@ -68,7 +68,7 @@ public final class CatalogSql implements AutoCloseable {
         database.prepareFor("granules ledger rejects " + ids);
         CatalogSql narrow = on(database);
         try {
-            GranuleScope.to(narrow.connection, ids, whole);
+            GranuleScope.to(narrow.connection, database.views(), ids, whole);
             return narrow;
         } catch (SQLException | RuntimeException e) {
             narrow.close();
@@ -189,12 +189,12 @@ public final class CatalogSql implements AutoCloseable {
     }
 
     private PreparedStatement prepareForUser(String query) throws SQLException {
-        database.prepareFor(ABOUT_ALL.matcher(query).find() ? QueryDatabase.everything() : query);
+        database.prepareFor(ABOUT_ALL.matcher(query).find() ? database.everything() : query);
         try {
             return connection.prepareStatement(query);
         } catch (SQLException refused) {
             // For a mistyped name DuckDB suggests the closest one, which it finds only among those that are defined.
-            database.prepareFor(QueryDatabase.everything());
+            database.prepareFor(database.everything());
             return connection.prepareStatement(query);
         }
     }

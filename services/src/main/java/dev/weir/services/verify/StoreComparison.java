@@ -35,6 +35,7 @@ final class StoreComparison {
             SpoolLayout.WANTED,
             SpoolLayout.REFILLS,
             SpoolLayout.UNSYNCED,
+            SpoolLayout.STATES,
             SpoolLayout.OUTAGE);
 
     private final VerifiedStore place;
@@ -92,7 +93,7 @@ final class StoreComparison {
         }
         Predicate<String> underWay = place.isSpool()
                 ? key -> key.startsWith(SpoolLayout.BLOBS)
-                        && packing.contains(SpoolLayout.packing(SpoolLayout.spoolKeyOf(key)))
+                        && packing.contains(SpoolLayout.packing(SpoolLayout.writerOf(key)))
                 : inventory.nextKeysIn(place);
         place.store().list("", entry -> {
             String key = entry.key();

@@ -3,7 +3,7 @@
 WITH standing AS (
   SELECT * REPLACE (unnest(if(camera IS NULL, [NULL], [NULL, camera])) AS camera), camera IS NOT NULL AS of_camera,
          CASE WHEN epoch(input_time) <= epoch(rejected_at) + 86400 THEN input_time END AS scan_time
-  FROM open_rejects
+  FROM (FROM open_rejects WHERE code <> 'filter_failed') AS open_rejects
   ANTI JOIN ways USING (collection, version, granule_id)
   WHERE rejected_at <= $until AND $chosen
 ), ends AS (

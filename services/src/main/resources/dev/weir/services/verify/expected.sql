@@ -31,7 +31,7 @@ WITH fates AS (
     JOIN blobs USING (collection, version, granule_id, revision, blob)
 ), spooled AS (
     SELECT collection, version, granule_id, revision, site, spool_key, b.name AS blob, b.size_bytes, b.sha256
-    FROM (SELECT *, unnest(blobs) AS b FROM granules)
+    FROM (SELECT *, unnest(blobs) AS b FROM current_granules)
 ), copied AS (
     SELECT DISTINCT collection, version, granule_id, revision, blob, true AS copied FROM in_tiers WHERE NOT lost
 )

@@ -1,5 +1,6 @@
 package dev.weir.storage.spool;
 
+import com.google.common.collect.Iterables;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.SpoolLayout;
 import java.io.IOException;
@@ -7,7 +8,7 @@ import java.util.HashSet;
 import java.util.Set;
 import org.apache.commons.io.function.IOUnaryOperator;
 
-/** Removes, when the job starts, the blobs of granules that a crash kept from being cataloged. */
+/** Removes, when the job starts, the blobs and filters' states of the granules and reprocessings that a crash kept from being cataloged. */
 public final class PackingRecovery {
 
     private PackingRecovery() {}
@@ -24,8 +25,8 @@ public final class PackingRecovery {
             return;
         }
         Set<String> kept = cataloged.apply(marked);
-        for (BlobStore.Entry blob : spool.list(SpoolLayout.BLOBS)) {
-            String spoolKey = SpoolLayout.spoolKeyOf(blob.key());
+        for (BlobStore.Entry blob : Iterables.concat(spool.list(SpoolLayout.BLOBS), spool.list(SpoolLayout.STATES))) {
+            String spoolKey = SpoolLayout.writerOf(blob.key());
             if (marked.contains(spoolKey) && !kept.contains(spoolKey)) {
                 spool.delete(blob.key());
             }

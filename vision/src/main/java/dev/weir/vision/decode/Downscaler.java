@@ -50,6 +50,7 @@ public final class Downscaler implements AutoCloseable {
                 stored.width(),
                 stored.height(),
                 image.orientation(),
+                false,
                 ((DataBufferByte) result.getRaster().getDataBuffer()).getData());
         return result;
     }

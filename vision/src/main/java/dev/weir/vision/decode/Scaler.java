@@ -2,6 +2,7 @@ package dev.weir.vision.decode;
 
 import static org.bytedeco.ffmpeg.global.avutil.AVCOL_RANGE_JPEG;
 import static org.bytedeco.ffmpeg.global.avutil.AV_PIX_FMT_BGR24;
+import static org.bytedeco.ffmpeg.global.avutil.AV_PIX_FMT_RGB24;
 import static org.bytedeco.ffmpeg.global.avutil.av_frame_alloc;
 import static org.bytedeco.ffmpeg.global.avutil.av_frame_free;
 import static org.bytedeco.ffmpeg.global.avutil.av_frame_get_buffer;
@@ -21,6 +22,7 @@ import static org.bytedeco.ffmpeg.global.swscale.sws_setColorspaceDetails;
 
 import dev.weir.model.reject.BadInputException;
 import dev.weir.model.reject.RejectCode;
+import dev.weir.model.vision.DecodedFrame;
 import dev.weir.model.vision.Picture;
 import java.nio.ByteBuffer;
 import org.bytedeco.ffmpeg.avutil.AVFrame;
@@ -29,7 +31,7 @@ import org.bytedeco.javacpp.DoublePointer;
 import org.bytedeco.javacpp.IntPointer;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a decoder's raw frames into scaled, upright BGR. It reuses its buffers, so only one thread may use it. */
+/** Turns a decoder's raw frames into scaled, upright pixels. It reuses its buffers, so only one thread may use it. */
 public final class Scaler implements AutoCloseable {
     /** Colour at half the width, which takes a third of the time of colour at every pixel. */
     static final int FAST = SWS_BILINEAR;
@@ -49,7 +51,14 @@ public final class Scaler implements AutoCloseable {
     private byte[] pixels = new byte[0];
 
     private record Conversion(
-            int format, int fromWidth, int fromHeight, int width, int height, int matrix, boolean fullRange) {}
+            int format,
+            int fromWidth,
+            int fromHeight,
+            int width,
+            int height,
+            int matrix,
+            boolean fullRange,
+            boolean rgb) {}
 
     /** Makes a scaler of stills. */
     Scaler(int filter) {
@@ -70,23 +79,24 @@ public final class Scaler implements AutoCloseable {
      *
      * @param fullWidth of the original before orientation, as is {@code fullHeight}
      */
-    public Picture picture(AVFrame frame, int fullWidth, int fullHeight, Orientation orientation, int size)
+    public Picture picture(AVFrame frame, int fullWidth, int fullHeight, Orientation orientation, int size, boolean rgb)
             throws BadInputException {
-        double scale = (double) size / Math.max(fullWidth, fullHeight);
+        double scale = size == DecodedFrame.FULL_SIZE ? 1 : (double) size / Math.max(fullWidth, fullHeight);
         int width = Math.max(1, (int) Math.round(fullWidth * scale));
         int height = Math.max(1, (int) Math.round(fullHeight * scale));
         int length = 3 * width * height;
         if (pixels.length < length) {
             pixels = new byte[length];
         }
-        scaleInto(frame, width, height, orientation, pixels);
+        scaleInto(frame, width, height, orientation, rgb, pixels);
         ByteBuffer bgr = ByteBuffer.wrap(pixels, 0, length).slice();
         return orientation.transposed()
                 ? new Picture(fullHeight, fullWidth, height, width, bgr)
                 : new Picture(fullWidth, fullHeight, width, height, bgr);
     }
 
-    void scaleInto(AVFrame frame, int width, int height, Orientation orientation, byte[] bgr) throws BadInputException {
+    void scaleInto(AVFrame frame, int width, int height, Orientation orientation, boolean rgb, byte[] target)
+            throws BadInputException {
         // Stills use all 256 levels, which FFmpeg assumes for only some pixel formats. Video says what it uses.
         Conversion conversion = new Conversion(
                 frame.format(),
@@ -95,7 +105,8 @@ public final class Scaler implements AutoCloseable {
                 width,
                 height,
                 video ? frame.colorspace() : SWS_CS_ITU601,
-                !video || frame.color_range() == AVCOL_RANGE_JPEG);
+                !video || frame.color_range() == AVCOL_RANGE_JPEG,
+                rgb);
         if (!conversion.equals(prepared)) {
             prepare(conversion);
         }
@@ -103,7 +114,7 @@ public final class Scaler implements AutoCloseable {
                 context, frame.data(), frame.linesize(), 0, frame.height(), scaled.data(), scaled.linesize()));
         int stride = scaled.linesize(0);
         ByteBuffer rows = scaled.data(0).capacity((long) stride * height).asByteBuffer();
-        orientation.copyUpright(rows, stride, width, height, bgr);
+        orientation.copyUpright(rows, stride, width, height, target);
     }
 
     private void prepare(Conversion c) throws BadInputException {
@@ -115,7 +126,7 @@ public final class Scaler implements AutoCloseable {
                 c.format(),
                 c.width(),
                 c.height(),
-                AV_PIX_FMT_BGR24,
+                c.rgb() ? AV_PIX_FMT_RGB24 : AV_PIX_FMT_BGR24,
                 filter,
                 null,
                 null,

@@ -21,8 +21,10 @@ import static org.bytedeco.ffmpeg.global.avutil.av_frame_unref;
 
 import dev.weir.model.reject.BadInputException;
 import dev.weir.model.reject.RejectCode;
+import dev.weir.model.vision.DecodedFrame;
 import dev.weir.vision.decode.ImageFile.Format;
 import java.nio.ByteBuffer;
+import java.util.function.IntUnaryOperator;
 import org.bytedeco.ffmpeg.avcodec.AVCodec;
 import org.bytedeco.ffmpeg.avcodec.AVCodecContext;
 import org.bytedeco.ffmpeg.avcodec.AVPacket;
@@ -43,7 +45,7 @@ final class StillCodec implements AutoCloseable {
         try {
             ByteBuffer data = packet.data().capacity(length).asByteBuffer();
             image.pixelData().forEach(part -> data.put(part.duplicate()));
-            int halvings = halvings(image, size);
+            int halvings = halvings(image).applyAsInt(size);
             int status = run(image.format(), halvings);
             if (status == AVERROR_PATCHWELCOME && halvings > 0) {
                 // Rare kinds of chroma subsampling decode at full size only.
@@ -64,13 +66,16 @@ final class StillCodec implements AutoCloseable {
         }
     }
 
-    private static int halvings(ImageFile image, int size) {
-        int longer = Math.max(image.width(), image.height());
-        int halvings = 0;
-        while (image.format() == Format.JPEG && halvings < MAX_HALVINGS && longer >> (halvings + 1) >= size) {
-            halvings++;
-        }
-        return halvings;
+    /** How often the image is halved as it is decoded for each size. The function does not keep the file in memory. */
+    static IntUnaryOperator halvings(ImageFile image) {
+        int longer = image.format() == Format.JPEG ? Math.max(image.width(), image.height()) : 0;
+        return size -> {
+            int halvings = 0;
+            while (size != DecodedFrame.FULL_SIZE && halvings < MAX_HALVINGS && longer >> (halvings + 1) >= size) {
+                halvings++;
+            }
+            return halvings;
+        };
     }
 
     /** Each file gets a new context. A used one would lend its Huffman tables to a camera frame that has none. */

@@ -13,6 +13,9 @@ import java.util.List;
 
 /** Runs the built-in model, NanoDet-g, which knows the 80 COCO classes. An instance runs on one thread. */
 public final class NanoDetDetector implements Detector {
+    /** It goes into the fingerprint of results. Change it when the built-in model, or the reading of its output, finds other objects. */
+    public static final String VERSION = "nanodet-g 1";
+
     private static final String RESOURCE = "/dev/weir/defaultmodel/nanodet-g.onnx";
     private static final int SIZE = 416;
     private static final int COARSEST_STRIDE = 32;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.commons.compress.archivers.tar.TarConstants.DEFAULT_RCDSIZE;
 
 import com.google.common.io.CountingInputStream;
+import dev.weir.model.camera.PrimaryBlob;
 import dev.weir.model.vision.Transform;
 import dev.weir.model.workflow.Reduction;
 import dev.weir.vision.video.VideoReducer;
@@ -38,10 +39,7 @@ public final class FrameReducer implements Transform {
     private void reduceStills(Reduction reduction, InputStream frames, OutputStream reduced) throws IOException {
         CountingInputStream counted = new CountingInputStream(frames);
         TarArchiveInputStream in = new TarArchiveInputStream(counted, UTF_8.name());
-        TarArchiveOutputStream out = new TarArchiveOutputStream(reduced, UTF_8.name());
-        out.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
-        out.setBigNumberMode(TarArchiveOutputStream.BIGNUMBER_POSIX);
-        out.setAddPaxHeadersForNonAsciiNames(true);
+        TarArchiveOutputStream out = PrimaryBlob.newTar(reduced);
         long seen = 0;
         long endOfFrames = 0;
         for (TarArchiveEntry frame; (frame = in.getNextEntry()) != null; seen++) {
@@ -58,10 +56,8 @@ public final class FrameReducer implements Transform {
     }
 
     private static void write(TarArchiveOutputStream out, TarArchiveEntry original, byte[] file) throws IOException {
-        TarArchiveEntry entry = new TarArchiveEntry(original.getName());
-        entry.setSize(file.length);
-        entry.setModTime(original.getLastModifiedTime());
-        out.putArchiveEntry(entry);
+        out.putArchiveEntry(PrimaryBlob.entry(
+                original.getName(), file.length, original.getLastModifiedTime().toInstant()));
         out.write(file);
         out.closeArchiveEntry();
     }

@@ -1,20 +1,23 @@
 package dev.weir.vision.video;
 
 import dev.weir.model.reject.BadInputException;
-import dev.weir.model.vision.Picture;
+import dev.weir.model.vision.DecodedFrame;
 import dev.weir.model.vision.Playback;
 import dev.weir.vision.decode.Scaler;
 import java.io.IOException;
 
-/** Gives the frames of a clip as pictures for detection. It owns the file and its reader. */
+/** Gives the frames of a clip to filters. It owns the file and its reader. */
 final class ClipPlayback implements Playback {
     private final ScratchFile file;
-    private final FrameReader frames;
-    private final Scaler scaler = Scaler.forVideo();
+    private final long maxPixels;
+    private final Scaler scaler;
+    private FrameReader frames;
 
-    ClipPlayback(ScratchFile file, FrameReader frames) {
+    ClipPlayback(ScratchFile file, long maxPixels) throws IOException, BadInputException {
         this.file = file;
-        this.frames = frames;
+        this.maxPixels = maxPixels;
+        frames = new FrameReader(file.channel, maxPixels);
+        scaler = Scaler.forVideo();
     }
 
     @Override
@@ -28,8 +31,16 @@ final class ClipPlayback implements Playback {
     }
 
     @Override
-    public Picture picture(int size) throws BadInputException {
-        return frames.picture(scaler, size);
+    public DecodedFrame frame() {
+        return frames.hold(scaler);
+    }
+
+    @Override
+    public void seek(long offsetMillis) throws IOException, BadInputException {
+        FrameReader anew = new FrameReader(file.channel, maxPixels);
+        frames.close();
+        frames = anew;
+        frames.skipPackets(packetsBefore(offsetMillis));
     }
 
     @Override
@@ -43,5 +54,20 @@ final class ClipPlayback implements Playback {
             scaler.close();
             frames.close();
         }
+    }
+
+    /** Up to the key frame that decoding can start from. They are counted, since not every container can seek. */
+    private int packetsBefore(long offsetMillis) throws IOException, BadInputException {
+        int before = 0;
+        try (Demuxer demuxer = new Demuxer(file.channel, maxPixels)) {
+            Packet packet;
+            for (int seen = 0; (packet = demuxer.next()) != null; seen++) {
+                if (packet.isKeyFrame() && packet.millis() <= offsetMillis) {
+                    before = seen;
+                }
+                packet.close();
+            }
+        }
+        return before;
     }
 }

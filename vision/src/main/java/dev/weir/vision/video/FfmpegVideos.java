@@ -2,13 +2,9 @@ package dev.weir.vision.video;
 
 import dev.weir.model.camera.Clip;
 import dev.weir.model.reject.BadInputException;
-import dev.weir.model.reject.RejectCode;
 import dev.weir.model.vision.Playback;
 import dev.weir.model.vision.Recording;
 import dev.weir.model.vision.Videos;
-import dev.weir.vision.decode.Ffmpeg;
-import dev.weir.vision.decode.FfmpegDecoder;
-import dev.weir.vision.decode.Scaler;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -63,40 +59,10 @@ public record FfmpegVideos() implements Videos {
     public Playback play(InputStream clip, long maxPixels) throws IOException, BadInputException {
         ScratchFile file = ScratchFile.of(clip::transferTo);
         try {
-            return new ClipPlayback(file, new FrameReader(file.channel, maxPixels));
+            return new ClipPlayback(file, maxPixels);
         } catch (IOException | BadInputException | RuntimeException e) {
             file.close();
             throw e;
         }
-    }
-
-    @Override
-    public byte[] thumbnail(InputStream clip, long offsetMillis) throws IOException, BadInputException {
-        try (ScratchFile file = ScratchFile.of(clip::transferTo);
-                FrameReader frames = new FrameReader(file.channel, Ffmpeg.MOST_PIXELS);
-                Scaler scaler = Scaler.forVideo()) {
-            frames.skipPackets(packetsBefore(file, offsetMillis));
-            while (frames.next()) {
-                if (frames.offsetMillis() >= offsetMillis) {
-                    return FfmpegDecoder.thumbnailOf(frames.picture(scaler, FfmpegDecoder.THUMBNAIL_SIZE));
-                }
-            }
-            throw new BadInputException(RejectCode.CORRUPT_VIDEO, "The video has no frame at " + offsetMillis + " ms.");
-        }
-    }
-
-    /** Up to the key frame that decoding can start from. They are counted, since not every container can seek. */
-    private static int packetsBefore(ScratchFile file, long offsetMillis) throws IOException, BadInputException {
-        int before = 0;
-        try (Demuxer demuxer = new Demuxer(file.channel, Ffmpeg.MOST_PIXELS)) {
-            Packet packet;
-            for (int seen = 0; (packet = demuxer.next()) != null; seen++) {
-                if (packet.isKeyFrame() && packet.millis() <= offsetMillis) {
-                    before = seen;
-                }
-                packet.close();
-            }
-        }
-        return before;
     }
 }

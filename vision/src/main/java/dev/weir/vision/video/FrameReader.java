@@ -5,8 +5,9 @@ import static org.bytedeco.ffmpeg.global.avformat.*;
 import static org.bytedeco.ffmpeg.global.avutil.*;
 
 import dev.weir.model.reject.BadInputException;
-import dev.weir.model.vision.Picture;
+import dev.weir.model.vision.DecodedFrame;
 import dev.weir.vision.decode.Ffmpeg;
+import dev.weir.vision.decode.HeldFrame;
 import dev.weir.vision.decode.Scaler;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -101,14 +102,14 @@ final class FrameReader implements AutoCloseable {
     }
 
     /** Where pixels are not square, the picture is stretched as a player would show it. */
-    Picture picture(Scaler scaler, int size) throws BadInputException {
+    DecodedFrame hold(Scaler scaler) {
         double aspect;
         try (AVRational ratio = av_guess_sample_aspect_ratio(demuxer.file.context, demuxer.file.video(), frame)) {
             aspect = ratio.num() > 0 && ratio.den() > 0 ? (double) ratio.num() / ratio.den() : 1;
         }
         int width = (int) Math.round(frame.width() * Math.min(MOST_STRETCH, Math.max(1, aspect)));
         int height = (int) Math.round(frame.height() * Math.min(MOST_STRETCH, Math.max(1, 1 / aspect)));
-        return scaler.picture(frame, width, height, demuxer.file.orientation(), size);
+        return new HeldFrame(frame, scaler, width, height, demuxer.file.orientation(), size -> true);
     }
 
     @Override

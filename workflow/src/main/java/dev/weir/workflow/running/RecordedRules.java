@@ -142,6 +142,7 @@ public record RecordedRules(List<String> tiers, List<OfCollection> collections) 
                         recorded.maxShrinkPercent(),
                         null,
                         null),
-                Maps.transformValues(recorded.tiering(), Policy::restore));
+                Maps.transformValues(recorded.tiering(), Policy::restore),
+                null);
     }
 }

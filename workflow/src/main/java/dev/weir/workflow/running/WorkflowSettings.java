@@ -9,6 +9,7 @@ import dev.weir.model.naming.StoredNames;
 import dev.weir.model.units.Durations;
 import dev.weir.model.workflow.CameraSpec;
 import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.FilterGraph;
 import dev.weir.model.workflow.Invalidation;
 import dev.weir.model.workflow.RolloffSpec;
 import dev.weir.model.workflow.Schedule;
@@ -55,16 +56,27 @@ final class WorkflowSettings {
             "className",
             "labels",
             "hosts",
-            "retiredCameras");
+            "retiredCameras",
+            "after",
+            "entry",
+            "blob");
 
     /** The workflow's keys, where a component has another name. */
     private static final Map<String, String> KEYS = Map.of(
-            "operatorWait", "wait",
-            "capacityBytes", "capacity",
-            "bytesPerSecond", "bandwidth",
-            "maxFrameBytes", "max_frame_size",
-            "className", "class",
-            "offset", "clock_offset");
+            "operatorWait",
+            "wait",
+            "capacityBytes",
+            "capacity",
+            "bytesPerSecond",
+            "bandwidth",
+            "maxFrameBytes",
+            "max_frame_size",
+            "maxMemoryBytes",
+            "max_memory",
+            "className",
+            "class",
+            "offset",
+            "clock_offset");
 
     private final Map<String, WorkflowRecord.Value> settings = new TreeMap<>();
     private final Path folder;
@@ -115,6 +127,10 @@ final class WorkflowSettings {
         if (value instanceof Tiering policy) {
             put(name, describe(policy));
             add(name + ".transform", policy.plugin(), false);
+            add(name + ".transform", policy.filter(), false);
+        } else if (value instanceof FilterGraph graph) {
+            put(name, graph.ids().toString());
+            graph.filters().forEach(filter -> addParts(name + "[" + filter.id() + "].", filter, "id", "declaration"));
         } else if (value instanceof Invalidation rule) {
             put(name, describe(rule));
         } else if (value instanceof Schedule schedule) {

@@ -9,6 +9,7 @@ import dev.weir.services.operation.DeleteService;
 import dev.weir.services.operation.HoldService;
 import dev.weir.services.operation.MoveService;
 import dev.weir.services.operation.PopulateService;
+import dev.weir.services.operation.ReprocessService;
 import dev.weir.services.select.Selection;
 import dev.weir.services.session.CatalogSession;
 import dev.weir.services.session.LimitedSql;
@@ -16,7 +17,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The routes that populate, hold, move or delete granules, which are chosen by ids or by a condition. */
+/** The routes that populate, hold, move, reprocess or delete granules, which are chosen by ids or by a condition. */
 final class GranuleChangeRoutes {
     /** Ids, with their collection where one is ambiguous, or a condition. */
     record Chosen(
@@ -43,6 +44,8 @@ final class GranuleChangeRoutes {
     record Hold(Chosen select, @Nullable String reason) {}
 
     record Move(Chosen select, String to) {}
+
+    record Reprocess(Chosen select, @Nullable List<String> filters, boolean stale, boolean reroute) {}
 
     record Delete(Chosen select, @Nullable String reason, boolean now) {}
 
@@ -87,6 +90,19 @@ final class GranuleChangeRoutes {
                         MoveService.Released.class,
                         (session, ask) -> new MoveService(session.workflow(), session.sql(), session.requests())
                                 .release(ask.select().in(session))),
+                Kind.ORDER.at(
+                        "/api/granules/reprocess",
+                        "Runs filters again on stored granules, or applies the routes anew.",
+                        Reprocess.class,
+                        ReprocessService.Requested.class,
+                        (session, ask) -> session.reprocess(
+                                ask.select().in(session),
+                                new ReprocessService.Wish(
+                                        requireNonNullElse(ask.filters(), List.<String>of()).stream()
+                                                .map(String::valueOf)
+                                                .toList(),
+                                        ask.stale(),
+                                        ask.reroute()))),
                 Kind.ORDER.at(
                         "/api/granules/delete",
                         "Deletes granules after rolloff.wait, or with now at once.",

@@ -1,0 +1,5 @@
+/** {@code weir filter try}. */
+@NullMarked
+package dev.weir.services.trial;
+
+import org.jspecify.annotations.NullMarked;
