@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>weir-examples</artifactId>
-  <description>A detector and a transform, as a user would write them. docs/how-to/models.md shows how they are used.</description>
+  <description>A filter, a detector and a transform, as a user would write them. docs/how-to/models.md shows how they are used.</description>
 
   <!-- Provided: Weir brings both when it loads the jar. -->
   <dependencies>
