@@ -144,7 +144,13 @@ final class MillionGranules {
             String name = STAMP.format(time) + ".jpg";
             frames.add(new GranuleInput(hex(16), "/cameras/" + camera + "/" + name, name, time, TimeSource.PATH));
             if (person) {
-                seen.add(new Detection(key, camera, name, time, new DetectedObject("person", 0.8f, 100, 50, 80, 200)));
+                seen.add(new Detection(
+                        key,
+                        camera,
+                        name,
+                        time,
+                        new DetectedObject("person", 0.8f, 100, 50, 80, 200),
+                        "object_detector"));
             }
         }
         List<Blob> blobs = List.of(

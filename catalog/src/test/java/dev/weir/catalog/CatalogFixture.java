@@ -136,7 +136,8 @@ public abstract class CatalogFixture {
                         "north",
                         "a.jpg",
                         NOON,
-                        new DetectedObject("person", 0.9f, 1, 2, 3, 4))));
+                        new DetectedObject("person", 0.9f, 1, 2, 3, 4),
+                        "object_detector")));
     }
 
     protected static LedgerEvent event(String id) {

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weir.catalog.file.DataFiles;
 import dev.weir.catalog.mirror.IcebergMirror;
 import dev.weir.catalog.mirror.SiteEnrolment;
-import dev.weir.catalog.sql.PublishedView;
 import dev.weir.catalog.sql.QueryDatabase;
 import dev.weir.catalog.sql.SqlText;
 import dev.weir.catalog.sql.ViewPublisher;
@@ -27,6 +26,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
 import org.junit.jupiter.api.BeforeEach;
@@ -34,10 +34,12 @@ import org.junit.jupiter.api.Test;
 
 /** The fixture's catalog starts in format 1, with the granule {@code old}. */
 class TableFormatTest extends CatalogFixture {
+    private static final TableIdentifier LIVE_GRANULES = TableIdentifier.of(WeirTable.NAMESPACE, "live_granules");
+
     @BeforeEach
     void writeFormat1() throws IOException {
         ViewPublisher.publish(catalog);
-        catalog.find(PublishedView.LIVE_GRANULES.identifier())
+        catalog.find(LIVE_GRANULES)
                 .orElseThrow()
                 .updateSchema()
                 .deleteColumn("flags")
@@ -51,10 +53,7 @@ class TableFormatTest extends CatalogFixture {
                 .appendFile(DataFiles.write(granules, DataFiles.partitionOf(granules, clock.instant()), List.of(row)))
                 .commit();
         // The first version's views had another fingerprint.
-        catalog.find(PublishedView.LIVE_GRANULES.identifier())
-                .orElseThrow()
-                .newAppend()
-                .commit();
+        catalog.find(LIVE_GRANULES).orElseThrow().newAppend().commit();
     }
 
     @Test
@@ -110,6 +109,17 @@ class TableFormatTest extends CatalogFixture {
                 .updateSchema()
                 .deleteColumn("flags")
                 .deleteColumn("input_files")
+                .deleteColumn("blob_routes")
+                .deleteColumn("filter_results")
+                .commit();
+        catalog.load(WeirTable.DETECTIONS)
+                .updateSchema()
+                .deleteColumn("filter_id")
+                .deleteColumn("result_id")
+                .commit();
+        catalog.load(WeirTable.LEDGER)
+                .updateSchema()
+                .deleteColumn("reprocessing")
                 .commit();
         catalog.allTables()
                 .forEach(table ->
@@ -118,7 +128,7 @@ class TableFormatTest extends CatalogFixture {
 
     private static RoutedGranule flagged(String id) {
         Granule plain = granule(id).granule();
-        Footage footage = new Footage("north", 0, 0, Map.of(), 0, false, 0, List.of(GranuleFlag.UNDECODABLE));
+        Footage footage = new Footage("north", 0, 0, Map.of(), 0.0, false, 0, List.of(GranuleFlag.UNDECODABLE));
         return new RoutedGranule(
                 new Granule(
                         plain.key(),

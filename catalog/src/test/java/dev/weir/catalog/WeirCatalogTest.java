@@ -87,10 +87,10 @@ class WeirCatalogTest extends CatalogFixture {
 
     @Test
     void findsTheSpoolKeysThatGranulesName() throws IOException {
-        assertThat(catalog.catalogedSpoolKeys(Set.of("a.spooled"))).isEmpty();
+        assertThat(catalog.catalogedMarkers(Set.of("a.spooled"))).isEmpty();
         commit("a", "b");
         catalog.createTables();
-        assertThat(catalog.catalogedSpoolKeys(Set.of("a.spooled", "c.spooled"))).containsExactly("a.spooled");
+        assertThat(catalog.catalogedMarkers(Set.of("a.spooled", "c.spooled"))).containsExactly("a.spooled");
     }
 
     @Test

@@ -4,10 +4,12 @@ import static com.google.common.base.Verify.verify;
 
 import dev.weir.fuzz.Target;
 import dev.weir.model.granule.Granule;
+import dev.weir.model.routing.FilterColumns;
 import dev.weir.model.routing.Router;
 import dev.weir.model.units.Durations;
 import dev.weir.model.units.Rates;
 import dev.weir.model.units.Sizes;
+import dev.weir.model.workflow.FilterGraph;
 import dev.weir.model.workflow.Route;
 import dev.weir.model.workflow.Schedule;
 import dev.weir.testing.Samples;
@@ -135,8 +137,10 @@ public final class ValueTargets {
         Granule granule = Samples.granule("a", Samples.NOON, 1, "hot").granule();
         return Target.ofText(
                         Target.MEGABYTE,
-                        when -> new Router(List.of(new Route(when, 1, "hot"), new Route(null, 2, "cold")))
-                                        .route(granule)
+                        when -> new Router(
+                                                List.of(new Route(when, 1, "hot"), new Route(null, 2, "cold")),
+                                                FilterGraph.FOR_FOOTAGE)
+                                        .route(granule, FilterColumns.NONE)
                                 != null,
                         "human_percent >= 5 && counts.dog / frame_count > 0.5 || !clock_suspect",
                         "counts['red fox'] % 2 == 1 ? has(counts.cat) : size(camera) in [1, 2]",

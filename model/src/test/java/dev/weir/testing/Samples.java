@@ -102,7 +102,8 @@ public final class Samples {
                 routes,
                 Scenes.spec(false),
                 RolloffSpec.NONE,
-                Map.of());
+                Map.of(),
+                null);
     }
 
     /** The tiers hot and cold behind the link uplink, and one collection, all below {@code root}. */
@@ -134,7 +135,8 @@ public final class Samples {
                         each.routes(),
                         each.granules(),
                         rolloff,
-                        each.tiering()))
+                        each.tiering(),
+                        each.filters()))
                 .toList();
         return new Workflow(
                 site.site(),

@@ -61,7 +61,8 @@ public final class Scenes {
                 granules.routes(),
                 granules,
                 rolloff,
-                Map.of());
+                Map.of(),
+                null);
     }
 
     /** Continuous, with the default brake. */

@@ -7,7 +7,7 @@ import dev.weir.model.camera.Clip;
 import dev.weir.model.naming.StoredNames;
 import dev.weir.model.reject.BadInputException;
 import dev.weir.model.reject.RejectCode;
-import dev.weir.model.vision.Picture;
+import dev.weir.model.vision.DecodedFrame;
 import dev.weir.model.vision.Playback;
 import dev.weir.model.vision.Recording;
 import dev.weir.model.vision.Videos;
@@ -150,18 +150,18 @@ public record TextVideos() implements Videos {
             }
 
             @Override
-            public Picture picture(int size) {
-                return new Picture(1, 1, 1, 1, UTF_8.encode(words.get(at)));
+            public DecodedFrame frame() {
+                return new TextFrame(words.get(at));
+            }
+
+            @Override
+            public void seek(long offsetMillis) {
+                at = (int) (offsetMillis / 100) - 1;
             }
 
             @Override
             public void close() {}
         };
-    }
-
-    @Override
-    public byte[] thumbnail(InputStream clip, long offsetMillis) throws IOException {
-        return ("small " + wordsOf(clip).get((int) (offsetMillis / 100))).getBytes(UTF_8);
     }
 
     private static List<String> wordsOf(InputStream clip) throws IOException {

@@ -2,6 +2,7 @@ package dev.weir.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.model.vision.DecodedFrame;
 import dev.weir.model.vision.Decoder;
 import dev.weir.model.vision.DetectedObject;
 import dev.weir.model.vision.Detector;
@@ -9,7 +10,7 @@ import dev.weir.model.vision.Picture;
 import dev.weir.model.vision.Transform;
 import dev.weir.model.vision.VisionFactory;
 import dev.weir.model.workflow.CameraSpec;
-import java.nio.ByteBuffer;
+import dev.weir.testing.TextFrame;
 import java.util.List;
 
 /** Takes text for pictures: one that holds the word person shows one. */
@@ -21,13 +22,8 @@ record PersonWordVision() implements VisionFactory {
             public void inspect(byte[] file, long maxPixels) {}
 
             @Override
-            public Picture decode(byte[] file, int size) {
-                return new Picture(1, 1, 1, 1, ByteBuffer.wrap(file));
-            }
-
-            @Override
-            public byte[] thumbnail(byte[] file) {
-                return file;
+            public DecodedFrame open(byte[] file, int size) {
+                return new TextFrame(new String(file, UTF_8));
             }
 
             @Override
@@ -49,7 +45,7 @@ record PersonWordVision() implements VisionFactory {
 
             @Override
             public List<DetectedObject> detect(Picture picture, double minConfidence) {
-                return UTF_8.decode(picture.bgr()).toString().contains("person")
+                return TextFrame.textOf(picture).contains("person")
                         ? List.of(new DetectedObject("person", 0.9f, 0, 0, 1, 1))
                         : List.of();
             }

@@ -48,7 +48,7 @@ class CameraKeysTest {
                         new ModelSpec.Onnx(file("p.onnx"), ModelSpec.Layout.ULTRALYTICS, List.of("person"), null, 320));
         PluginSpec own = new PluginSpec(file("own.jar"), "a.B", Map.of("n", "01"));
         assertThat(gate.tiering().get("hot"))
-                .isEqualTo(new Tiering(Duration.ofDays(1), "cold", false, Reduction.by(own), own));
+                .isEqualTo(new Tiering(Duration.ofDays(1), "cold", false, Reduction.by(own), own, null));
     }
 
     @ParameterizedTest

@@ -6,7 +6,9 @@ import com.networknt.schema.InputFormat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
+import dev.weir.model.routing.RouteCondition;
 import dev.weir.model.routing.Router;
+import dev.weir.model.workflow.FilterGraph;
 import dev.weir.testing.Prerequisites;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -46,7 +48,9 @@ class WorkflowDocsTest {
         String manual = Files.readString(MANUAL);
 
         assertThat(Router.columns()).allSatisfy(column -> assertThat(manual).contains("`" + column + "`"));
-        assertThat(blocks(manual, "cel").get(0).lines()).isNotEmpty().allSatisfy(Router::check);
+        assertThat(blocks(manual, "cel").get(0).lines())
+                .isNotEmpty()
+                .allSatisfy(when -> RouteCondition.compile(when, FilterGraph.FOR_FOOTAGE));
         assertThat(blocks(manual, "yaml")).isNotEmpty().allSatisfy(WorkflowLoaderTest::load);
     }
 

@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.model.granule.Footage;
 import dev.weir.model.granule.Granule;
+import dev.weir.model.routing.FilterColumns;
+import dev.weir.model.routing.RouteCondition;
 import dev.weir.model.routing.Router;
 import dev.weir.model.workflow.AlarmSpec;
 import dev.weir.model.workflow.CameraSpec;
 import dev.weir.model.workflow.CollectionId;
 import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.FilterGraph;
 import dev.weir.model.workflow.FolderSpec;
 import dev.weir.model.workflow.GranuleSpec;
 import dev.weir.model.workflow.KafkaSpec;
@@ -151,11 +154,12 @@ public class WorkflowLoaderTest {
                                         List.of(new Route(null, 1, "hot")),
                                         false),
                                 RolloffSpec.NONE,
-                                Map.of())),
+                                Map.of(),
+                                null)),
                         alarms("gate", "1"),
                         Map.of(),
                         Duration.ofDays(365)));
-        Router.check(first(workflow).routes().get(0).when());
+        RouteCondition.compile(first(workflow).routes().get(0).when(), FilterGraph.FOR_FOOTAGE);
     }
 
     @Test
@@ -237,7 +241,9 @@ public class WorkflowLoaderTest {
         Granule chunk =
                 new Granule(like.key(), like.site(), like.timeline(), footage, null, like.blobs(), like.inputs(), "a");
 
-        assertThat(new Router(first(load(MINIMAL)).routes()).route(chunk).tier())
+        assertThat(new Router(first(load(MINIMAL)).routes(), FilterGraph.FOR_FOOTAGE)
+                        .route(chunk, FilterColumns.NONE)
+                        .tier())
                 .isEqualTo(tier);
     }
 

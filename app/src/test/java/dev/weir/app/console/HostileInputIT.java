@@ -64,7 +64,12 @@ class HostileInputIT extends WithSite {
                         CatalogRow.of(
                                 new RoutedGranule(granule, new Routing(1, "hot", NAME)),
                                 List.of(new Detection(
-                                        key, NAME, NAME, now, new DetectedObject(NAME, 0.9f, 1, 2, 3, 4)))),
+                                        key,
+                                        NAME,
+                                        NAME,
+                                        now,
+                                        new DetectedObject(NAME, 0.9f, 1, 2, 3, 4),
+                                        "object_detector"))),
                         CatalogRow.of(Samples.granule("later", now.plusSeconds(1), 2, "cold"), List.of()),
                         CatalogRow.of(LedgerEvent.ofCopy(EventType.TRANSFER_FAILED, key, copy, null, now, now, NAME)),
                         CatalogRow.of(LedgerEvent.ofGranule(EventType.MOVE_REQUESTED, "move1", key, NAME, now, NAME)

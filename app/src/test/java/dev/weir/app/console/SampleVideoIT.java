@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import dev.weir.app.Site;
 import dev.weir.app.WithSite;
+import dev.weir.model.vision.DecodedFrame;
 import dev.weir.model.vision.Playback;
 import dev.weir.testing.Folders;
 import dev.weir.testing.Prerequisites;
@@ -119,7 +120,9 @@ class SampleVideoIT extends WithSite {
         try (InputStream in = Files.newInputStream(video);
                 Playback playback = new FfmpegVideos().play(in, Long.MAX_VALUE)) {
             while (playback.next()) {
-                frames.add(playback.picture(32).bgr().hashCode());
+                try (DecodedFrame frame = playback.frame()) {
+                    frames.add(frame.picture(32, false).bgr().hashCode());
+                }
             }
         }
         return frames;

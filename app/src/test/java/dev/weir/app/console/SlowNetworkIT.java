@@ -174,6 +174,7 @@ class SlowNetworkIT extends WithSite {
                         "north",
                         last.name(),
                         last.time(),
-                        new DetectedObject("person", 0.9f, 1, 2, 3, 4))));
+                        new DetectedObject("person", 0.9f, 1, 2, 3, 4),
+                        "object_detector")));
     }
 }

@@ -112,8 +112,8 @@ abstract class CatalogContract extends RecoveryFixture {
 
         // The old run's second half is on its way while a new run finishes it.
         Table late = beforeItsFirstCommit(WeirTable.DETECTIONS, this::takeOver);
-        assertThatThrownBy(
-                        () -> LinkedCommit.finish(catalog.load(WeirTable.GRANULES), WriterFence.guard(late, "another")))
+        assertThatThrownBy(() -> LinkedCommit.DETECTIONS.finish(
+                        catalog.load(WeirTable.GRANULES), WriterFence.guard(late, "another")))
                 .hasMessageContaining("taken over");
         takeOver();
 

@@ -26,8 +26,8 @@ class ParquetDetectionsTest {
     @Test
     void holdsEachDetectionRounded() throws IOException {
         DetectedObject person = new DetectedObject("person", 0.9f, 1.26f, 2, 3.3f, 4);
-        List<Record> rows =
-                read(List.of(new Detection(new GranuleKey("gate", "1", "g", 1), "north", "é.jpg", NOON, person)));
+        List<Record> rows = read(List.of(
+                new Detection(new GranuleKey("gate", "1", "g", 1), "north", "é.jpg", NOON, person, "object_detector")));
         assertThat(rows).hasSize(1);
         assertThat(Stream.of("granule_id", "frame", "frame_time", "label", "confidence", "x", "box_area")
                         .map(rows.get(0)::getField))

@@ -8,8 +8,8 @@ import static org.awaitility.Awaitility.await;
 import com.google.common.collect.Lists;
 import com.google.common.io.MoreFiles;
 import dev.weir.catalog.CatalogFixture;
-import dev.weir.catalog.CatalogSqlView;
 import dev.weir.catalog.file.DataFiles;
+import dev.weir.catalog.table.FilterRegistry;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.granule.Granule;
@@ -38,6 +38,7 @@ import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
@@ -89,8 +90,8 @@ class ViewPublisherTest extends CatalogFixture {
         assertThat(new QuerySnapshots(catalog, Instant.now()).unpublished())
                 .hasValueSatisfying(
                         unpublished -> assertThat(unpublished.isEmpty()).isTrue());
-        for (PublishedView which : PublishedView.values()) {
-            assertThat(published(which, "collection")).isNotEmpty();
+        for (PublishedView which : new ViewSet(FilterRegistry.EMPTY).published) {
+            assertThat(published(which.name(), "collection")).isNotEmpty();
         }
     }
 
@@ -109,7 +110,7 @@ class ViewPublisherTest extends CatalogFixture {
         ViewPublisher.publish(catalog);
 
         assertThat(locations()).hasSize(2).containsAll(old).isNotEqualTo(both);
-        assertThat(published(PublishedView.LIVE_GRANULES, "tier")).hasSize(301).containsOnlyOnce("hot");
+        assertThat(published("live_granules", "tier")).hasSize(301).containsOnlyOnce("hot");
         List<Long> snapshots = new QuerySnapshots(catalog, Instant.now()).ids();
         ViewPublisher.publish(catalog);
         assertThat(new QuerySnapshots(catalog, Instant.now()).ids()).isEqualTo(snapshots);
@@ -123,9 +124,7 @@ class ViewPublisherTest extends CatalogFixture {
         }
 
         assertThat(locations()).hasSizeLessThan(5);
-        assertThat(published(PublishedView.LIVE_GRANULES, "granule_id"))
-                .hasSize(12)
-                .doesNotHaveDuplicates();
+        assertThat(published("live_granules", "granule_id")).hasSize(12).doesNotHaveDuplicates();
     }
 
     @Test
@@ -143,11 +142,11 @@ class ViewPublisherTest extends CatalogFixture {
         writer.commit(List.of(CatalogRow.of(LedgerEvent.ofGranule(
                 EventType.REQUEST_FULFILLED, "p", key, "weir", Instant.now().plusSeconds(3), null))));
         ViewPublisher.publish(catalog);
-        assertThat(published(PublishedView.LIVE_GRANULES, "tier")).containsExactly("hot");
+        assertThat(published("live_granules", "tier")).containsExactly("hot");
 
         await().atMost(Duration.ofMinutes(1)).untilAsserted(() -> {
             ViewPublisher.publish(catalog);
-            assertThat(published(PublishedView.LIVE_GRANULES, "tier")).containsExactly("cold");
+            assertThat(published("live_granules", "tier")).containsExactly("cold");
         });
     }
 
@@ -170,30 +169,27 @@ class ViewPublisherTest extends CatalogFixture {
         assertAnswersArePlain();
         ViewPublisher.publish(catalog);
 
-        table(PublishedView.LIVE_GRANULES)
+        table("live_granules")
                 .newDelete()
                 .deleteFromRowFilter(Expressions.alwaysTrue())
                 .commit();
         assertAnswersArePlain();
         ViewPublisher.publish(catalog);
 
-        assertThat(published(PublishedView.LIVE_GRANULES, "granule_id")).containsExactlyInAnyOrder("a", "b", "c", "d");
+        assertThat(published("live_granules", "granule_id")).containsExactlyInAnyOrder("a", "b", "c", "d");
     }
 
     @Test
     void aUsersOwnTableOfThatNameIsLeftAlone() throws Exception {
         commit("a");
         ViewPublisher.publish(catalog);
-        table(PublishedView.COPIES)
-                .updateProperties()
-                .remove("weir.format-version")
-                .commit();
-        long snapshot = table(PublishedView.COPIES).currentSnapshot().snapshotId();
+        table("copies").updateProperties().remove("weir.format-version").commit();
+        long snapshot = table("copies").currentSnapshot().snapshotId();
         writer.commit(List.of(CatalogRow.of(event("a"))));
 
         assertThatThrownBy(() -> ViewPublisher.publish(catalog)).hasMessageContaining("copies");
 
-        assertThat(table(PublishedView.COPIES).currentSnapshot().snapshotId()).isEqualTo(snapshot);
+        assertThat(table("copies").currentSnapshot().snapshotId()).isEqualTo(snapshot);
         assertAnswersArePlain();
     }
 
@@ -216,9 +212,9 @@ class ViewPublisherTest extends CatalogFixture {
                 Connection quick = database.connect();
                 Connection plain = database.connect()) {
             database.prepareFor("granules ledger rejects live_granules copies backlog open_rejects");
-            GranuleScope.define(plain, CatalogSqlView.reachedBy("live_granules copies backlog open_rejects"));
-            for (PublishedView which : PublishedView.values()) {
-                String rows = "SELECT row::VARCHAR FROM " + which.view.viewName() + " AS row ORDER BY 1";
+            GranuleScope.define(plain, database.views().reachedBy("live_granules copies backlog open_rejects"));
+            for (PublishedView which : new ViewSet(FilterRegistry.EMPTY).published) {
+                String rows = "SELECT row::VARCHAR FROM " + which.name() + " AS row ORDER BY 1";
                 assertThat(SqlText.texts(quick, rows)).as(which.name()).isEqualTo(SqlText.texts(plain, rows));
             }
         }
@@ -240,18 +236,18 @@ class ViewPublisherTest extends CatalogFixture {
                 .containsExactlyInAnyOrderElementsOf(before);
     }
 
-    private Table table(PublishedView which) {
-        return catalog.find(which.identifier()).orElseThrow();
+    private Table table(String name) {
+        return catalog.find(TableIdentifier.of(WeirTable.NAMESPACE, name)).orElseThrow();
     }
 
     private List<String> locations() throws IOException {
-        Table table = table(PublishedView.LIVE_GRANULES);
+        Table table = table("live_granules");
         return Lists.transform(DataFiles.of(table, table.currentSnapshot()), DataFile::location);
     }
 
     /** As Iceberg's own reader finds it. */
-    private List<Object> published(PublishedView which, String column) throws IOException {
-        Table table = table(which);
+    private List<Object> published(String name, String column) throws IOException {
+        Table table = table(name);
         List<Object> values = new ArrayList<>();
         for (DataFile file : DataFiles.of(table, table.currentSnapshot())) {
             try (CloseableIterable<Record> rows = DataFiles.read(table, file)) {

@@ -111,6 +111,7 @@ class TransferPlannerTest {
                 NOON,
                 1,
                 "hot",
+                List.of(),
                 "key",
                 List.of(new Blob("../d", BlobKind.PRIMARY, 1, "")),
                 true,

@@ -11,6 +11,7 @@ import dev.weir.model.granule.GranuleFlag;
 import dev.weir.model.granule.GranuleKey;
 import dev.weir.model.granule.Routing;
 import dev.weir.model.granule.Timeline;
+import dev.weir.model.workflow.FilterGraph;
 import dev.weir.model.workflow.Route;
 import java.time.Instant;
 import java.util.List;
@@ -40,22 +41,26 @@ class RouterTest {
     }
 
     private static boolean matches(String when, Granule granule) {
-        return new Router(List.of(new Route(when, 1, "hot"), REST))
-                        .route(granule)
+        return new Router(List.of(new Route(when, 1, "hot"), REST), FilterGraph.FOR_FOOTAGE)
+                        .route(granule, FilterColumns.NONE)
                         .priority()
                 == 1;
     }
 
     @Test
     void theFirstMatchWinsAndSaysWhy() {
-        Router router = new Router(List.of(
-                new Route("counts.dog > 0", 1, "hot"),
-                new Route("human_percent\n  >= 5\n", 3, "warm"),
-                new Route("frame_count > 0", 2, "hot"),
-                REST));
+        Router router = new Router(
+                List.of(
+                        new Route("counts.dog > 0", 1, "hot"),
+                        new Route("human_percent\n  >= 5\n", 3, "warm"),
+                        new Route("frame_count > 0", 2, "hot"),
+                        REST),
+                FilterGraph.FOR_FOOTAGE);
 
-        assertThat(router.route(STREET)).isEqualTo(new Routing(3, "warm", "route 2: human_percent >= 5"));
-        assertThat(router.route(SCAN)).isEqualTo(new Routing(9, "cold", "route 4: no earlier route matched"));
+        assertThat(router.route(STREET, FilterColumns.NONE))
+                .isEqualTo(new Routing(3, "warm", "route 2: human_percent >= 5"));
+        assertThat(router.route(SCAN, FilterColumns.NONE))
+                .isEqualTo(new Routing(9, "cold", "route 4: no earlier route matched"));
     }
 
     @ParameterizedTest
@@ -124,13 +129,13 @@ class RouterTest {
                     """)
     void aBadConditionSaysWhatToWrite(String when, String message) {
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> Router.check(when))
+                .isThrownBy(() -> RouteCondition.compile(when, FilterGraph.FOR_FOOTAGE))
                 .withMessageContaining(message);
     }
 
     @Test
     void videoThatCannotBeDecodedIsRoutedAsIfItShowedAPerson() {
-        Granule cutOff = granule(new Footage("north", 0, 0, Map.of(), 0, false, 0, List.of(GranuleFlag.UNDECODABLE)));
+        Granule cutOff = granule(new Footage("north", 0, 0, Map.of(), 0.0, false, 0, List.of(GranuleFlag.UNDECODABLE)));
 
         assertThat(matches("human_percent >= 5", cutOff)).isTrue();
         assertThat(matches("counts.person > 0", cutOff)).isTrue();
@@ -141,7 +146,7 @@ class RouterTest {
     @Test
     void routesMustEndInACatchAll() {
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> new Router(List.of(new Route("true", 1, "hot"))))
+                .isThrownBy(() -> new Router(List.of(new Route("true", 1, "hot")), FilterGraph.FOR_FOOTAGE))
                 .withMessage("the last route must have no condition");
     }
 }

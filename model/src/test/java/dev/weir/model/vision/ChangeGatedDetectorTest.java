@@ -2,16 +2,15 @@ package dev.weir.model.vision;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.model.reject.BadInputException;
 import dev.weir.model.workflow.CameraSpec;
 import dev.weir.model.workflow.ModelSpec;
-import dev.weir.model.workflow.Route;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -21,64 +20,66 @@ class ChangeGatedDetectorTest {
 
     private final Random noise = new Random(1);
     private List<DetectedObject> scene = List.of(object("chair", 0.3f), object("car", 0.4f));
-    private List<Route> routes = List.of();
+    private List<String> conditions = List.of();
 
     @Test
-    void noiseIsNoChange() throws BadInputException {
+    void noiseIsNoChange() throws Exception {
         ChangeGatedDetector lookout = lookout(true);
         for (int frame = 0; frame < 20; frame++) {
             assertThat(lookout.look(size -> picture(0))).containsExactly(object("car", 0.4f));
         }
 
-        assertThat(lookout.viewing(20, 0)).isEqualTo(new DetectionCoverage(20, 1, 19, 0));
+        assertThat(new Looks(lookout.inferred(), lookout.reused())).isEqualTo(new Looks(1, 19));
     }
 
     @Test
-    void aSmallFigureThatFadesInALevelAtATimeIsAChange() throws BadInputException {
+    void aSmallFigureThatFadesInALevelAtATimeIsAChange() throws Exception {
         ChangeGatedDetector lookout = lookout(true);
         for (int level = 0; level < 30; level++) {
             int figure = level;
             lookout.look(size -> picture(figure));
         }
 
-        assertThat(lookout.viewing(30, 0).inferred()).isBetween(3, 8);
+        assertThat(lookout.inferred()).isBetween(3, 8);
     }
 
     @ParameterizedTest
     @CsvSource({"person,0.3,,3", "person,0.4,,3", "person,0.6,,1", "dog,0.3,,1", "dog,0.3,counts.dog > 0,3"})
     void aResultThatNoiseCouldTurnIsNotReused(String label, float confidence, String when, int inferred)
-            throws BadInputException {
+            throws Exception {
         scene = List.of(object(label, confidence));
-        routes = List.of(new Route(when, 1, "hot"));
+        conditions = Stream.ofNullable(when).toList();
 
         assertThat(threeAlike(lookout(true)).inferred()).isEqualTo(inferred);
     }
 
     @Test
-    void aResultOutlastsItsChunkButNotAHundredFrames() throws BadInputException {
+    void aResultOutlastsItsChunkButNotAHundredFrames() throws Exception {
         ChangeGatedDetector lookout = lookout(true);
         threeAlike(lookout);
         lookout.beginChunk();
-        assertThat(threeAlike(lookout)).isEqualTo(new DetectionCoverage(3, 0, 3, 0));
+        assertThat(threeAlike(lookout)).isEqualTo(new Looks(0, 3));
 
         lookout.beginChunk();
         for (int frame = 0; frame < 100; frame++) {
             lookout.look(size -> picture(0));
         }
 
-        assertThat(lookout.viewing(100, 0).inferred()).isOne();
+        assertThat(lookout.inferred()).isOne();
     }
 
     @Test
-    void switchedOffItInfersAll() throws BadInputException {
-        assertThat(threeAlike(lookout(false))).isEqualTo(new DetectionCoverage(3, 3, 0, 0));
+    void switchedOffItInfersAll() throws Exception {
+        assertThat(threeAlike(lookout(false))).isEqualTo(new Looks(3, 0));
     }
 
-    private DetectionCoverage threeAlike(ChangeGatedDetector lookout) throws BadInputException {
+    private record Looks(int inferred, int reused) {}
+
+    private Looks threeAlike(ChangeGatedDetector lookout) throws Exception {
         for (int frame = 0; frame < 3; frame++) {
             lookout.look(size -> picture(0));
         }
-        return lookout.viewing(3, 0);
+        return new Looks(lookout.inferred(), lookout.reused());
     }
 
     private ChangeGatedDetector lookout(boolean reuse) {
@@ -110,7 +111,7 @@ class ChangeGatedDetectorTest {
                 ModelSpec.BUILT_IN,
                 null,
                 reuse);
-        return new ChangeGatedDetector(List.of(detector), camera, routes);
+        return new ChangeGatedDetector(List.of(detector), camera, conditions);
     }
 
     /** Noisy grey, with a figure of 5 x 10 pixels that is brighter by so many levels. */

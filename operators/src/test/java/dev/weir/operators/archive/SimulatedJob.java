@@ -1,5 +1,6 @@
 package dev.weir.operators.archive;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.MoreExecutors;
 import dev.weir.model.admission.AdmittedNotice;
@@ -41,6 +42,7 @@ import dev.weir.operators.transfer.OrderChange;
 import dev.weir.operators.transfer.TransferOperator;
 import dev.weir.testing.ManualClock;
 import dev.weir.testing.Samples;
+import dev.weir.testing.TextVideos;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -113,7 +115,12 @@ final class SimulatedJob implements AutoCloseable {
                 new KeyedProcessOperator<>(new CapacityEnforcer(workflow, clock)), Occupancy::tier, CatalogRow.class);
         transfers = keyed(
                 new TransferOperator(
-                                workflow, stores, new TextVision(), () -> wire -> {}, (tier, store) -> Optional.empty())
+                                workflow,
+                                stores,
+                                new TextVision(),
+                                new TextVideos(),
+                                () -> wire -> {},
+                                (tier, store) -> Optional.empty())
                         .withWorkers(() -> workers),
                 OrderChange::link,
                 CatalogRow.class);
@@ -256,7 +263,8 @@ final class SimulatedJob implements AutoCloseable {
                 capacity.getOutput(),
                 transfers.getOutput())) {
             drain(rows, CatalogRow.class)
-                    .forEach(row -> uncommitted.add(new ReadBack(null, null, null, row.event(), row.reject(), null)));
+                    .forEach(row -> uncommitted.add(new ReadBack(
+                            null, null, null, row.event(), Iterables.getOnlyElement(row.rejects(), null), null)));
         }
     }
 

@@ -67,7 +67,8 @@ class TieringTest extends WithTiers {
                                 gate.routes(),
                                 gate.granules(),
                                 gate.rolloff(),
-                                Map.of("hot", Tiering.NONE))),
+                                Map.of("hot", Tiering.NONE),
+                                null)),
                 "hot",
                 "a");
         archive.after(DAY);

@@ -102,7 +102,12 @@ class CommitterTest {
         harness.processElement2("token", 0);
         RoutedGranule granule = Samples.granule("a", NOON, 1, "hot");
         Detection car = new Detection(
-                granule.granule().key(), "north", "a.jpg", NOON, new DetectedObject("car", 1, 0, 0, 1, 1));
+                granule.granule().key(),
+                "north",
+                "a.jpg",
+                NOON,
+                new DetectedObject("car", 1, 0, 0, 1, 1),
+                "object_detector");
 
         harness.processElement1(CatalogRow.of(granule, Collections.nCopies(50_000, car)), 0);
 

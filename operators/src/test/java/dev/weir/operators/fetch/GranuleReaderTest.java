@@ -5,6 +5,7 @@ import static dev.weir.testing.Scenes.OCEAN;
 import static dev.weir.testing.Scenes.RAIN;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
 import dev.weir.model.admission.FetchChange;
 import dev.weir.model.feed.JobReading;
 import dev.weir.model.fetch.GranuleFetcher;
@@ -43,7 +44,7 @@ class GranuleReaderTest extends ReaderRig {
         issue("done", "bad");
         runFor(1);
         assertThat(harness.getSideOutput(GranuleReader.ROWS))
-                .extracting(row -> row.getValue().reject())
+                .extracting(row -> Iterables.getOnlyElement(row.getValue().rejects()))
                 .containsExactly(reject);
         issue("running");
         harness.processWatermark(++marker);
@@ -84,7 +85,8 @@ class GranuleReaderTest extends ReaderRig {
         runFor(31);
 
         assertThat(harness.getSideOutput(GranuleReader.ROWS))
-                .extracting(row -> row.getValue().reject().message())
+                .extracting(row ->
+                        Iterables.getOnlyElement(row.getValue().rejects()).message())
                 .containsExactly("a newer notice came while this one kept failing: HTTP 500");
     }
 

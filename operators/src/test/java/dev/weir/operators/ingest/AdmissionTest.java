@@ -4,6 +4,7 @@ import static dev.weir.testing.Samples.GATE;
 import static dev.weir.testing.Samples.NOON;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
 import dev.weir.model.camera.CameraEvent;
 import dev.weir.model.camera.Capture;
 import dev.weir.model.camera.Chunk;
@@ -177,7 +178,7 @@ class AdmissionTest {
         harness.processElement1(CameraEvent.of(second), 0);
 
         assertThat(harness.getSideOutput(Admission.REJECTS))
-                .extracting(row -> row.getValue().reject())
+                .extracting(row -> Iterables.getOnlyElement(row.getValue().rejects()))
                 .containsExactly(first, second);
         assertThat(harness.extractOutputValues()).isEmpty();
     }
@@ -231,7 +232,8 @@ class AdmissionTest {
 
         assertThat(admitted()).containsExactly(piece, halfKnown, redriven);
         assertThat(harness.getSideOutput(Admission.REJECTS))
-                .extracting(row -> row.getValue().reject().code())
+                .extracting(row ->
+                        Iterables.getOnlyElement(row.getValue().rejects()).code())
                 .containsExactly(RejectCode.INCOMPLETE_PIECES);
     }
 

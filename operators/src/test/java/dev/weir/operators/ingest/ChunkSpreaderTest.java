@@ -11,7 +11,7 @@ class ChunkSpreaderTest {
         int[] given = new int[2];
         for (int i = 0; i < 200; i++) {
             int frames = i % 2 == 0 ? 100 : 1;
-            given[spreader.partition(frames, 2)] += frames;
+            given[spreader.partition(new ChunkSpreader.Load(frames, ""), 2)] += frames;
         }
 
         assertThat(Math.abs(given[0] - given[1])).isLessThanOrEqualTo(100);

@@ -7,8 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.weir.filters.builtin.HumanDetector;
-import dev.weir.filters.builtin.ObjectDetector;
 import dev.weir.model.camera.Chunk;
 import dev.weir.model.camera.Clip;
 import dev.weir.model.camera.Frame;
@@ -24,17 +22,21 @@ import dev.weir.model.reject.Reject;
 import dev.weir.model.reject.RejectCode;
 import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.vision.Detection;
-import dev.weir.model.vision.VisionFactory;
+import dev.weir.model.vision.Picture;
+import dev.weir.model.workflow.FilterGraph;
 import dev.weir.model.workflow.Invalidation;
 import dev.weir.operators.MemoryStores;
 import dev.weir.testing.ManualClock;
 import dev.weir.testing.Samples;
 import dev.weir.testing.Scenes;
+import dev.weir.testing.TextFrame;
 import dev.weir.testing.TextVideos;
+import dev.weir.vision.encode.ImageEncoder;
+import java.awt.image.BufferedImage;
+import java.awt.image.DataBufferByte;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -44,6 +46,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.flink.streaming.api.functions.ProcessFunction;
 import org.apache.flink.streaming.api.operators.ProcessOperator;
 import org.apache.flink.streaming.util.OneInputStreamOperatorTestHarness;
 import org.junit.jupiter.api.Test;
@@ -51,8 +54,13 @@ import org.junit.jupiter.api.Test;
 /** From the DataReader to the Packer. */
 class ChunkStepsTest {
     private final MemoryStores stores = new MemoryStores();
-    private final Clock clock = new ManualClock(NOON.plusSeconds(60));
-    private final VisionFactory vision = new TextVision();
+    private final IngestParts parts = new IngestParts(
+            Samples.workflow(Path.of("site"), null, null),
+            stores,
+            new TextVision(),
+            new TextVideos(),
+            (found, site, now) -> found.toString().getBytes(UTF_8),
+            new ManualClock(NOON.plusSeconds(60)));
     private final List<Reject> rejects = new ArrayList<>();
 
     @Test
@@ -63,7 +71,7 @@ class ChunkStepsTest {
         stores.spool.delete(SpoolLayout.staged(frames.get(3)));
         stores.spool.damage(SpoolLayout.staged(frames.get(4)));
 
-        Packer.Packed packed = pack(frames);
+        FilterPass packed = pack(frames);
 
         assertThat(rejects)
                 .extracting(Reject::source, Reject::code, Reject::message)
@@ -75,41 +83,58 @@ class ChunkStepsTest {
                                 RejectCode.UNREADABLE_FILE,
                                 "the frame was damaged while it lay in the spool"),
                         tuple("/north/corrupt.jpg", RejectCode.CORRUPT_IMAGE, "bad pixels"));
-        assertThat(packed.detections())
+        assertThat(packed.findings().detections())
                 .extracting(Detection::frame, found -> found.object().label())
                 .containsExactly(tuple("car.jpg", "car"), tuple("person.jpg", "person"));
         assertThat(packed.granule().footage().humanPercent()).isEqualTo(50);
         assertThat(untar(packed)).containsOnlyKeys("car.jpg", "person.jpg");
-        assertThat(blob(packed, "thumbnail.jpg")).asString(UTF_8).isEqualTo("small person");
+        assertThat(blob(packed, "thumbnail.jpg")).isEqualTo(thumbnailOf("person"));
+    }
+
+    @Test
+    void countsEveryObjectButEachFrameWithPeopleOnce() throws Exception {
+        assertThat(packScene("-", "person@0.5,person@0.6", "car", "-").granule().footage())
+                .isEqualTo(new Footage("north", 4, Map.of("person", 2, "car", 1), 25, false));
+        assertThat(packScene("-", "-", "-", "-").granule().footage())
+                .isEqualTo(new Footage("north", 4, Map.of(), 0, false));
+    }
+
+    @Test
+    void theThumbnailShowsTheClearestPersonElseObjectElseTheMiddle() throws Exception {
+        assertThat(blob(packScene("car@0.9", "person@0.6", "-", "person@0.500"), "thumbnail.jpg"))
+                .isEqualTo(thumbnailOf("person@0.6"))
+                .isNotEqualTo(thumbnailOf("person@0.500"));
+        assertThat(blob(packScene("car@0.5", "-", "-", "dog@0.6"), "thumbnail.jpg"))
+                .isEqualTo(thumbnailOf("dog@0.6"));
+        assertThat(blob(packScene("-", "-", "-middle", "-"), "thumbnail.jpg")).isEqualTo(thumbnailOf("-middle"));
     }
 
     @Test
     void aClipIsStoredAsItIsAndLookedAtTwiceASecond() throws Exception {
         String text = "car x x x x person x x x x car x";
 
-        Packer.Packed packed = pack(List.of(clip("Door.MKV", text)));
+        FilterPass packed = pack(List.of(clip("Door.MKV", text)));
 
         assertThat(packed.granule().footage())
                 .isEqualTo(new Footage("north", 12, 3, Map.of("car", 2, "person", 1), 100.0 / 3, false, 0, List.of()));
         assertThat(packed.granule().timeline().endTime()).isEqualTo(NOON.plusMillis(1100));
-        assertThat(packed.detections())
+        assertThat(packed.findings().detections())
                 .extracting(Detection::frame, Detection::frameTime)
                 .containsExactly(
                         tuple("Door.MKV", NOON),
                         tuple("Door.MKV", NOON.plusMillis(500)),
                         tuple("Door.MKV", NOON.plusSeconds(1)));
         assertThat(blob(packed, "video.mkv")).asString(UTF_8).isEqualTo(text);
-        assertThat(blob(packed, "thumbnail.jpg")).asString(UTF_8).isEqualTo("small person");
+        assertThat(blob(packed, "thumbnail.jpg")).isEqualTo(thumbnailOf("person"));
     }
 
     @Test
     void aClipThatDoesNotDecodeWhollyIsKeptAndFlagged() throws Exception {
         for (String text : List.of(" ", "empty junk empty")) {
-            DetectedChunk detected =
-                    run(detector(), chunk(List.of(clip("a.mp4", text)))).get(0);
+            Footage footage = pack(List.of(clip("a.mp4", text))).granule().footage();
 
-            assertThat(detected.footage().flags()).containsExactly(GranuleFlag.UNDECODABLE);
-            assertThat(detected.footage().humanPercent()).isZero();
+            assertThat(footage.flags()).containsExactly(GranuleFlag.UNDECODABLE);
+            assertThat(footage.humanPercent()).isZero();
         }
         assertThat(rejects).isEmpty();
     }
@@ -139,7 +164,7 @@ class ChunkStepsTest {
                 .mapToObj(i -> stores.stage("north", i, names.get(i), ("é\0" + i).repeat(128 * i + 1), 1))
                 .toList();
 
-        Packer.Packed packed = pack(frames);
+        FilterPass packed = pack(frames);
 
         Map<String, byte[]> files = untar(packed);
         assertThat(files.keySet())
@@ -155,7 +180,7 @@ class ChunkStepsTest {
 
     @Test
     void blobsAreAsTheGranuleSaysAndFollowThePackingMarker() throws Exception {
-        Packer.Packed packed = pack(List.of(
+        FilterPass packed = pack(List.of(
                 stores.stage("north", -2_000_000_000, "1962.jpg", "car", 1),
                 stores.stage("north", 3, "b.jpg", "dog", 1)));
 
@@ -210,37 +235,38 @@ class ChunkStepsTest {
         return router.map(pack(List.of(frame))).granule().granule().footage().flags();
     }
 
-    private Packer.Packed pack(List<Frame> frames) throws Exception {
-        Chunk read = run(reader(), chunk(frames)).get(0);
-        DetectedChunk detected = run(detector(), read).get(0);
-        Packer packer = new Packer(
-                Samples.workflow(Path.of("site"), null, null),
-                stores,
-                vision,
-                new TextVideos(),
-                (found, site, now) -> found.toString().getBytes(UTF_8),
-                clock);
-        try (var harness = new OneInputStreamOperatorTestHarness<>(new ProcessOperator<>(packer))) {
-            harness.open();
-            harness.processElement(new HumanDetector().map(detected), 0);
-            return harness.extractOutputValues().get(0);
+    private FilterPass pack(List<Frame> frames) throws Exception {
+        FilterPass pass = run(reader(), chunk(frames)).get(0);
+        for (String id : FilterGraph.FOR_FOOTAGE.ids()) {
+            pass = run(new FilterStep(parts, id), pass).get(0);
         }
+        assertThat(pass.findings().failures()).isEmpty();
+        return run(new Packer(parts), pass).get(0);
     }
 
-    private <T> List<T> run(FrameStep<Chunk, T> step, Chunk chunk) throws Exception {
+    private <T> List<FilterPass> run(ProcessFunction<T, FilterPass> step, T input) throws Exception {
         try (var harness = new OneInputStreamOperatorTestHarness<>(new ProcessOperator<>(step))) {
             harness.open();
-            harness.processElement(chunk, 0);
-            var bad = harness.getSideOutput(FrameStep.REJECTS);
+            harness.processElement(input, 0);
+            var bad = harness.getSideOutput(DataReader.REJECTS);
             if (bad != null) {
-                bad.forEach(row -> rejects.add(row.getValue().reject()));
+                bad.forEach(row -> rejects.addAll(row.getValue().rejects()));
             }
             return harness.extractOutputValues();
         }
     }
 
-    private ObjectDetector detector() {
-        return new ObjectDetector(Samples.workflow(Path.of("site"), null, null), stores, vision, new TextVideos());
+    private FilterPass packScene(String... frames) throws Exception {
+        return pack(IntStream.range(0, frames.length)
+                .mapToObj(i -> stores.stage("north", i, i + ".jpg", frames[i], 1))
+                .toList());
+    }
+
+    private static byte[] thumbnailOf(String text) {
+        Picture picture = new TextFrame(text).picture(1, false);
+        BufferedImage image = new BufferedImage(picture.width(), picture.height(), BufferedImage.TYPE_3BYTE_BGR);
+        picture.bgr().get(((DataBufferByte) image.getRaster().getDataBuffer()).getData());
+        return ImageEncoder.jpeg(image);
     }
 
     private Frame clip(String name, String text) {
@@ -260,18 +286,18 @@ class ChunkStepsTest {
     }
 
     private DataReader reader() {
-        return new DataReader(Samples.workflow(Path.of("site"), null, null), stores, vision);
+        return new DataReader(parts);
     }
 
     private static Chunk chunk(List<Frame> frames) {
         return new Chunk(GATE, "north", NOON, frames);
     }
 
-    private byte[] blob(Packer.Packed packed, String name) {
+    private byte[] blob(FilterPass packed, String name) {
         return stores.spool.objects.get(SpoolLayout.blob(packed.granule().spoolKey(), name));
     }
 
-    private Map<String, byte[]> untar(Packer.Packed packed) throws IOException {
+    private Map<String, byte[]> untar(FilterPass packed) throws IOException {
         Map<String, byte[]> files = new LinkedHashMap<>();
         try (var tar = new TarArchiveInputStream(new ByteArrayInputStream(blob(packed, "frames.tar")), "UTF-8")) {
             for (TarArchiveEntry file = tar.getNextEntry(); file != null; file = tar.getNextEntry()) {

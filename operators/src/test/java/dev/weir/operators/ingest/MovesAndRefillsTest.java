@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.google.common.collect.Iterables;
 import dev.weir.model.camera.CameraEvent;
 import dev.weir.model.camera.Capture;
 import dev.weir.model.camera.Chunk;
@@ -32,6 +33,7 @@ import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.lifecycle.GranuleFacts;
 import dev.weir.model.lifecycle.GranuleHistory;
+import dev.weir.model.lifecycle.LateBlobs;
 import dev.weir.model.lifecycle.LostBlobs;
 import dev.weir.model.naming.StoredNames;
 import dev.weir.model.reject.BadInputException;
@@ -182,7 +184,7 @@ class MovesAndRefillsTest {
 
         harness.processElement1(CameraEvent.of(south), 0);
 
-        assertThat(rows()).extracting(CatalogRow::reject).containsExactly(south);
+        assertThat(rows()).flatExtracting(CatalogRow::rejects).containsExactly(south);
     }
 
     @Test
@@ -217,8 +219,8 @@ class MovesAndRefillsTest {
         assertThat(admitted()).isEmpty();
         assertThat(rows())
                 .extracting(
-                        row -> row.reject().inputId(),
-                        row -> Path.of(row.reject().source()))
+                        row -> Iterables.getOnlyElement(row.rejects()).inputId(),
+                        row -> Path.of(Iterables.getOnlyElement(row.rejects()).source()))
                 .containsExactly(
                         tuple(corrupt.inputId(), file("gate/a.jpg")), tuple(empty.inputId(), file("gate/b.jpg")));
     }
@@ -319,10 +321,10 @@ class MovesAndRefillsTest {
         lose(granule.key());
         deliver(file("north/a.jpg"));
         LedgerEvent refilled = rows().get(0).event();
-        assertThat(LateRefills.undo(history, refilled, NOON)).isEmpty();
+        assertThat(LateBlobs.undo(history, refilled, NOON)).isEmpty();
 
         GranuleHistory gone = new GranuleHistory(List.of(), 1, 1, List.of(), List.of(), 0);
-        LedgerEvent undone = LateRefills.undo(gone, refilled, NOON).orElseThrow();
+        LedgerEvent undone = Iterables.getOnlyElement(LateBlobs.undo(gone, refilled, NOON));
         readBack(ReadBack.of(undone));
 
         assertThat(stores.spool.below(SpoolLayout.BLOBS)).isEmpty();

@@ -2,8 +2,11 @@ package dev.weir.operators.ingest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import dev.weir.model.reject.BadInputException;
 import dev.weir.model.reject.RejectCode;
+import dev.weir.model.vision.DecodedFrame;
 import dev.weir.model.vision.Decoder;
 import dev.weir.model.vision.DetectedObject;
 import dev.weir.model.vision.Detector;
@@ -12,13 +15,16 @@ import dev.weir.model.vision.Transform;
 import dev.weir.model.vision.VisionFactory;
 import dev.weir.model.workflow.CameraSpec;
 import dev.weir.model.workflow.Reduction;
+import dev.weir.testing.TextFrame;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
 import java.util.List;
 
-/** Takes text for images: "junk" is no image, "corrupt" does not decode, and any other shows the object it names. */
+/**
+ * Takes text for images: "junk" is no image, "corrupt" does not decode, and one that begins with "-" shows nothing. Any
+ * other shows the objects that it names, as in "car" or "person@0.5,dog".
+ */
 public final class TextVision implements VisionFactory, Decoder, Detector {
     private static final long serialVersionUID = 1L;
 
@@ -40,16 +46,11 @@ public final class TextVision implements VisionFactory, Decoder, Detector {
     }
 
     @Override
-    public Picture decode(byte[] file, int size) throws BadInputException {
+    public DecodedFrame open(byte[] file, int size) throws BadInputException {
         if (new String(file, UTF_8).equals("corrupt")) {
             throw new BadInputException(RejectCode.CORRUPT_IMAGE, "bad pixels");
         }
-        return new Picture(1, 1, 1, 1, ByteBuffer.wrap(file));
-    }
-
-    @Override
-    public byte[] thumbnail(byte[] file) {
-        return ("small " + new String(file, UTF_8)).getBytes(UTF_8);
+        return new TextFrame(new String(file, UTF_8));
     }
 
     @Override
@@ -59,7 +60,13 @@ public final class TextVision implements VisionFactory, Decoder, Detector {
 
     @Override
     public List<DetectedObject> detect(Picture picture, double minConfidence) {
-        return List.of(new DetectedObject(UTF_8.decode(picture.bgr()).toString(), 0.9f, 0, 0, 1, 1));
+        return Splitter.on(',')
+                .splitToStream(TextFrame.textOf(picture))
+                .filter(object -> !object.startsWith("-"))
+                .map(Splitter.on('@')::splitToList)
+                .map(parts ->
+                        new DetectedObject(parts.get(0), Float.parseFloat(Iterables.get(parts, 1, "0.9")), 0, 0, 1, 1))
+                .toList();
     }
 
     @Override

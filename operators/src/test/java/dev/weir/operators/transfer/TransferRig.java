@@ -24,6 +24,7 @@ import dev.weir.operators.SideOutputs;
 import dev.weir.operators.alarm.AlarmMonitor;
 import dev.weir.operators.ingest.TextVision;
 import dev.weir.testing.Samples;
+import dev.weir.testing.TextVideos;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -203,7 +204,8 @@ final class TransferRig implements AutoCloseable {
     }
 
     private void start(OperatorSubtaskState state) throws Exception {
-        var operator = new TransferOperator(workflow, stores, new TextVision(), () -> mirror, describers)
+        var operator = new TransferOperator(
+                        workflow, stores, new TextVision(), new TextVideos(), () -> mirror, describers)
                 .withWorkers(() -> workers);
         harness = new KeyedOneInputStreamOperatorTestHarness<>(operator, OrderChange::link, Types.STRING);
         harness.setStateBackend(backend);

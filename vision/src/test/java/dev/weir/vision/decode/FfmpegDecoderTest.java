@@ -25,12 +25,10 @@ import java.awt.image.ComponentColorModel;
 import java.awt.image.DataBuffer;
 import java.awt.image.Raster;
 import java.awt.image.WritableRaster;
-import java.io.ByteArrayInputStream;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import javax.imageio.IIOImage;
-import javax.imageio.ImageIO;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -137,17 +135,6 @@ class FfmpegDecoderTest {
     void scalesExtremeShapes(String format, int width, int height, int toWidth, int toHeight) throws Exception {
         Picture picture = decoder.decode(plain(format, width, height), 416);
         assertThat(List.of(picture.width(), picture.height())).containsExactly(toWidth, toHeight);
-    }
-
-    @Test
-    void thumbnailsAreSmallUprightAndRepeatable() throws Exception {
-        byte[] file = withSegment(plain("jpeg", 800, 600), 0xe1, "Exif\0\0", exif(6, ByteOrder.BIG_ENDIAN));
-        byte[] thumbnail = decoder.thumbnail(file);
-        BufferedImage image = ImageIO.read(new ByteArrayInputStream(thumbnail));
-        assertThat(List.of(image.getWidth(), image.getHeight())).containsExactly(240, 320);
-        assertQuarters(decoder.decode(thumbnail, 320), B, R, DARK, G);
-        decoder.thumbnail(plain("png", 50, 70));
-        assertThat(decoder.thumbnail(file)).isEqualTo(thumbnail);
     }
 
     @Test

@@ -18,7 +18,6 @@ import dev.weir.model.vision.Recording;
 import dev.weir.model.vision.Transform;
 import dev.weir.model.vision.Videos;
 import dev.weir.model.workflow.Reduction;
-import dev.weir.vision.decode.FfmpegDecoder;
 import dev.weir.vision.decode.Scaler;
 import dev.weir.vision.transform.FrameReducer;
 import java.io.ByteArrayInputStream;
@@ -194,7 +193,7 @@ class FfmpegVideosTest {
 
         try (Playback playback = videos.play(new ByteArrayInputStream(piece), ANY_SIZE)) {
             playback.next();
-            Picture picture = playback.picture(WIDTH);
+            Picture picture = TestVideos.picture(playback.frame(), WIDTH);
             assertThat(List.of(picture.originalWidth(), picture.originalHeight()))
                     .containsExactly(HEIGHT, WIDTH);
             assertThat(picture.bgr().get(0) & 0xFF)
@@ -205,13 +204,21 @@ class FfmpegVideosTest {
     }
 
     @Test
-    void aThumbnailShowsTheFrameThatWasAskedFor() throws Exception {
+    void aSeekLeadsToTheFrameThatWasAskedFor() throws Exception {
         byte[] video = h265(Container.TS);
         try (Playback playback = videos.play(new ByteArrayInputStream(video), ANY_SIZE)) {
             while (playback.next() && playback.offsetMillis() < 5800) {}
 
-            assertThat(videos.thumbnail(new ByteArrayInputStream(video), 5800))
-                    .isEqualTo(FfmpegDecoder.thumbnailOf(playback.picture(FfmpegDecoder.THUMBNAIL_SIZE)));
+            long offset = playback.offsetMillis();
+            int pixels = TestVideos.picture(playback.frame(), 320).bgr().hashCode();
+            while (playback.next()) {}
+
+            playback.seek(5800);
+            while (playback.next() && playback.offsetMillis() < 5800) {}
+
+            assertThat(playback.offsetMillis()).isEqualTo(offset);
+            assertThat(TestVideos.picture(playback.frame(), 320).bgr().hashCode())
+                    .isEqualTo(pixels);
         }
     }
 
@@ -248,7 +255,7 @@ class FfmpegVideosTest {
                 FrameReader frames = new FrameReader(file.channel, ANY_SIZE);
                 Scaler scaler = Scaler.forVideo()) {
             frames.next();
-            Picture picture = frames.picture(scaler, 32);
+            Picture picture = TestVideos.picture(frames.hold(scaler), 32);
             return frames.demuxer.file.format() + " " + picture.originalWidth() + "x" + picture.originalHeight();
         }
     }

@@ -4,6 +4,9 @@ import static org.bytedeco.ffmpeg.global.avcodec.*;
 import static org.bytedeco.ffmpeg.global.avutil.*;
 
 import com.google.common.io.Resources;
+import dev.weir.model.reject.BadInputException;
+import dev.weir.model.vision.DecodedFrame;
+import dev.weir.model.vision.Picture;
 import dev.weir.model.vision.Playback;
 import dev.weir.vision.decode.Ffmpeg;
 import java.io.ByteArrayInputStream;
@@ -137,13 +140,20 @@ final class TestVideos {
         }
     }
 
+    /** Closes the frame. */
+    static Picture picture(DecodedFrame frame, int size) throws BadInputException {
+        try (frame) {
+            return frame.picture(size, false);
+        }
+    }
+
     /** For each frame, its time in milliseconds and a checksum of its pixels. */
     static List<String> frames(byte[] clip, long startMillis) throws Exception {
         List<String> frames = new ArrayList<>();
         try (Playback playback = new FfmpegVideos().play(new ByteArrayInputStream(clip), ANY_SIZE)) {
             while (playback.next()) {
                 frames.add((startMillis + playback.offsetMillis()) + " "
-                        + playback.picture(32).bgr().hashCode());
+                        + picture(playback.frame(), 32).bgr().hashCode());
             }
         }
         return frames;

@@ -238,7 +238,8 @@ class FolderNoticeFilesTest extends MessageFolder {
                 rain.routes(),
                 rain.granules(),
                 rain.rolloff(),
-                Map.of());
+                Map.of(),
+                null);
         source = new NoticeSource(rain.source(), List.of(either));
         write("north/1.jpg", "", HOUR);
         write("north/1.json", "{\"exposure\": 3}", HOUR);
