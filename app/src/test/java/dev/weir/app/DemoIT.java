@@ -73,7 +73,7 @@ class DemoIT {
         List<String> tables =
                 List.of("granules", "detections", "ledger", "rejects", "live_granules", "copies", "open_rejects");
 
-        JsonNode read = Json.MAPPER.readTree(python("read_tables.py", tables));
+        JsonNode read = PythonScripts.readTables(site, tables);
 
         for (String table : tables) {
             assertThat(Lists.newArrayList(read.get(table)))
@@ -87,7 +87,7 @@ class DemoIT {
     void theNotebooksPlotAndAgreeWithWeir() throws Exception {
         String best = "(SELECT arg_max(granule_id, human_percent) FROM live_granules)";
 
-        JsonNode shown = Json.MAPPER.readTree(python("run_notebooks.py", List.of()));
+        JsonNode shown = PythonScripts.runNotebooks(site, "lag", "people", "storage");
 
         assertThat(shown.fieldNames()).toIterable().containsExactly("lag", "people", "storage");
         assertThat(shown)
@@ -111,30 +111,5 @@ class DemoIT {
                                 "SELECT format('Tier {}: {} copies, {} bytes', tier, count(*), sum(size_bytes)::BIGINT) FROM copies GROUP BY tier"));
     }
 
-    private static String python(String script, List<String> arguments) throws Exception {
-        List<String> command = Lists.newArrayList(
-                Prerequisites.program("python").toString(),
-                "-c",
-                Resources.toString(Resources.getResource(DemoIT.class, script), UTF_8));
-        command.addAll(arguments);
-        ProcessBuilder builder = new ProcessBuilder(command)
-                .directory(Prerequisites.checkout().resolve("notebooks").toFile())
-                .redirectError(ProcessBuilder.Redirect.INHERIT);
-        builder.environment()
-                .putAll(Map.of(
-                        "WEIR_HOME", site.home.toString(),
-                        "WEIR_COMMAND",
-                                Prerequisites.checkout()
-                                        .resolve("app/src/main/bin/weir")
-                                        .toString(),
-                        "WEIR_JAR",
-                                Prerequisites.checkout()
-                                        .resolve("app/target/weir.jar")
-                                        .toString(),
-                        "PYTHONDONTWRITEBYTECODE", "1"));
-        Process process = builder.start();
-        String out = new String(process.getInputStream().readAllBytes(), UTF_8);
-        assertThat(process.waitFor()).isZero();
-        return out;
-    }
+    
 }
