@@ -123,3 +123,14 @@ def test_runs_the_check(tmp_path, verdict, passes):
     else:
         with pytest.raises(weir.Error, match="check"):
             run(shrink, files=[tmp_path / "a.nc"])
+
+
+def test_the_check_sees_all_that_would_be_stored_even_after_a_mere_drop(tmp_path):
+    seen = []
+
+    @weir.filter(replaces=True, check=lambda originals, after: seen.extend(after))
+    def thin(granule, out):
+        out.drop("a.jpg")
+
+    assert run(thin, files=[tmp_path / "a.jpg", tmp_path / "b.jpg"]).dropped == ["a.jpg"]
+    assert [file.path for file in seen] == [tmp_path / "b.jpg"]

@@ -69,7 +69,7 @@ def run(
     begin_time: datetime | None = None,
     end_time: datetime | None = None,
 ) -> Result:
-    """Runs a filter on one granule, and then its check if it gave replacements. Their exceptions pass through.
+    """Runs a filter on one granule, and then its check if it changed any file. Their exceptions pass through.
 
     Args:
         function: The filter.
@@ -100,8 +100,8 @@ def run(
     weir = Imitation(described, [still.image for still in stills], originals, blobs)
     bound.run(weir, granule, pickle.dumps(dict(state or {})))
     result = _collect(weir.given, bound.declaration, [frame["name"] for frame in described])
-    if result.replacements:
-        _check(bound, originals, result.replacements)
+    if result.replacements or result.dropped:
+        _check(bound, originals, result.replacements, result.dropped)
     return result
 
 
@@ -139,11 +139,12 @@ def _collect(given: list[tuple[Message, bytes]], declaration: Declaration, frame
     return result
 
 
-def _check(bound: BoundFilter, originals: list[File], replacements: Mapping[str, bytes]) -> None:
+def _check(bound: BoundFilter, originals: list[File], replacements: Mapping[str, bytes], dropped: list[str]) -> None:
     names = [file.name for file in originals]
     with tempfile.TemporaryDirectory() as folder:
         for name, data in replacements.items():
             if name not in names:
                 raise Error(f"There is no file {name} to replace. The granule's files are: {listed(names)}.")
             Path(folder, name).write_bytes(data)
-        bound.check(originals, [File(name, Path(folder, name)) for name in names if name in replacements])
+        after = [File(f.name, Path(folder, f.name)) if f.name in replacements else f for f in originals]
+        bound.check(originals, [file for file in after if file.name not in dropped])

@@ -90,7 +90,7 @@ final class Audit {
         return Path.of(URI.create(copy.get("uri").asText()));
     }
 
-    private static void copiesMatchTheCatalog(Site site) throws IOException {
+    static void copiesMatchTheCatalog(Site site) throws IOException {
         List<JsonNode> copies = site.sql("SELECT uri, sha256 FROM copies");
         assertThat(copies).hasSize((int) site.count("blobs"));
         for (JsonNode copy : copies) {

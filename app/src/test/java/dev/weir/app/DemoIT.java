@@ -1,17 +1,12 @@
 package dev.weir.app;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
-import com.google.common.io.Resources;
-import dev.weir.services.output.Json;
 import dev.weir.testing.Folders;
-import dev.weir.testing.Prerequisites;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -110,6 +105,4 @@ class DemoIT {
                         site.column(
                                 "SELECT format('Tier {}: {} copies, {} bytes', tier, count(*), sum(size_bytes)::BIGINT) FROM copies GROUP BY tier"));
     }
-
-    
 }

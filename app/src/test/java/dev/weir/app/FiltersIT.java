@@ -1,22 +1,25 @@
 package dev.weir.app;
 
-import java.util.ArrayList;
-import dev.weir.model.rolloff.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
-import java.nio.file.Files;
-import dev.weir.testing.Folders;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import com.google.common.io.MoreFiles;
-import dev.weir.testing.Prerequisites;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.io.MoreFiles;
+import dev.weir.testing.Folders;
+import dev.weir.testing.Prerequisites;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** What becomes of filters' results when a filter fails or changes, or their granule or their home goes. */
 @Execution(ExecutionMode.CONCURRENT)
 class FiltersIT extends WithSite {
-    @Test void aFailureCostsOnlyItsResultAndARedriveMakesItGood() throws Exception {
+    @Test
+    void aFailureCostsOnlyItsResultAndARedriveMakesItGood() throws Exception {
         String code = """
             @weir.filter(columns={"frames": int%s}, rows={"frame": str})
             def own(granule, out):
@@ -26,59 +29,79 @@ class FiltersIT extends WithSite {
                 out.columns(frames=len(granule.files))
                 %s
             """;
-        String workflow = workflow(code.formatted("", "{'throws': lambda: 1 / 0, 'aborts': os.abort, 'exits': lambda: os._exit(1), 'fine': int}[granule.camera]()"), """
+        String workflow = workflow(
+                code.formatted(
+                        "",
+                        "{'throws': lambda: 1 / 0, 'aborts': os.abort, 'exits': lambda: os._exit(1), 'fine': int}[granule.camera]()"),
+                """
             [{when: "own.frames > 100", priority: 1, tier: hot}, {priority: 2, tier: cold}]""");
         for (String camera : List.of("throws", "aborts", "exits", "fine")) {
             DrawnCameras.write(site.cameras.resolve(camera), 0, 2, DrawnCameras::withoutPerson);
         }
 
         Site.InProcess job = site.startInProcess("run", workflow);
-        job.until(() -> site.count("live_granules WHERE state = 'stored'") == 4 && site.weir("status").out().contains("has failed on 3 of its last"));
+        job.until(() -> site.count("live_granules WHERE state = 'stored'") == 4
+                && site.weir("status").out().contains("has failed on 3 of its last"));
 
-        assertThat(site.column("SELECT concat_ws(' ', camera, tier, own.frames) FROM live_granules")).containsExactlyInAnyOrder("throws hot", "aborts hot", "exits hot", "fine cold 2");
+        assertThat(site.column("SELECT concat_ws(' ', camera, tier, own.frames) FROM live_granules"))
+                .containsExactlyInAnyOrder("throws hot", "aborts hot", "exits hot", "fine cold 2");
         assertThat(site.count("own_rows")).isEqualTo(2);
-        assertThat(site.column("SELECT message FROM open_rejects WHERE code = 'filter_failed'")).hasSize(3)
-            .anySatisfy(message -> assertThat(message).contains("ZeroDivisionError", "own.py\", line 8"));
+        assertThat(site.column("SELECT message FROM open_rejects WHERE code = 'filter_failed'"))
+                .hasSize(3)
+                .anySatisfy(message -> assertThat(message).contains("ZeroDivisionError", "own.py\", line 8"));
         Audit.everyFrameStoredOnce(site, site.cameras);
 
         python(code.formatted(", \"camera\": str", "out.columns(camera=granule.camera)"));
         site.weir("rejects", "redrive", "--code", "filter_failed", "--json").json();
-        job.until(() -> site.count("live_granules WHERE tier = 'cold' AND own.frames = 2") == 4 && site.weir("status", "--check").exit() == 0);
+        job.until(() -> site.count("live_granules WHERE tier = 'cold' AND own.frames = 2") == 4
+                && site.weir("status", "--check").exit() == 0);
         assertThat(site.count("open_rejects")).isZero();
         assertThat(job.stop().exit()).isZero();
 
         site.runOnce(workflow);
-        assertThat(site.column("SELECT concat_ws(' ', camera, own.camera) FROM live_granules")).containsExactlyInAnyOrder("throws throws", "aborts aborts", "exits exits", "fine");
+        assertThat(site.column("SELECT concat_ws(' ', camera, own.camera) FROM live_granules"))
+                .containsExactlyInAnyOrder("throws throws", "aborts aborts", "exits exits", "fine");
         assertThat(site.weir("reprocess", "--stale").out()).contains("1 granule,", "Up to date already: 3 granules");
         site.runOnce(workflow);
         assertThat(site.count("live_granules WHERE own.camera = camera")).isEqualTo(4);
-        assertThat(List.of(site.count("own_rows"), site.count("own_rows_history"), site.count("results"))).containsExactly(8L, 10L, 8L);
+        assertThat(List.of(site.count("own_rows"), site.count("own_rows_history"), site.count("results")))
+                .containsExactly(8L, 10L, 8L);
         assertThat(site.weir("verify").exit()).isZero();
 
         python(code.replace("\"frames\": int", "\"frames\": str").formatted("", ""));
         assertThat(site.weir("check", workflow).err()).contains("weir.yaml:6:", "frames");
     }
 
-    @Test void stateFollowsEachCameraInTimeOrderInABacklogAndInAReprocessing() throws Exception {
+    @Test
+    void stateFollowsEachCameraInTimeOrderInABacklogAndInAReprocessing() throws Exception {
         String workflow = workflow("""
             @weir.filter(columns={"before": int}, state=True)
             def own(granule, out):
                 out.columns(before=granule.state.get("chunks", 0))
                 granule.state["chunks"] = granule.state.get("chunks", 0) + 1
             """, "[{priority: 1, tier: hot}]");
-        String outOfOrder = "(SELECT own.before + 1 - row_number() OVER (PARTITION BY camera ORDER BY begin_time) AS off FROM live_granules) WHERE off IS DISTINCT FROM 0";
+        String outOfOrder =
+                "(SELECT own.before + 1 - row_number() OVER (PARTITION BY camera ORDER BY begin_time) AS off FROM live_granules) WHERE off IS DISTINCT FROM 0";
         writeChunks(0, 12);
-        assertThat(site.weir("run", workflow, "--once", "-p", "3").exit()).isZero();
+        assertThat(site.weir("run", workflow, "--once", "--cores", "3").exit()).isZero();
         writeChunks(12, 15);
         site.runOnce(workflow);
         assertThat(List.of(site.count("live_granules"), site.count(outOfOrder))).containsExactly(30L, 0L);
 
         site.weir("reprocess", "--where", "true", "--filter", "own", "--json").json();
         site.runOnce(workflow);
-        assertThat(List.of(site.count("results WHERE newest AND operation_id IS NOT NULL"), site.count(outOfOrder))).containsExactly(30L, 0L);
+        assertThat(List.of(site.count("results WHERE newest AND operation_id IS NOT NULL"), site.count(outOfOrder)))
+                .containsExactly(30L, 0L);
+
+        assertThat(Folders.filesIn(site.home.resolve("spool/states"))).isNotEmpty();
+        Files.writeString(
+                Path.of(workflow), Files.readString(Path.of(workflow)).replaceFirst("filters: .*", "filters: []"));
+        site.runOnce(workflow);
+        assertThat(Folders.filesIn(site.home.resolve("spool/states"))).isEmpty();
     }
 
-    @Test void resultsAreRebuiltFromATierAndRollOffWithTheirGranule() throws Exception {
+    @Test
+    void resultsAreRebuiltFromATierAndRollOffWithTheirGranule() throws Exception {
         String workflow = workflow("""
             @weir.filter(columns={"word": str}, rows={"word": str})
             def own(granule, out):
@@ -89,10 +112,13 @@ class FiltersIT extends WithSite {
             """, "[{priority: 1, tier: cold}]");
         writeChunks(0, 1);
         site.runOnce(workflow);
-        site.weir("reprocess", "--where", "camera = 'north'", "--filter", "own", "--json").json();
+        site.weir("reprocess", "--where", "camera = 'north'", "--filter", "own", "--json")
+                .json();
         site.runOnce(workflow);
         List<JsonNode> before = results();
-        assertThat(Folders.filesIn(site.root.resolve("nas"))).filteredOn(file -> file.toString().contains("word.txt")).hasSize(3);
+        assertThat(Folders.filesIn(site.root.resolve("nas")))
+                .filteredOn(file -> file.toString().contains("word.txt"))
+                .hasSize(3);
 
         site.endAuditEarly("rows that come back from the tiers are committed anew");
         MoreFiles.deleteRecursively(site.home);
@@ -102,13 +128,21 @@ class FiltersIT extends WithSite {
         site.weir("rolloff", "resume", "--json").json();
         site.weir("delete", "--where", "camera = 'north'", "--now", "--json").json();
         site.runOnce(workflow);
-        assertThat(Folders.filesIn(site.root.resolve("nas"))).filteredOn(file -> file.toString().contains("word.txt")).singleElement()
-            .satisfies(blob -> assertThat(PythonScripts.readTables(site, List.of("own_rows")).findValuesAsText("word")).containsExactly(Files.readString(blob)));
+        assertThat(Folders.filesIn(site.root.resolve("nas")))
+                .filteredOn(file -> file.toString().contains("word.txt"))
+                .singleElement()
+                .satisfies(blob -> assertThat(PythonScripts.readTables(site, List.of("own_rows"))
+                                .findValuesAsText("word"))
+                        .containsExactly(Files.readString(blob)));
     }
 
     private List<JsonNode> results() throws IOException {
         List<JsonNode> all = new ArrayList<>();
-        for (String rows : List.of("SELECT granule_id, own FROM live_granules", "FROM own_rows_history", "FROM results", "SELECT blob, uri FROM copies")) {
+        for (String rows : List.of(
+                "SELECT granule_id, own FROM live_granules",
+                "FROM own_rows_history",
+                "FROM results",
+                "SELECT blob, uri FROM copies")) {
             all.addAll(site.sql(rows + " ORDER BY ALL"));
         }
         return all;
@@ -118,12 +152,15 @@ class FiltersIT extends WithSite {
     private void writeChunks(int from, int to) throws IOException {
         for (int chunk = from; chunk < to; chunk++) {
             for (String camera : List.of("north", "south")) {
-                DrawnCameras.write(site.cameras.resolve(camera), 20 * chunk, 20 * chunk + 1, DrawnCameras::withoutPerson);
+                DrawnCameras.write(
+                        site.cameras.resolve(camera), 20 * chunk, 20 * chunk + 1, DrawnCameras::withoutPerson);
             }
         }
     }
 
-    private void python(String code) throws IOException { Files.writeString(site.root.resolve("own.py"), "import os, weir\n" + code); }
+    private void python(String code) throws IOException {
+        Files.writeString(site.root.resolve("own.py"), "import os, weir\n" + code);
+    }
 
     private String workflow(String code, String routes) throws IOException {
         python(code);
@@ -135,6 +172,7 @@ class FiltersIT extends WithSite {
                 camera: {timezone: UTC}
                 filters: [{id: own, python: "./own.py:own", interpreter: '%s'}]
                 routes: %s
-            """.formatted(Prerequisites.program("python"), routes)).toString();
+            """.formatted(Prerequisites.program("python"), routes))
+                .toString();
     }
 }

@@ -1,24 +1,28 @@
 package dev.weir.app;
 
-import java.nio.file.Files;
-import dev.weir.testing.Folders;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.nio.file.Path;
-import dev.weir.testing.Prerequisites;
-import dev.weir.model.granule.Reprocessing;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.weir.model.granule.Reprocessing;
+import dev.weir.testing.Folders;
+import dev.weir.testing.Prerequisites;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A better model, run over stored footage. */
 class ReprocessIT extends WithSite {
-    private static final String DETECTIONS = "SELECT granule_id, frame, frame_time, label, confidence, x, y, width, height FROM detections ORDER BY ALL";
+    private static final String DETECTIONS =
+            "SELECT granule_id, frame, frame_time, label, confidence, x, y, width, height FROM detections ORDER BY ALL";
     private static final String SUMMARIES = "SELECT granule_id, counts, human_percent FROM live_granules ORDER BY 1";
 
-    @Test void theSampleInColdGetsTheDetectionsOfAFreshRunThoughTheJobIsKilledMidway(@TempDir Path other) throws Exception {
-        String yolox = "model: {path: '" + Prerequisites.sampleData("cameras/models/yolox_nano.onnx") + "', layout: yolox}";
+    @Test
+    void theSampleInColdGetsTheDetectionsOfAFreshRunThoughTheJobIsKilledMidway(@TempDir Path other) throws Exception {
+        String yolox =
+                "model: {path: '" + Prerequisites.sampleData("cameras/models/yolox_nano.onnx") + "', layout: yolox}";
         site.runOnce(workflow(site, ""));
         site.weir("move", "--where", "tier = 'hot'", "--to", "cold", "--json").json();
         site.runOnce(workflow(site, yolox));
@@ -27,9 +31,13 @@ class ReprocessIT extends WithSite {
         List<String> uploaded = site.column(uploads);
         assertThat(site.count("live_granules WHERE tier = 'cold'")).isEqualTo(18);
 
-        String operation = site.weir("reprocess", "--stale", "--json").json().get("operation_id").asText();
-        Site.Running killed = site.start("run", workflow(site, yolox), "-p", "1");
-        killed.until(() -> Folders.filesIn(site.home.resolve("tiers")).stream().anyMatch(file -> file.toString().contains(Reprocessing.ID_PREFIX)));
+        String operation = site.weir("reprocess", "--stale", "--json")
+                .json()
+                .get("operation_id")
+                .asText();
+        Site.Running killed = site.start("run", workflow(site, yolox), "--cores", "1");
+        killed.until(() -> Folders.filesIn(site.home.resolve("tiers")).stream()
+                .anyMatch(file -> file.toString().contains(Reprocessing.ID_PREFIX)));
         killed.killDashNine();
         assertThat(site.count("ledger WHERE event = 'reprocessed'")).isBetween(1L, 17L);
         site.runOnce(workflow(site, yolox));
@@ -39,7 +47,8 @@ class ReprocessIT extends WithSite {
             assertThat(site.sql(DETECTIONS)).isNotEqualTo(builtIn).isEqualTo(fresh.sql(DETECTIONS));
             assertThat(site.sql(SUMMARIES)).isEqualTo(fresh.sql(SUMMARIES));
         }
-        assertThat(site.column("SELECT status FROM operations WHERE operation_id = '" + operation + "'")).containsExactly("succeeded");
+        assertThat(site.column("SELECT status FROM operations WHERE operation_id = '" + operation + "'"))
+                .containsExactly("succeeded");
         assertThat(site.count("ledger WHERE event = 'reprocessed'")).isEqualTo(18);
         assertThat(site.count("detection_history") - site.count("detections")).isEqualTo(builtIn.size());
         assertThat(site.column(uploads)).isEqualTo(uploaded);
@@ -49,7 +58,10 @@ class ReprocessIT extends WithSite {
     }
 
     private static String workflow(Site site, String model) throws IOException {
-        return Files.writeString(site.root.resolve("weir.yaml"), "collections: [{name: gate, source: {folder: '%s'}, camera: {timezone: UTC, %s}}]"
-            .formatted(Prerequisites.sampleData("cameras/frames"), model)).toString();
+        return Files.writeString(
+                        site.root.resolve("weir.yaml"),
+                        "collections: [{name: gate, source: {folder: '%s'}, camera: {timezone: UTC, %s}}]"
+                                .formatted(Prerequisites.sampleData("cameras/frames"), model))
+                .toString();
     }
 }

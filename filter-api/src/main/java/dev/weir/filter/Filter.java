@@ -16,7 +16,7 @@ public interface Filter extends AutoCloseable {
     void apply(FilterInput granule, FilterOutput out) throws Exception;
 
     /**
-     * Throws unless the replacements may take the place of the originals, which are then deleted. Weir calls this only if
+     * Throws unless the replacements may take the place of the originals, which are then deleted. The replacements include each file that stays as it is. Weir calls this only if
      * the declaration has {@link Trait#CHECK}.
      */
     default void check(List<GranuleFile> originals, List<GranuleFile> replacements) throws Exception {

@@ -24,6 +24,7 @@ import dev.weir.model.work.WorkerThreads;
 import dev.weir.services.start.ReferenceClocks;
 import dev.weir.storage.spool.OutageNote;
 import dev.weir.storage.spool.PackingRecovery;
+import dev.weir.storage.spool.StateCleanup;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -110,6 +111,7 @@ final class CatalogTakeover implements Feed<ReadBack> {
             Feed<ReadBack> feed = new ClockGuardedFeed(
                     guard, from -> new ReadBackFeed(catalog, token, policy, from, parts.clock()), position);
             PackingRecovery.run(spool, catalog::catalogedMarkers);
+            StateCleanup.run(spool, parts.workflow());
             if (outage != null) {
                 Instant now = parts.clock().instant();
                 Instant end = Comparators.min(now, outage.last().plus(LONGEST_BETWEEN_TRIES));

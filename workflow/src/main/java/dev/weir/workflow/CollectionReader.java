@@ -37,6 +37,11 @@ final class CollectionReader {
                         "does not go with granules.blobs: reference, since Weir then has no files to give a filter");
             }
             Map<String, Tiering> tiering = tiering(section, intake, storage.tierNames());
+            if (intake == Intake.NOTICES) {
+                storage.tiers().stream()
+                        .filter(tier -> !tiering.containsKey(tier.name()))
+                        .forEach(tier -> TieringKeys.checkForSatellites(tier, section));
+            }
             boolean destroys = storage.tiers().stream()
                     .map(tier -> tiering.getOrDefault(tier.name(), tier.tiering()))
                     .anyMatch(policy -> policy.delete() || policy.transform() != null);

@@ -7,6 +7,7 @@ import dev.weir.filter.Trait;
 import dev.weir.model.workflow.FilterProgram;
 import dev.weir.model.workflow.PluginSpec;
 import dev.weir.model.workflow.Reduction;
+import dev.weir.model.workflow.TierSpec;
 import dev.weir.model.workflow.Tiering;
 import dev.weir.workflow.WorkflowKey.Group;
 import dev.weir.workflow.WorkflowKey.Setting;
@@ -106,6 +107,23 @@ record TieringKeys(
         Optional<PluginSpec> own = plugin.read(section, maxWidth, quality, keepEvery);
         return new Tiering(
                 stay, target.orElse(null), deletes, own.map(Reduction::by).orElse(null), own.orElse(null), null);
+    }
+
+    /** For a collection of satellite granules that has the tier's own policy. */
+    static void checkForSatellites(TierSpec tier, YamlSection collection) {
+        FilterProgram filter = tier.tiering().filter();
+        if (filter != null) {
+            collection.check(
+                    CollectionKeys.NAME,
+                    () -> collection
+                            .context()
+                            .programs()
+                            .declarationOf("", filter)
+                            .ifPresent(declared -> checkArgument(
+                                    declared.has(Trait.CHECK),
+                                    "the transform of the tier %s declares no check, which satellite granules need; give it one, or give this collection a tiering of its own for that tier",
+                                    tier.name())));
+        }
     }
 
     private static void requireTransform(Declaration declared, boolean satellites) {

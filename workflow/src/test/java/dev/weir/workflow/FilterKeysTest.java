@@ -1,23 +1,26 @@
 package dev.weir.workflow;
 
-import dev.weir.model.workflow.BlobRoute;
-import dev.weir.model.workflow.CollectionSpec;
-import dev.weir.filter.ColumnType;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.weir.filter.Declaration;
-import dev.weir.model.workflow.FilterProgram;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
-import java.net.URI;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.filter.ColumnType;
+import dev.weir.filter.Declaration;
+import dev.weir.filter.Trait;
+import dev.weir.model.workflow.BlobRoute;
+import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.model.workflow.FilterProgram;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class FilterKeysTest {
-    private static final Declaration BLUR = Declaration.EMPTY.withColumn("mean", ColumnType.FLOAT).withColumn("kind", ColumnType.TEXT);
+    private static final Declaration BLUR =
+            Declaration.EMPTY.withColumn("mean", ColumnType.FLOAT).withColumn("kind", ColumnType.TEXT);
 
     /** The filters are on the lines 5 and 6, and the route with the condition is on line 8. */
     private static CollectionSpec load(String first, String second, String condition) {
@@ -35,20 +38,32 @@ class FilterKeysTest {
     }
 
     private static CollectionSpec load(String yaml) {
-        return WorkflowLoader.load(new WorkflowText(Path.of("/site/weir.yaml"), yaml), Path.of("/home"), Map.of(), (id, program) -> Optional.of(BLUR)).collections().get(0);
+        return WorkflowLoader.load(
+                        new WorkflowText(Path.of("/site/weir.yaml"), yaml),
+                        Path.of("/home"),
+                        Map.of(),
+                        (id, program) -> Optional.of(BLUR))
+                .collections()
+                .get(0);
     }
 
-    @Test void filtersStandBehindThoseThatTheyComeAfter() {
-        CollectionSpec gate = load("id: a, python: './q.py:blur', after: b, when: 'counts.car > 0', options: {scale: 2, name: '2'}", "id: b, uses: object_detector", "a.mean < 40");
+    @Test
+    void filtersStandBehindThoseThatTheyComeAfter() {
+        CollectionSpec gate = load(
+                "id: a, python: './q.py:blur', after: b, when: 'counts.car > 0', options: {scale: 2, name: '2'}",
+                "id: b, uses: object_detector",
+                "a.mean < 40");
 
         assertThat(gate.allFilters().ids()).containsExactly("b", "a");
         assertThat((FilterProgram) gate.allFilters().find("a").orElseThrow().code())
-            .extracting(FilterProgram::file, FilterProgram::entry, FilterProgram::command, FilterProgram::options)
-            .containsExactly(URI.create("file:///site/q.py"), "blur", List.of("python3"), "{\"name\":\"2\",\"scale\":2}");
+                .extracting(FilterProgram::file, FilterProgram::entry, FilterProgram::command, FilterProgram::options)
+                .containsExactly(
+                        URI.create("file:///site/q.py"), "blur", List.of("python3"), "{\"name\":\"2\",\"scale\":2}");
         assertThat(gate.routes().get(1).blobs()).containsExactly(new BlobRoute("a/worst.png", 1, "hot"));
     }
 
-    @Test void withoutFiltersFootageGetsTheBuiltInOnesAndSatelliteGranulesNone() {
+    @Test
+    void withoutFiltersFootageGetsTheBuiltInOnesAndSatelliteGranulesNone() {
         CollectionSpec gate = load("collections: [{name: gate, source: {folder: in}}]");
 
         assertThat(gate.filtersOf(true).ids()).containsExactly("object_detector", "human_detector", "thumbnail");
@@ -73,11 +88,32 @@ class FilterKeysTest {
         id: a, command: [x]             | id: b, command: [x]                    | counts.car > 1    | 8 | needs counts
         """)
     void aMistakeIsNamedWithItsLine(String first, String second, String condition, int line, String cause) {
-        assertThatThrownBy(() -> load(first, second, condition)).message().startsWith("/site/weir.yaml:" + line + ": ").contains(cause).hasLineCount(1);
+        assertThatThrownBy(() -> load(first, second, condition))
+                .message()
+                .startsWith("/site/weir.yaml:" + line + ": ")
+                .contains(cause)
+                .hasLineCount(1);
     }
 
-    @Test void theDefaultRoutesNeedTheirFilterToo() {
-        assertThatThrownBy(() -> load("collections:\n  - name: gate\n    source: {folder: in}\n    filters: [{id: a, command: [x]}]"))
-            .hasMessageContainingAll("/site/weir.yaml:4: ", "needs human_percent", "human_detector");
+    @Test
+    void aTiersTransformNeedsACheckForSatelliteGranules() {
+        WorkflowText text = new WorkflowText(Path.of("/site/weir.yaml"), """
+            tiers: [{name: hot, tiering: {after: 1d, to: cold, transform: {command: [shrink]}}}, {name: cold}]
+            collections: [{name: rain, source: {folder: in}, granules: {}}]
+            """);
+
+        assertThatThrownBy(() -> WorkflowLoader.load(
+                        text,
+                        Path.of("/home"),
+                        Map.of(),
+                        (id, program) -> Optional.of(Declaration.EMPTY.withTrait(Trait.REPLACEMENTS))))
+                .hasMessageContainingAll("weir.yaml:2: ", "the transform of the tier hot declares no check");
+    }
+
+    @Test
+    void theDefaultRoutesNeedTheirFilterToo() {
+        assertThatThrownBy(() -> load(
+                        "collections:\n  - name: gate\n    source: {folder: in}\n    filters: [{id: a, command: [x]}]"))
+                .hasMessageContainingAll("/site/weir.yaml:4: ", "needs human_percent", "human_detector");
     }
 }

@@ -2,6 +2,7 @@ package dev.weir.catalog.backup;
 
 import com.google.common.collect.Lists;
 import dev.weir.catalog.SiteProperties;
+import dev.weir.catalog.table.FilterRegistry;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.store.CatalogIdentity;
 import java.io.IOException;
@@ -35,8 +36,8 @@ final class SiteRowSource extends RowSource {
     }
 
     @Override
-    Map<String, String> properties(WeirTable table) {
-        return Map.of();
+    Map<String, String> properties(WeirTable table) throws IOException {
+        return FilterRegistry.in(centre.properties(table)).properties();
     }
 
     @Override

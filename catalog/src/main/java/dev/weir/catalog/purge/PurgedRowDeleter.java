@@ -41,10 +41,17 @@ record PurgedRowDeleter(PurgeContext pass, Purge.Cutoffs cutoffs) {
     void run(Predicate<Tombstone> mayReturn) throws IOException, SQLException {
         pass.run("over", Map.of("cutoff", cutoffs.rows()));
         rejects().remove();
+        // A crash may leave the detections of a reprocessing on any day between its request and its end.
         String query = """
-    SELECT DISTINCT written_at::DATE - DATE '1970-01-01'
-    FROM (SELECT %1$s FROM weir.granules UNION ALL SELECT %1$s FROM weir.ledger WHERE event LIKE 'reprocess%%') AS r
-    """.formatted(SqlText.KEY + ", revision, site, written_at") + OF_A_REVISION;
+                SELECT DISTINCT unnest(range(min(day), max(day) + 1))
+                FROM (SELECT *, written_at::DATE - DATE '1970-01-01' AS day
+                      FROM (SELECT %1$s, NULL AS operation_id, true AS detects FROM weir.granules
+                            UNION ALL
+                            SELECT %1$s, operation_id, event LIKE 'reprocess%%' FROM weir.ledger WHERE operation_id IS NOT NULL) AS r
+                      %3$s)
+                GROUP BY %2$s, revision, operation_id
+                HAVING bool_or(detects)
+                """.formatted(SqlText.KEY + ", revision, site, written_at", SqlText.KEY, OF_A_REVISION);
         Set<Integer> days = Set.copyOf(Lists.transform(SqlText.numbers(pass.sql(), query), Math::toIntExact));
         pass.rowsOf(WeirTable.DETECTIONS, days).add(OF_A_REVISION).remove();
         pass.rowsOf(WeirTable.GRANULES, days).add(OF_A_REVISION).remove();

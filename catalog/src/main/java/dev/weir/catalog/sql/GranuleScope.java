@@ -72,8 +72,15 @@ public final class GranuleScope {
                 .collect(Collectors.joining(", ", "* REPLACE (", ")"));
     }
 
-    /** It first finds the commits that hold the rows, from few columns, and then reads only those whole. */
     private static void keep(Connection connection, String table, String columns, String rows) throws SQLException {
+        SqlText.execute(
+                connection,
+                "CREATE OR REPLACE TEMP TABLE %s AS SELECT %s %s"
+                        .formatted(table, columns, from(connection, table, rows)));
+    }
+
+    /** A FROM clause for the table's rows that meet a join or a condition. It first finds their commits, from few columns, so that only those are read whole. */
+    static String from(Connection connection, String table, String rows) throws SQLException {
         String times = "SELECT DISTINCT epoch_us(written_at) FROM weir." + table + rows + " ORDER BY 1";
         List<String> commits = Lists.transform(SqlText.times(connection, times), SqlText::literal);
         String written = commits.isEmpty()
@@ -81,9 +88,6 @@ public final class GranuleScope {
                 : commits.size() <= MOST_COMMITS_NAMED
                         ? "written_at IN (" + String.join(", ", commits) + ")"
                         : "written_at BETWEEN " + commits.get(0) + " AND " + Iterables.getLast(commits);
-        SqlText.execute(
-                connection,
-                "CREATE OR REPLACE TEMP TABLE %1$s AS SELECT %2$s FROM (FROM weir.%1$s WHERE %3$s)%4$s"
-                        .formatted(table, columns, written, rows));
+        return "FROM (FROM weir.%s WHERE %s)%s".formatted(table, written, rows);
     }
 }

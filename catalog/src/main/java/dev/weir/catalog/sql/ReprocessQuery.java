@@ -36,6 +36,11 @@ public final class ReprocessQuery implements ReprocessQueue {
             WHERE kind = 'reprocess' AND stands AND fulfilled_at IS NULL
             """.formatted(REVISION);
 
+    private static final int BATCH_BYTES = 16_000_000;
+
+    /** About what one takes on the heap. */
+    private static final int DETECTION_BYTES = 300;
+
     private final WeirCatalog catalog;
 
     public ReprocessQuery(CatalogSettings settings) {
@@ -63,6 +68,7 @@ public final class ReprocessQuery implements ReprocessQueue {
                           FROM (SELECT %1$s, terms %2$s AND operation_id = %3$s) JOIN granules USING (%1$s)
                           WHERE place > %4$s ORDER BY place LIMIT %5$d)
                     """.formatted(REVISION, OPEN, SqlText.literal(operationId), SqlText.literal(after), limit));
+            cutToWeight(sql);
             database.prepareFor("detections");
             GranuleScope.to(sql, database.views(), "FROM batch", true);
             return tasks(sql);
@@ -72,6 +78,26 @@ public final class ReprocessQuery implements ReprocessQueue {
     @Override
     public void close() throws IOException {
         catalog.close();
+    }
+
+    /** Shortens the batch until its results and detections fit the heap. Its first granule always stays. */
+    private static void cutToWeight(Connection sql) throws SQLException {
+        String ours = " JOIN (SELECT n, %1$s FROM batch) USING (%1$s)".formatted(REVISION);
+        SqlText.execute(sql, """
+     DELETE FROM batch WHERE n IN (
+       SELECT n
+       FROM (SELECT n, filter_results, counts %s
+             UNION ALL
+             SELECT n, reprocessing.filter_results, reprocessing.counts %s)
+       GROUP BY n
+       QUALIFY sum(sum(coalesce(list_sum([strlen(r.column_values) + strlen(r.row_values) FOR r IN filter_results]), 0)
+                       + %d * coalesce(list_sum(map_values(counts)), 0)))
+               OVER (ORDER BY n ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) > %d)
+     """.formatted(
+                        GranuleScope.from(sql, "granules", ours),
+                        GranuleScope.from(sql, "ledger", ours + " WHERE event = 'reprocessed'"),
+                        DETECTION_BYTES,
+                        BATCH_BYTES));
     }
 
     private static List<ReprocessTask> tasks(Connection sql) throws SQLException {

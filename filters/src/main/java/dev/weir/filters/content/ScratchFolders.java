@@ -8,6 +8,7 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.weir.model.naming.StoredNames;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.DirectoryStream;
@@ -36,7 +37,9 @@ public final class ScratchFolders {
     public static synchronized Path create() throws IOException {
         // A system may clear its temporary folder while Weir runs.
         if (root == null || !Files.isDirectory(root)) {
-            String own = PREFIX + ProcessHandle.current().pid() + "-";
+            // In a container each start has the same process id.
+            String own = PREFIX + ProcessHandle.current().pid() + "-"
+                    + ManagementFactory.getRuntimeMXBean().getStartTime() + "-";
             root = Files.createTempDirectory(own);
             Path unnamed = root.resolve(LOCK + ".new");
             lock = FileChannel.open(unnamed, StandardOpenOption.CREATE, StandardOpenOption.WRITE)

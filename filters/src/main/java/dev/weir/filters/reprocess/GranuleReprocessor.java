@@ -209,13 +209,11 @@ public final class GranuleReprocessor implements Closeable {
         if (!routing.tier().equals(before.tier())) {
             GranuleState state = requireNonNull(task.state());
             HomeTier home = HomeTier.of(requireNonNull(state.facts()), state.placement());
-            PlacementRequests.Demotion last = state.placement().demotion();
-            rows.add(CatalogRow.of(new PlacementRequests.Demotion(
-                            home.since(),
-                            routing.tier(),
-                            last == null ? "" : last.rendition(),
-                            PlacementRequests.Demotion.ROUTE)
-                    .event(granule.key(), now, routing.reason())));
+            // It asks for no rendition, so it takes the best copy, and revives no earlier order to reduce that.
+
+            rows.add(CatalogRow.of(
+                    new PlacementRequests.Demotion(home.since(), routing.tier(), "", PlacementRequests.Demotion.ROUTE)
+                            .event(granule.key(), now, routing.reason())));
         }
         Reprocessing made = new Reprocessing(
                 resultId,

@@ -95,6 +95,10 @@ public final class FilterRunner implements AutoCloseable {
     /** A filter gets a second try if the first met a bad still, which is then left out, or a signal that was meant for Weir. */
     private Findings runOrRepeat(Granule granule, GranuleContent content, Findings sofar, ResultSpool spool)
             throws IOException {
+        // A granule that needs no worker says nothing of whether that hangs.
+        if (loaded != null && !isWanted(granule, sofar)) {
+            return skipped(loaded, sofar);
+        }
         String camera = granule.footage() == null ? "" : granule.footage().camera();
         int known = content.badFrames().size();
         breaker.begin(camera);
@@ -119,12 +123,8 @@ public final class FilterRunner implements AutoCloseable {
             throws IOException {
         LoadedFilter filter = ready();
         Declaration declared = filter.declared();
-        if (when != null && !when.matches(granule.with(sofar.summary(), List.of()), sofar.columnsOf(before))) {
-            return sofar.having(
-                    FilterResult.empty(spec.id(), filter.fingerprint(), FilterResult.Status.SKIPPED),
-                    declared,
-                    List.of(),
-                    List.of());
+        if (!isWanted(granule, sofar)) {
+            return skipped(filter, sofar);
         }
         CameraState state = declared.has(Trait.STATE) && granule.footage() != null
                 ? spool.stateOf(spec.id(), filter.fingerprint())
@@ -178,6 +178,18 @@ public final class FilterRunner implements AutoCloseable {
                 && granule.footage() != null
                 && sofar.blobs().stream().noneMatch(blob -> blob.plainName().equals(name));
         return isThumbnail ? name : spec.id() + "/" + name;
+    }
+
+    private boolean isWanted(Granule granule, Findings sofar) {
+        return when == null || when.matches(granule.with(sofar.summary(), List.of()), sofar.columnsOf(before));
+    }
+
+    private Findings skipped(LoadedFilter filter, Findings sofar) {
+        return sofar.having(
+                FilterResult.empty(spec.id(), filter.fingerprint(), FilterResult.Status.SKIPPED),
+                filter.declared(),
+                List.of(),
+                List.of());
     }
 
     private LoadedFilter ready() throws IOException {

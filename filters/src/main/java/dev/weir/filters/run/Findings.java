@@ -2,6 +2,7 @@ package dev.weir.filters.run;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
+import com.google.common.collect.Iterables;
 import dev.weir.filter.ColumnType;
 import dev.weir.filter.Declaration;
 import dev.weir.filter.Trait;
@@ -20,13 +21,12 @@ import dev.weir.model.workflow.FilterSpec;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -107,14 +107,16 @@ public record Findings(
 
     /** Without the detections in these frames. */
     public Findings without(List<BadFrame> unusable) {
-        List<BadFrame> all = Stream.concat(badFrames.stream(), unusable.stream().filter(bad -> !isBad(bad.name())))
-                .toList();
+        // All frames of a clip have the clip's name.
+        Map<String, BadFrame> byName = new LinkedHashMap<>();
+        Iterables.concat(badFrames, unusable).forEach(bad -> byName.putIfAbsent(bad.name(), bad));
+        List<BadFrame> all = List.copyOf(byName.values());
         if (all.size() == badFrames.size()) {
             return this;
         }
-        Set<String> names = all.stream().map(BadFrame::name).collect(Collectors.toSet());
+
         List<Detection> kept = detections.stream()
-                .filter(seen -> !detected || !names.contains(seen.frame()))
+                .filter(seen -> !detected || !byName.containsKey(seen.frame()))
                 .toList();
         return new Findings(
                 earlier, results, detected ? counting(summary, kept) : summary, kept, detected, blobs, failures, all);

@@ -13,6 +13,7 @@ import dev.weir.filter.Pixels;
 import dev.weir.filters.content.GranuleContent;
 import dev.weir.filters.content.Moment;
 import dev.weir.filters.value.FilterValues;
+import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.FilterResult;
 import dev.weir.model.granule.Granule;
 import dev.weir.model.vision.DetectedObject;
@@ -75,7 +76,7 @@ public final class LocalInput implements FilterInput {
                 .collect(ImmutableListMultimap.toImmutableListMultimap(
                         seen -> placeOf(seen.frame(), seen.frameTime()), seen -> objectOf(seen.object())));
         blobs = name -> ids.stream().anyMatch(id -> name.startsWith(id + "/"))
-                ? spool.open(name, findings.blobs())
+                ? openBlob(name, findings, spool)
                 : Optional.empty();
     }
 
@@ -115,6 +116,15 @@ public final class LocalInput implements FilterInput {
     @Override
     public byte[] state() {
         return state.clone();
+    }
+
+    /** The chunk's own thumbnail is stored without its filter's id. */
+    private static Optional<InputStream> openBlob(String name, Findings findings, ResultSpool spool)
+            throws IOException {
+        Optional<InputStream> blob = spool.open(name, findings.blobs());
+        return blob.isEmpty() && name.endsWith("/" + Blob.THUMBNAIL)
+                ? spool.open(Blob.THUMBNAIL, findings.blobs())
+                : blob;
     }
 
     private static Map<String, Result> resultsOf(FilterGraph before, Findings findings) {

@@ -1,25 +1,31 @@
 package dev.weir.filters.run;
 
 import com.google.common.base.Ticker;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import dev.weir.filters.worker.FilterFailure;
 import dev.weir.model.units.Durations;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
-/** Keeps a filter that hangs on every chunk of a camera from holding all other work up, by giving it a rest. */
+/**
+ * Keeps a filter that hangs again and again from holding all other work up. After each timeout it rests, but only for
+ * the cameras on which it is likely to hang. They share that rest, so that it holds however many they are.
+ */
 final class TimeoutBreaker {
-    private static final int TIMEOUTS_IN_A_ROW = 3;
+    /** So many timeouts in a row on one camera make that suspect, and on so many cameras they make all suspect. */
+    private static final int IN_A_ROW = 3;
 
-    /** It then rests for so many times as long as its last try took. */
+    /** It rests for so many times as long as its last try took. */
     private static final int REST = 10;
 
-    private record Streak(int timeouts, long restsUntil) {}
-
     private final Ticker ticker;
-    private final Map<String, Streak> streaks = new HashMap<>();
+    private final Multiset<String> streaks = HashMultiset.create();
+    private final Set<String> sinceLastAnswer = new HashSet<>();
     private long begunAt;
+    private long restsUntil;
 
     TimeoutBreaker(Ticker ticker) {
         this.ticker = ticker;
@@ -28,20 +34,22 @@ final class TimeoutBreaker {
     /** Throws while the filter rests for this camera. */
     void begin(String camera) throws FilterFailure {
         begunAt = ticker.read();
-        Streak streak = streaks.get(camera);
-        if (streak != null && streak.timeouts() >= TIMEOUTS_IN_A_ROW && begunAt - streak.restsUntil() < 0) {
-            throw new FilterFailure("it was not run, since it has timed out on " + streak.timeouts()
+        if (Math.max(streaks.count(camera), sinceLastAnswer.size()) >= IN_A_ROW && begunAt - restsUntil < 0) {
+            throw new FilterFailure("it was not run, since it has timed out on " + IN_A_ROW
                     + " granules in a row. It is tried again in "
-                    + Durations.format(
-                            Duration.ofSeconds(1 + TimeUnit.NANOSECONDS.toSeconds(streak.restsUntil() - begunAt))));
+                    + Durations.format(Duration.ofSeconds(1 + TimeUnit.NANOSECONDS.toSeconds(restsUntil - begunAt))));
         }
     }
 
     void end(String camera, boolean timedOut) {
-        Streak before = streaks.remove(camera);
         if (timedOut) {
             long now = ticker.read();
-            streaks.put(camera, new Streak(before == null ? 1 : before.timeouts() + 1, now + REST * (now - begunAt)));
+            restsUntil = now + REST * (now - begunAt);
+            streaks.add(camera);
+            sinceLastAnswer.add(camera);
+        } else {
+            streaks.setCount(camera, 0);
+            sinceLastAnswer.clear();
         }
     }
 }

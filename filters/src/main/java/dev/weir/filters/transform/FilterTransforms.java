@@ -142,7 +142,7 @@ public final class FilterTransforms implements AutoCloseable {
         try {
 
             FilterRunner.apply(loaded.filter(), input, given, content);
-            if (given.files.isEmpty()) {
+            if (given.files.isEmpty() && given.dropped.isEmpty()) {
                 return;
             }
             if (loaded.declared().has(Trait.CHECK)) {
@@ -165,7 +165,13 @@ public final class FilterTransforms implements AutoCloseable {
             Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("r--r--r--"));
         }
         try {
-            filter.check(originals, given.asFiles());
+            filter.check(
+                    originals,
+                    originals.stream()
+                            .filter(file -> !given.dropped.contains(file.name()))
+                            .map(file ->
+                                    new GranuleFile(file.name(), given.files.getOrDefault(file.name(), file.path())))
+                            .toList());
         } catch (FilterFailure refused) {
             throw new FilterFailure("its check: " + refused.getMessage());
         }

@@ -16,7 +16,6 @@ import java.net.ProtocolException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
@@ -49,6 +48,7 @@ final class WorkerProcess implements AutoCloseable {
 
     private final WorkerLaunch launch;
     private final Process process;
+    private final WorkerChildren children;
     private final WorkerOutput output;
     private final Thread drain;
     private final ScheduledExecutorService watchdog =
@@ -56,7 +56,7 @@ final class WorkerProcess implements AutoCloseable {
 
     private volatile long progressedAt;
     private volatile @Nullable FilterFailure verdict;
-    private volatile List<ProcessHandle> children = List.of();
+
     private int looks;
 
     /** An exchange with the worker. */
@@ -71,6 +71,7 @@ final class WorkerProcess implements AutoCloseable {
         builder.environment().putIfAbsent("PYTHONUNBUFFERED", "1");
         // Python would write beside the user's files, and could take a file that changes within a second for the same.
         builder.environment().putIfAbsent("PYTHONDONTWRITEBYTECODE", "1");
+        children = new WorkerChildren(builder);
         try {
             process = builder.start();
         } catch (IOException e) {
@@ -134,7 +135,7 @@ final class WorkerProcess implements AutoCloseable {
     @Override
     public void close() {
         watchdog.shutdownNow();
-        children = process.isAlive() ? process.descendants().toList() : children;
+        children.search(process);
         try {
             process.getOutputStream().close();
         } catch (IOException gone) {
@@ -145,17 +146,17 @@ final class WorkerProcess implements AutoCloseable {
     }
 
     private void look(Duration timeout, Thread caller, Runnable alive) {
-        if (++looks % LOOKS_BETWEEN_SEARCHES == 0 && process.isAlive()) {
-            children = process.descendants().toList();
+        if (++looks % LOOKS_BETWEEN_SEARCHES == 0) {
+            children.search(process);
         }
-        long held = Stream.concat(Stream.of(process.toHandle()), children.stream())
+        long held = Stream.concat(Stream.of(process.toHandle()), children.known().stream())
                 .mapToLong(WorkerProcess::memoryOf)
                 .sum();
         if (caller.isInterrupted()) {
             end(new FilterFailure("Weir is stopping"));
         } else if (!process.isAlive()) {
             // A child may keep the pipe open.
-            children.forEach(ProcessHandle::destroyForcibly);
+            children.kill();
         } else if (System.nanoTime() - progressedAt > timeout.toNanos()) {
             end(new FilterFailure(
                     FilterFailure.Cause.TIMEOUT,
@@ -172,10 +173,12 @@ final class WorkerProcess implements AutoCloseable {
     /** Signals go to the handles, since {@link Process#destroyForcibly} would wait for a write that is blocked. */
     private synchronized void end(FilterFailure cause) {
         verdict = verdict == null ? cause : verdict;
-        List<ProcessHandle> all =
-                Stream.concat(process.descendants(), children.stream()).toList();
+        children.search(process);
+        // A client such as docker hands this signal on to its container.
+        process.toHandle().destroy();
+        awaitExit();
         process.toHandle().destroyForcibly();
-        all.forEach(ProcessHandle::destroyForcibly);
+        children.kill();
     }
 
     private IOException lost() {

@@ -1,48 +1,49 @@
 package dev.weir.filters.run;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.weir.filters.content.BadFrame;
-import org.junit.jupiter.api.BeforeEach;
-import dev.weir.model.granule.Blob;
-import java.io.ByteArrayInputStream;
-import dev.weir.model.workflow.CollectionSpec;
-import dev.weir.model.vision.Decoder;
-import dev.weir.filters.content.Decoding;
-import java.time.Duration;
-import dev.weir.vision.video.FfmpegVideos;
-import java.nio.file.Files;
-import dev.weir.filters.FilterFolder;
-import dev.weir.model.granule.FilterResult;
-import dev.weir.filters.value.FilterValues;
-import dev.weir.model.granule.Granule;
-import dev.weir.filters.content.GranuleContent;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.jar.JarEntry;
-import java.util.jar.JarOutputStream;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import com.google.common.collect.Lists;
-import java.util.Map;
-import dev.weir.testing.MemoryStore;
-import java.nio.file.Path;
-import dev.weir.model.reject.RejectCode;
-import dev.weir.testing.Samples;
-import dev.weir.filters.content.SourceFile;
-import dev.weir.model.store.SpoolLayout;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import static dev.weir.model.granule.FilterResult.Status.BLOCKED;
+import static dev.weir.model.granule.FilterResult.Status.FAILED;
+import static dev.weir.model.granule.FilterResult.Status.OK;
+import static dev.weir.model.granule.FilterResult.Status.SKIPPED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Lists;
+import dev.weir.filters.FilterFolder;
+import dev.weir.filters.content.BadFrame;
+import dev.weir.filters.content.Decoding;
+import dev.weir.filters.content.GranuleContent;
+import dev.weir.filters.content.SourceFile;
+import dev.weir.filters.value.FilterValues;
+import dev.weir.model.granule.Blob;
+import dev.weir.model.granule.FilterResult;
+import dev.weir.model.granule.Granule;
+import dev.weir.model.reject.RejectCode;
+import dev.weir.model.store.SpoolLayout;
+import dev.weir.model.vision.Decoder;
+import dev.weir.model.workflow.CollectionSpec;
+import dev.weir.testing.MemoryStore;
+import dev.weir.testing.Samples;
+import dev.weir.vision.video.FfmpegVideos;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import java.util.stream.IntStream;
 import javax.tools.ToolProvider;
-import static dev.weir.model.granule.FilterResult.Status.SKIPPED;
-import static dev.weir.model.granule.FilterResult.Status.BLOCKED;
-import static dev.weir.model.granule.FilterResult.Status.FAILED;
-import static dev.weir.model.granule.FilterResult.Status.OK;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class FilterRunnerTest {
     private static final byte[] ORANGE = FilterFolder.still(0xff8000);
@@ -58,6 +59,9 @@ class FilterRunnerTest {
             if granule.id == "throws": {}["missing"]
             if granule.id == "exits": os._exit(7)
             if granule.id == "crashes": ctypes.string_at(0)
+            if granule.id == "orphans":
+                if os.fork() == 0: time.sleep(600)
+                os.abort()
             if granule.id == "hangs": time.sleep(600)
             if granule.id == "mistypes": out.columns(pid="many")
             if granule.id == "invents": out.columns(colour=1)
@@ -80,42 +84,64 @@ class FilterRunnerTest {
     private FilterFolder folder;
     private CollectionSpec collection;
 
-    @BeforeEach void open(@TempDir Path root) { folder = new FilterFolder(root); }
-
-    @AfterEach void close() {
-        runners.forEach(FilterRunner::close);
-        decoder.close();
-        assertThat(ProcessHandle.current().descendants().filter(ProcessHandle::isAlive).map(ProcessHandle::onExit))
-            .as("workers that are left").allSatisfy(exit -> assertThat(exit).succeedsWithin(Duration.ofSeconds(30)));
+    @BeforeEach
+    void open(@TempDir Path root) {
+        folder = new FilterFolder(root);
     }
 
-    @Test void whateverAFilterDoesWrongCostsOnlyItsResultForThatGranule() throws IOException {
+    @AfterEach
+    void close() {
+        runners.forEach(FilterRunner::close);
+        decoder.close();
+        assertThat(ProcessHandle.current()
+                        .descendants()
+                        .filter(ProcessHandle::isAlive)
+                        .map(ProcessHandle::onExit))
+                .as("workers that are left")
+                .allSatisfy(exit -> assertThat(exit).succeedsWithin(Duration.ofSeconds(30)));
+    }
+
+    @Test
+    void whateverAFilterDoesWrongCostsOnlyItsResultForThatGranule() throws IOException {
         start(MISBEHAVING, """
             {id: first, python: "own.py:first", timeout: 3s, max_memory: 200 MB},
             {id: after, python: "own.py:other", after: [first]},
             {id: beside, python: "own.py:other"}""");
         Map<String, List<String>> causes = Map.of(
-            "throws", List.of("KeyError: 'missing'", "Traceback", "own.py\", line 8"),
-            "exits", List.of("exited with the status 7"),
-            "crashes", List.of("SIGSEGV"),
-            "hangs", List.of("no answer within its timeout of 3s"),
-            "eats", List.of("more than its max_memory of 200 MB"),
-            "mistypes", List.of("pid", "many"),
-            "invents", List.of("colour"),
-            "climbs", List.of("a blob's name"));
+                "throws",
+                List.of("KeyError: 'missing'", "Traceback", "own.py\", line 8"),
+                "exits",
+                List.of("exited with the status 7"),
+                "crashes",
+                List.of("SIGSEGV"),
+                "orphans",
+                List.of("SIGABRT"),
+                "hangs",
+                List.of("no answer within its timeout of 3s"),
+                "eats",
+                List.of("more than its max_memory of 200 MB"),
+                "mistypes",
+                List.of("pid", "many"),
+                "invents",
+                List.of("colour"),
+                "climbs",
+                List.of("a blob's name"));
         for (Map.Entry<String, List<String>> cause : causes.entrySet()) {
             Findings found = run(cause.getKey(), ORANGE);
 
             assertThat(found.failures()).containsOnlyKeys("first");
             assertThat(found.failures().get("first")).contains(cause.getValue());
             assertThat(statuses(found)).containsExactly(FAILED, BLOCKED, OK);
-            assertThat(found.results().get(0)).extracting(FilterResult::columns, FilterResult::rows).containsExactly("{}", "[]");
+            assertThat(found.results().get(0))
+                    .extracting(FilterResult::columns, FilterResult::rows)
+                    .containsExactly("{}", "[]");
             assertThat(spool.below(SpoolLayout.BLOBS + cause.getKey())).isEmpty();
         }
         assertThat(statuses(run("fine", ORANGE))).containsOnly(OK);
     }
 
-    @Test void aWorkerOutlivesGranulesExceptionsAndPrints() throws IOException {
+    @Test
+    void aWorkerOutlivesGranulesExceptionsAndPrints() throws IOException {
         start(MISBEHAVING, "{id: first, python: 'own.py:first'}");
 
         String before = columns(run("fine", ORANGE), "first");
@@ -127,7 +153,8 @@ class FilterRunnerTest {
         await().untilAsserted(() -> assertThat(folder.log).contains("first: {\"type\": \"done\"}", "first: from C"));
     }
 
-    @Test void aFilterSeesThePixelsAndTheResultsBeforeItAndEachStillIsDecodedOnce() throws IOException {
+    @Test
+    void aFilterSeesThePixelsAndTheResultsBeforeItAndEachStillIsDecodedOnce() throws IOException {
         start("""
             @weir.filter(columns={"at": datetime.datetime, "corner": list[int]}, rows={"name": str}, detections=True)
             def finder(granule, out):
@@ -159,46 +186,82 @@ class FilterRunnerTest {
 
         assertThat(found.failures()).isEmpty();
         assertThat(columns(found, "finder")).isEqualTo("{\"at\":\"2026-05-01T12:00:01Z\",\"corner\":[1,2,3]}");
-        assertThat(columns(found, "reader")).contains("car [[[255, 128, 0], [0, 0, 0]]] (2, 4, 3) 1 1.png hello [True, True]");
+        assertThat(columns(found, "reader"))
+                .contains("car [[[255, 128, 0], [0, 0, 0]]] (2, 4, 3) 1 1.png hello [True, True]");
         assertThat(found.resultOf("never").orElseThrow().status()).isEqualTo(SKIPPED);
         assertThat(columns(found, "apart")).isEqualTo("{\"seen\":0}");
         assertThat(FilterFolder.DECODED.get() - decoded).isEqualTo(2);
     }
 
-    @Test void nothingIsDecodedForAFilterThatAsksForNoPixelsAndABadStillIsLeftOutForOneThatDoes() throws IOException {
-        start("""
+    @Test
+    void nothingIsDecodedForAFilterThatAsksForNoPixelsAndABadStillIsLeftOutForOneThatDoes() throws IOException {
+        start(
+                """
             @weir.filter(columns={"frames": int})
             def count(granule, out, look):
                 out.columns(frames=len([frame.image if look else frame for frame in granule.frames()]))
-            """, "{id: blind, python: 'own.py:count', options: {look: false}}, {id: sighted, python: 'own.py:count', options: {look: true}}");
+            """,
+                "{id: blind, python: 'own.py:count', options: {look: false}}, {id: sighted, python: 'own.py:count', options: {look: true}}");
 
         Findings found = run("g", ORANGE, Arrays.copyOf(ORANGE, 40), ORANGE);
 
         assertThat(columns(found, "blind")).isEqualTo("{\"frames\":3}");
         assertThat(columns(found, "sighted")).isEqualTo("{\"frames\":2}");
         assertThat(found.failures()).isEmpty();
-        assertThat(found.badFrames()).extracting(BadFrame::name, BadFrame::code).containsExactly(tuple("1.png", RejectCode.TRUNCATED_IMAGE));
+        assertThat(found.badFrames())
+                .extracting(BadFrame::name, BadFrame::code)
+                .containsExactly(tuple("1.png", RejectCode.TRUNCATED_IMAGE));
     }
 
-    @Test void aClipGivesEachFilterTheSameFramesAtTheirTimes() throws IOException {
-        start("""
+    @Test
+    void aClipGivesEachFilterTheSameFramesAtTheirTimes() throws IOException {
+        start(
+                """
             import zlib
 
             @weir.filter(rows={"time": datetime.datetime, "crc": int})
             def sums(granule, out, step):
                 for frame in sorted(list(granule.frames())[::step], key=lambda frame: frame.time, reverse=step < 0):
                     out.row(time=frame.time, crc=zlib.crc32(frame.image.tobytes()))
-            """, "{id: forth, python: 'own.py:sums', options: {step: 1}}, {id: back, python: 'own.py:sums', options: {step: -1}}");
+            """,
+                "{id: forth, python: 'own.py:sums', options: {step: 1}}, {id: back, python: 'own.py:sums', options: {step: -1}}");
 
         Findings found = run(chunk("g", 0), GranuleContent.Kind.CLIP, sources(FilterFolder.clip()));
 
-        List<JsonNode> forth = Lists.newArrayList(FilterValues.parse(found.results().get(0).rows()));
+        List<JsonNode> forth =
+                Lists.newArrayList(FilterValues.parse(found.results().get(0).rows()));
         assertThat(forth).hasSize(60).extracting(row -> row.get("crc")).doesNotHaveDuplicates();
         assertThat(forth.get(2).get("time").asText()).isEqualTo("2026-05-01T12:00:01Z");
         assertThat(FilterValues.parse(found.results().get(1).rows())).containsExactlyElementsOf(Lists.reverse(forth));
     }
 
-    @Test void aFaultOfTheStoreIsNoFailureOfTheFilterEvenIfItCatchesIt() throws IOException {
+    @Test
+    void aClipIsRejectedOnceHoweverManyOfItsFramesADetectorFailsOn() throws IOException {
+        start("""
+            @weir.filter(detections=True)
+            def fussy(granule, out):
+                for frame in granule.frames():
+                    out.reject_frame(frame, "too dark")
+            """, "{id: fussy, python: 'own.py:fussy'}");
+
+        assertThat(run(chunk("g", 0), GranuleContent.Kind.CLIP, sources(FilterFolder.clip()))
+                        .badFrames())
+                .containsExactly(new BadFrame("0.png", RejectCode.DETECTOR_FAILED, "too dark"));
+    }
+
+    @Test
+    void aFilterReadsTheThumbnailOfOneBeforeIt() throws IOException {
+        start("""
+            @weir.filter(columns={"start": str})
+            def peek(granule, out):
+                out.columns(start=granule.results["small"].blob("thumbnail.jpg")[:2].hex())
+            """, "{id: small, uses: thumbnail}, {id: peek, python: 'own.py:peek', after: [small]}");
+
+        assertThat(columns(run("g", ORANGE), "peek")).contains("ffd8");
+    }
+
+    @Test
+    void aFaultOfTheStoreIsNoFailureOfTheFilterEvenIfItCatchesIt() throws IOException {
         start("""
             @weir.filter()
             def careless(granule, out):
@@ -207,12 +270,16 @@ class FilterRunnerTest {
                 except Exception:
                     pass
             """, "{id: careless, python: 'own.py:careless'}");
-        SourceFile lost = new SourceFile("0.png", Samples.NOON, () -> { throw new IOException("the spool is down"); });
+        SourceFile lost = new SourceFile("0.png", Samples.NOON, () -> {
+            throw new IOException("the spool is down");
+        });
 
-        assertThatThrownBy(() -> run(chunk("g", 0), GranuleContent.Kind.STILLS, List.of(lost))).hasMessage("the spool is down");
+        assertThatThrownBy(() -> run(chunk("g", 0), GranuleContent.Kind.STILLS, List.of(lost)))
+                .hasMessage("the spool is down");
     }
 
-    @Test void stateGoesOnThroughFailuresAndRestartsAndNeverSeesTimeGoBack() throws IOException {
+    @Test
+    void stateGoesOnThroughFailuresAndRestartsAndNeverSeesTimeGoBack() throws IOException {
         String code = """
             @weir.filter(columns={"seen": str}, state=True)
             def recall(granule, out):
@@ -222,17 +289,21 @@ class FilterRunnerTest {
             """;
         String filters = "{id: recall, python: 'own.py:recall'}";
         start(code, filters);
-        assertThat(List.of(seen("a", 10), seen("x", 20), seen("b", 30), seen("p", 1), seen("q", 2))).containsExactly("a", "", "ab", "p", "pq");
+        assertThat(List.of(seen("a", 10), seen("x", 20), seen("b", 30), seen("p", 1), seen("q", 2)))
+                .containsExactly("a", "", "ab", "p", "pq");
 
         start(code, filters);
         assertThat(seen("c", 40)).isEqualTo("abc");
-        assertThat(spool.below(SpoolLayout.STATES)).as("two versions of each state").hasSize(4);
+        assertThat(spool.below(SpoolLayout.STATES))
+                .as("two versions of each state")
+                .hasSize(4);
 
         start(code + "# changed", filters);
         assertThat(seen("d", 50)).isEqualTo("d");
     }
 
-    @Test void aFingerprintChangesWithTheCodeItsModulesItsOptionsAndItsModelAlone() throws IOException {
+    @Test
+    void aFingerprintChangesWithTheCodeItsModulesItsOptionsAndItsModelAlone() throws IOException {
         String code = "import helper\n@weir.filter()\ndef look(granule, out, model, size): pass\n";
         Files.writeString(folder.root.resolve("helper.py"), "");
         Files.writeString(folder.root.resolve("m.onnx"), "1");
@@ -249,7 +320,8 @@ class FilterRunnerTest {
         assertThat(prints).doesNotHaveDuplicates();
     }
 
-    @Test void aJarRunsInAJvmOfItsOwnThatMayDie() throws IOException {
+    @Test
+    void aJarRunsInAJvmOfItsOwnThatMayDie() throws IOException {
         Path source = Files.writeString(folder.root.resolve("Wear.java"), """
             import dev.weir.filter.*;
             public class Wear implements Filter {
@@ -266,7 +338,8 @@ class FilterRunnerTest {
                 }
             }
             """);
-        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", source.toString())).isZero();
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", source.toString()))
+                .isZero();
         try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(folder.root.resolve("own.jar")))) {
             out.putNextEntry(new JarEntry("Wear.class"));
             Files.copy(folder.root.resolve("Wear.class"), out);
@@ -279,7 +352,8 @@ class FilterRunnerTest {
         assertThat(columns(run("fine", ORANGE), "wear")).isEqualTo("{\"red\":255}");
     }
 
-    @Test void aCommandThatBreaksTheProtocolFailsWithTheCause() throws IOException {
+    @Test
+    void aCommandThatBreaksTheProtocolFailsWithTheCause() throws IOException {
         Files.writeString(folder.root.resolve("own.sh"), """
             read start; echo '{"type": "declaration", "columns": {"n": "int"}}'
             while read granule; do case $granule in
@@ -313,8 +387,15 @@ class FilterRunnerTest {
         runners.forEach(FilterRunner::close);
         runners.clear();
         folder.python(python);
-        collection = folder.load("{collections: [{name: gate, source: {folder: in}, routes: [{priority: 1, tier: hot}], filters: [" + filters + "]}]}").collections().get(0);
-        collection.allFilters().filters().forEach(filter -> runners.add(new FilterRunner(filter, collection, folder.loader, () -> {})));
+        collection = folder.load(
+                        "{collections: [{name: gate, source: {folder: in}, routes: [{priority: 1, tier: hot}], filters: ["
+                                + filters + "]}]}")
+                .collections()
+                .get(0);
+        collection
+                .allFilters()
+                .filters()
+                .forEach(filter -> runners.add(new FilterRunner(filter, collection, folder.loader, () -> {})));
     }
 
     private Findings run(String id, byte[]... stills) throws IOException {
@@ -322,7 +403,8 @@ class FilterRunnerTest {
     }
 
     private Findings run(Granule granule, GranuleContent.Kind kind, List<SourceFile> files) throws IOException {
-        try (GranuleContent content = new GranuleContent(kind, files, Decoding.of(decoder, new FfmpegVideos(), collection))) {
+        try (GranuleContent content =
+                new GranuleContent(kind, files, Decoding.of(decoder, new FfmpegVideos(), collection))) {
             Findings found = Findings.NONE;
             for (FilterRunner runner : runners) {
                 found = runner.run(granule, content, found, new ResultSpool(spool, granule));
@@ -336,12 +418,17 @@ class FilterRunnerTest {
     }
 
     private static List<SourceFile> sources(byte[]... files) {
-        return IntStream.range(0, files.length).mapToObj(i -> new SourceFile(i + ".png", Samples.NOON.plusSeconds(i), () -> new ByteArrayInputStream(files[i]))).toList();
+        return IntStream.range(0, files.length)
+                .mapToObj(i -> new SourceFile(
+                        i + ".png", Samples.NOON.plusSeconds(i), () -> new ByteArrayInputStream(files[i])))
+                .toList();
     }
 
     private static List<FilterResult.Status> statuses(Findings found) {
         return Lists.transform(found.results(), FilterResult::status);
     }
 
-    private static String columns(Findings found, String id) { return found.resultOf(id).orElseThrow().columns(); }
+    private static String columns(Findings found, String id) {
+        return found.resultOf(id).orElseThrow().columns();
+    }
 }

@@ -11,7 +11,7 @@ public interface ReprocessQueue extends Closeable {
     List<String> openOperations() throws IOException;
 
     /**
-     * The next granules of one operation, camera by camera and oldest first.
+     * The next granules of one operation, camera by camera and oldest first. It gives fewer than {@code limit} where their results are large.
      *
      * @param after the {@link ReprocessTask#place} of the last one that was given, or empty to begin
      */

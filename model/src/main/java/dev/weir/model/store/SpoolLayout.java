@@ -106,7 +106,11 @@ public final class SpoolLayout {
 
     /** The folder of one filter's states for one camera. {@code operation} is empty for live footage. */
     public static String states(String operation, CollectionId collection, String filterId, String camera) {
-        return states(operation) + StoredNames.hash(collection.flat(), filterId, camera) + "/";
+        return states(operation, collection, filterId) + StoredNames.hash(camera) + "/";
+    }
+
+    public static String states(String operation, CollectionId collection, String filterId) {
+        return states(operation) + StoredNames.hash(collection.flat(), filterId) + "/";
     }
 
     public static String states(String operation) {

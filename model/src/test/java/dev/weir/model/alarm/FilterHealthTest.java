@@ -1,15 +1,17 @@
 package dev.weir.model.alarm;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.util.List;
-import dev.weir.testing.Samples;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.weir.testing.Samples;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class FilterHealthTest {
     private FilterHealth health = new FilterHealth(Samples.GATE, "blur", List.of());
 
-    @Test void theThirdFailureRaisesTheAlarmAndRedrivesClearIt() {
+    @Test
+    void theThirdFailureRaisesTheAlarmAndRedrivesClearIt() {
         ConditionResult good = after("a", false);
         after("b", true);
         assertThat(after("c", true)).isEqualTo(ConditionResult.unknown(health.key()));
@@ -20,10 +22,13 @@ class FilterHealthTest {
         assertThat(after("d", false)).isEqualTo(good);
     }
 
-    @Test void aFailureIsForgottenAfterTwentyGranules() {
+    @Test
+    void aFailureIsForgottenAfterTwentyGranules() {
         ConditionResult good = after("first", false);
         after("bad", true);
-        for (int i = 1; i < 20; i++) { assertThat(after("g" + i, false)).isNotEqualTo(good); }
+        for (int i = 1; i < 20; i++) {
+            assertThat(after("g" + i, false)).isNotEqualTo(good);
+        }
         assertThat(after("last", false)).isEqualTo(good);
     }
 

@@ -43,7 +43,8 @@ final class OperationPass implements AutoCloseable {
 
     /** Takes the outcomes, on any of the threads. */
     interface Listener {
-        void answered(List<CatalogRow> rows);
+        /** Returns once the rows have gone on, so that they cannot pile up. */
+        void answered(List<CatalogRow> rows) throws InterruptedException;
 
         void deferred(StoredBlobs.NotYet cause);
 
@@ -89,9 +90,8 @@ final class OperationPass implements AutoCloseable {
             for (Future<?> each : running) {
                 each.get();
             }
-            batch = batch.size() < BATCH
-                    ? List.of()
-                    : queue.next(operationId, Iterables.getLast(batch).place(), BATCH);
+            // The queue weighs all that it is asked for, and may give few.
+            batch = queue.next(operationId, Iterables.getLast(batch).place(), Math.min(BATCH, 2 * batch.size()));
         }
     }
 
@@ -108,7 +108,7 @@ final class OperationPass implements AutoCloseable {
         }
     }
 
-    private Lane work(Lane lane, Queue<List<ReprocessTask>> sequences) throws IOException {
+    private Lane work(Lane lane, Queue<List<ReprocessTask>> sequences) throws IOException, InterruptedException {
         while (hasTurn(lane, sequences)) {
             for (ReprocessTask task : requireNonNullElse(sequences.poll(), List.<ReprocessTask>of())) {
                 if (stalled.contains(sequenceOf(task)) || listener.isCancelled(operationId)) {

@@ -31,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
@@ -189,10 +190,15 @@ public final class ReprocessOperator extends WorkerOperator<ReprocessUpdate, Cat
         }
 
         @Override
-        public void answered(List<CatalogRow> rows) {
+        public void answered(List<CatalogRow> rows) throws InterruptedException {
             unread.add(requireNonNull(Iterables.getLast(rows).event()).eventId());
             reprocessed.incrementAndGet();
-            onTaskThread(() -> rows.forEach(row -> output.collect(new StreamRecord<>(row))));
+            CountDownLatch emitted = new CountDownLatch(1);
+            onTaskThread(() -> {
+                rows.forEach(row -> output.collect(new StreamRecord<>(row)));
+                emitted.countDown();
+            });
+            emitted.await();
         }
 
         @Override

@@ -1,9 +1,9 @@
 package dev.weir.services.ship;
 
 import com.google.common.base.Ascii;
-import dev.weir.model.granule.Blob;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.lifecycle.TransferOrder;
 import dev.weir.model.workflow.TierSpec;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.services.RequestFailure;
@@ -63,7 +63,7 @@ public final class ShipmentReader {
         }
         queue.sql.keep(DUE, """
                 WITH steps AS (FROM weir.ledger WHERE event IN ('stored', 'shipped')), spooled AS (
-                  FROM (SELECT collection, version, granule_id, revision, blob, tier FROM queue ANTI JOIN sites USING (site) WHERE source IS NULL)
+                  FROM (SELECT collection, version, granule_id, revision, blob, tier, priority AS urgency FROM queue ANTI JOIN sites USING (site) WHERE source IS NULL)
                   JOIN weir.blobs USING (collection, version, granule_id, revision, blob)
                   JOIN (SELECT collection, version, granule_id, revision, spool_key FROM weir.granules)
                     USING (collection, version, granule_id, revision))
@@ -77,9 +77,8 @@ public final class ShipmentReader {
                            ANTI JOIN (FROM steps WHERE event = 'stored') AS arrived
                                USING (collection, version, granule_id, revision, blob, tier, order_id)) AS on_its_way
                   USING (collection, version, granule_id, revision, blob, tier)
-                WHERE list_contains(%s, tier) AND NOT (blob = %s AND %b)
-                """.formatted(
-                        listOf(lost), listOf(tiers), CatalogSql.literal(Blob.THUMBNAIL), workflow.thumbnailsGoFirst()));
+                WHERE list_contains(%s, tier) AND urgency <> %d
+                """.formatted(listOf(lost), listOf(tiers), TransferOrder.THUMBNAIL));
         return queue.sql.count(DUE);
     }
 
