@@ -19,7 +19,7 @@ public record GranuleSearch(CatalogSql sql) {
     private static final int BUCKETS = 120;
     private static final int MAX_LANES = 100;
 
-    /** {@code time} is its place on the timeline. */
+    /** {@code time} is its place on the timeline, and {@code picture} is as in {@link DerivedBlobs}. */
     public record Entry(
             String collection,
             String version,
@@ -35,7 +35,8 @@ public record GranuleSearch(CatalogSql sql) {
             String state,
             @Nullable String tier,
             boolean held,
-            boolean pinned) {
+            boolean pinned,
+            @Nullable String picture) {
         public GranuleKey key() {
             return new GranuleKey(collection, version, granuleId, revision);
         }
@@ -78,11 +79,11 @@ public record GranuleSearch(CatalogSql sql) {
 
         return new Page(sql.count("live_granules WHERE " + where), where, sql.list(Entry.class, """
                 SELECT collection, version, granule_id, revision, %1$s AS time, camera, frame_count, counts, human_percent, priority,
-                       size_bytes, state, tier, held, pinned
+                       size_bytes, state, tier, held, pinned, %6$s AS picture
                 FROM live_granules WHERE %2$s AND %1$s >= %3$s
                 ORDER BY time DESC, collection, version, granule_id LIMIT %4$d OFFSET %5$d
                 """.formatted(
-                        GranuleFilter.TIME, where, SqlText.literal(cut.get(0)), limit, offset)));
+                        GranuleFilter.TIME, where, SqlText.literal(cut.get(0)), limit, offset, DerivedBlobs.PICTURE)));
     }
 
     public Timeline timeline(GranuleFilter filter) throws SQLException {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.primitives.Bytes;
 import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.Footage;
 import dev.weir.model.granule.GranuleKey;
@@ -18,12 +19,14 @@ import dev.weir.services.sql.CatalogSql;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URLConnection;
 import java.nio.file.NoSuchFileException;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.jspecify.annotations.Nullable;
@@ -47,14 +50,17 @@ public final class BlobDownloads {
             Footage.VIDEO + "mkv",
             "video/x-matroska");
 
+    private static final byte[] PNG_SIGNATURE = HexFormat.of().parseHex("89504e470d0a1a0a");
+    private static final byte[] JPEG_SIGNATURE = HexFormat.of().parseHex("ffd8ff");
+
     private record Name(GranuleKey granule, String blob) {}
 
-    private record Place(GranuleKey granule, String objectKey, long sizeBytes) {}
+    private record Place(GranuleKey granule, String blob, String objectKey, long sizeBytes) {}
 
     private record Spooled(String spoolKey, long sizeBytes) {}
 
     /** A page of thumbnails is looked up at once, when the first of them is asked for. */
-    private final Cache<Name, List<GranuleKey>> pages = CacheBuilder.newBuilder()
+    private final Cache<Name, List<Name>> pages = CacheBuilder.newBuilder()
             .maximumSize(10_000)
             .expireAfterWrite(Duration.ofMinutes(10))
             .build();
@@ -65,11 +71,10 @@ public final class BlobDownloads {
             .build();
 
     public void expectThumbnailsOf(List<GranuleSearch.Entry> granules) {
-        List<GranuleKey> page = granules.stream()
-                .filter(granule -> granule.camera() != null)
-                .map(GranuleSearch.Entry::key)
+        List<Name> page = granules.stream()
+                .flatMap(granule -> Stream.ofNullable(granule.picture()).map(blob -> new Name(granule.key(), blob)))
                 .toList();
-        page.forEach(key -> pages.put(new Name(key, Blob.THUMBNAIL), page));
+        page.forEach(name -> pages.put(name, page));
     }
 
     public Download open(CatalogSession session, GranuleKey granule, String blob, @Nullable String frame)
@@ -77,7 +82,10 @@ public final class BlobDownloads {
         Name name = new Name(granule, blob);
         try {
             Download whole = openWhole(session, name);
-            return frame == null ? whole : frameIn(whole, frame);
+            if (frame != null) {
+                return frameIn(blob, whole, frame);
+            }
+            return blob.contains("/") ? ofAFilter(whole) : whole;
         } catch (NoSuchFileException moved) {
             places.invalidate(name);
             throw RequestFailure.failed(
@@ -87,9 +95,10 @@ public final class BlobDownloads {
 
     private Download openWhole(CatalogSession session, Name name) throws IOException, SQLException {
         String type = MEDIA_TYPES.get(name.blob());
-        String file = name.blob().startsWith(name.granule().granuleId())
-                ? name.blob()
-                : name.granule().granuleId() + "_" + name.blob();
+        String flat = name.blob().replace('/', '_');
+        String file = flat.startsWith(name.granule().granuleId())
+                ? flat
+                : name.granule().granuleId() + "_" + flat;
         String firstTier = session.workflow().firstTier().name();
         Place place = inTier(session.sql(), firstTier, name);
         if (place != null) {
@@ -118,29 +127,48 @@ public final class BlobDownloads {
     /** The original goes before a reduced version. */
     private synchronized @Nullable Place inTier(CatalogSql sql, String tier, Name name) throws SQLException {
         if (places.getIfPresent(name) == null) {
-            List<GranuleKey> together = requireNonNullElse(pages.getIfPresent(name), List.of(name.granule()));
-            String ids = CatalogSql.literals(together.stream().map(GranuleKey::granuleId));
+            List<Name> together = requireNonNullElse(pages.getIfPresent(name), List.of(name));
+            String ids = CatalogSql.literals(
+                    together.stream().map(each -> each.granule().granuleId()));
+            String blobs = CatalogSql.literals(together.stream().map(Name::blob).distinct());
             for (Place place : sql.list(Place.class, """
-                    SELECT struct_pack(collection, version, granule_id, revision) AS granule, object_key, size_bytes FROM copies
-                    WHERE granule_id IN (%s) AND blob = ? AND tier = ? ORDER BY len(transform) DESC NULLS LAST, stored_at
-                    """.formatted(ids), name.blob(), tier)) {
-                places.put(new Name(place.granule(), name.blob()), place);
+                    SELECT struct_pack(collection, version, granule_id, revision) AS granule, blob, object_key, size_bytes FROM copies
+                    WHERE granule_id IN (%s) AND blob IN (%s) AND tier = ? ORDER BY len(transform) DESC NULLS LAST, stored_at
+                    """.formatted(ids, blobs), tier)) {
+                places.put(new Name(place.granule(), place.blob()), place);
             }
-            together.forEach(key -> pages.invalidate(new Name(key, name.blob())));
+            pages.invalidateAll(together);
         }
         return places.getIfPresent(name);
     }
 
+    /** A filter chooses its blobs' names and bytes, so a browser may show one only if it begins as a JPEG or a PNG does. */
+    private static Download ofAFilter(Download blob) throws IOException {
+        InputStream content = new BufferedInputStream(blob.content());
+        return new Download(blob.name(), imageTypeOf(content), blob.sizeBytes(), content);
+    }
+
+    /** It leaves the stream, which must support marks, where it was. */
+    private static @Nullable String imageTypeOf(InputStream content) throws IOException {
+        content.mark(PNG_SIGNATURE.length);
+        byte[] head = content.readNBytes(PNG_SIGNATURE.length);
+        content.reset();
+        if (Arrays.equals(head, PNG_SIGNATURE)) {
+            return "image/png";
+        }
+        return Bytes.indexOf(head, JPEG_SIGNATURE) == 0 ? "image/jpeg" : null;
+    }
+
     /** Its type is told from its bytes, so that nothing but a JPEG or a PNG is ever shown. */
-    private static Download frameIn(Download tar, String frame) throws IOException {
-        if (tar.name().endsWith("_frames.tar")) {
+    private static Download frameIn(String blob, Download tar, String frame) throws IOException {
+        if (blob.equals(Footage.STILLS)) {
             TarArchiveInputStream entries =
                     new TarArchiveInputStream(new BufferedInputStream(tar.content()), UTF_8.name());
             for (TarArchiveEntry entry; (entry = entries.getNextEntry()) != null; ) {
                 if (entry.getName().equals(frame)) {
                     InputStream image = new BufferedInputStream(entries);
-                    String type = URLConnection.guessContentTypeFromStream(image);
-                    return new Download(frame, "image/png".equals(type) ? type : "image/jpeg", entry.getSize(), image);
+                    return new Download(
+                            frame, requireNonNullElse(imageTypeOf(image), "image/jpeg"), entry.getSize(), image);
                 }
             }
         }

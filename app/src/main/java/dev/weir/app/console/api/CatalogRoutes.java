@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.weir.app.console.api.ApiRoute.Kind;
 import dev.weir.model.granule.GranuleKey;
 import dev.weir.services.RequestFailure;
+import dev.weir.services.browse.DerivedBlobs;
 import dev.weir.services.browse.FrameListing;
 import dev.weir.services.browse.GranuleFilter;
 import dev.weir.services.browse.GranuleSearch;
@@ -79,7 +80,7 @@ final class CatalogRoutes {
                     "Leaves out where its blobs stand in their queues, which is slow in a large catalog.")
             boolean quick) {}
 
-    record Detail(Explanation explanation, List<FrameListing.Frame> frames) {}
+    record Detail(Explanation explanation, List<FrameListing.Frame> frames, DerivedBlobs derived) {}
 
     /** With a {@code frame}, the image of that name within the blob. */
     record OneBlob(
@@ -126,7 +127,7 @@ final class CatalogRoutes {
                         (session, none) -> new GranuleSearch(session.sql()).facets()),
                 Kind.READ.at(
                         "/api/granule",
-                        "What weir explain shows, and a chunk's frames with their boxes.",
+                        "What weir explain shows, a chunk's frames with their boxes, and which derived blobs are the newest.",
                         OneGranule.class,
                         Detail.class,
                         CatalogRoutes::detail),
@@ -168,6 +169,9 @@ final class CatalogRoutes {
                         session.now(),
                         !one.quick())
                 .explain(one.id(), RequestValues.collection(one.collection()), one.revision());
-        return new Detail(explanation, FrameListing.of(session.sql(), explanation));
+        return new Detail(
+                explanation,
+                FrameListing.of(session.sql(), explanation),
+                DerivedBlobs.of(session.sql(), explanation.granule()));
     }
 }

@@ -1,7 +1,7 @@
 // What a user can ask for. Each asks first, and says what came of it.
 import { get, post } from "./api.js";
 import { ask, toast } from "./dialog.js";
-import { count, size, timeText } from "./format.js";
+import { collectionOf, count, size, timeText } from "./format.js";
 import { html, nothing } from "./lib.js";
 import { field, notice, operationLink, button as plainButton } from "./parts.js";
 import { isLoaded, reload } from "./route.js";
@@ -25,8 +25,9 @@ const button = (text, click) =>
     }
   });
 
-/** `select` is as in the API, and `what` says it in words. */
-export function granuleButtons(select, what, { held = true, unheld = true, pinned = true, copies = true } = {}) {
+/** `select` is as in the API, and `what` says it in words. `collections` are those of the granules, where that is known. */
+export function granuleButtons(select, what, options = {}) {
+  const { held = true, unheld = true, pinned = true, copies = true, collections } = options;
   const filter = select.where && select.where !== "true" ? html`<p><code>${select.where}</code></p>` : nothing;
   const change = (verb, subject, dialog) => confirmChange(verb, subject, { ...dialog, body: [dialog.body, filter] });
   const granules = (verb, values) => post(`granules/${verb}`, { select, ...values });
@@ -47,6 +48,20 @@ export function granuleButtons(select, what, { held = true, unheld = true, pinne
       say: (done) => html`Asked to move ${count(done.granules, "granule")} to ${done.tier}: ${follow(done)}`,
     });
   };
+  const reprocess = async () =>
+    change("Reprocess", what, {
+      body: reprocessChoices(await get("workflow"), collections),
+      act: ({ stale, reroute, named = "", ...ticked }) =>
+        granules("reprocess", {
+          filters: [...Object.values(ticked), ...named.split(/[\s,]+/).filter(Boolean)],
+          stale: Boolean(stale),
+          reroute: Boolean(reroute),
+        }),
+      say: (done) =>
+        done.operation_id
+          ? html`Asked to reprocess ${count(done.granules, "granule")}${done.up_to_date ? `, leaving out ${count(done.up_to_date, "granule")} with nothing stale` : ""}: ${follow(done)}`
+          : `Nothing is stale among ${count(done.up_to_date, "granule")}.`,
+    });
   const hold = () =>
     change("Hold", what, {
       body: html`<p>No rule deletes a granule that is held.</p>${field("Reason", html`<input name="reason">`)}`,
@@ -66,11 +81,26 @@ export function granuleButtons(select, what, { held = true, unheld = true, pinne
       say: (done) => `Unpinned ${count(done.released, "granule")}.`,
     });
   return [
-    copies ? [button("Populate", populate), button("Move", move)] : nothing,
+    copies ? [button("Populate", populate), button("Move", move), button("Reprocess", reprocess)] : nothing,
     unheld ? button("Hold", hold) : nothing,
     held ? button("Unhold", unhold) : nothing,
     pinned ? button("Unpin", unpin) : nothing,
   ];
+}
+
+/** Only a site knows the filters of a collection that it mirrors here, so those are asked for by name. */
+function reprocessChoices(workflow, collections) {
+  const is = (spec, name) => [spec.name, collectionOf({ collection: spec.name, version: spec.version })].includes(name);
+  const specs = workflow.collections.filter((spec) => collections?.some((name) => is(spec, name)) ?? true);
+  const ids = [...new Set(specs.flatMap((spec) => spec.filters.map((filter) => filter.id)))];
+  const foreign = collections?.some((name) => !specs.some((spec) => is(spec, name))) ?? ids.length === 0;
+  const tick = (name, value, label) =>
+    html`<label class="tick"><input type="checkbox" name=${name} value=${value}><span>${label}</span></label>`;
+  return html`<p>Runs filters again on the stored blobs, behind live work. The earlier results are kept.</p>
+    ${ids.length ? html`<fieldset><legend>Filters to run, each with all that come after it</legend>${ids.map((id) => tick(`filter ${id}`, id, html`<code>${id}</code>`))}</fieldset>` : nothing}
+    ${foreign ? field("Filters at a site, by their ids", html`<input name="named">`) : nothing}
+    ${ids.length ? tick("stale", "on", html`Only what is stale <span class="quiet">Results that are missing, or were made by other code, options or models. With no filter ticked, it goes for all.</span>`) : nothing}
+    ${tick("reroute", "on", html`Apply the routes anew <span class="quiet">This may move granules to another tier.</span>`)}`;
 }
 
 export function operationButtons(operation) {
@@ -91,7 +121,7 @@ export function operationButtons(operation) {
     });
   const cancel = () =>
     confirmChange("Cancel", what, {
-      confirm: `Cancel the ${kind}`,
+      confirm: `Cancel the ${kind === "reprocess" ? "reprocessing" : kind}`,
       body: html`<p>${byRule ? "Its granules get a hold, so that the next execution leaves them." : "What is unfinished stays as it is."}</p>`,
       act: () => post(`operations/${encodeURIComponent(id)}/cancel`),
       say: (done) => done.message,
@@ -124,9 +154,10 @@ export function leaseButtons(id, granules) {
 export const redriveButton = (text, select, what) =>
   button(text, () =>
     confirmChange("Redrive", what, {
-      body: html`<p>The job reads the input again. What still fails becomes a new reject.</p>`,
+      body: html`<p>The job reads the input again, or runs the filter that failed. What still fails becomes a new reject.</p>`,
       act: () => post("rejects/redrive", select),
-      say: (done) => html`Asked to redrive ${count(done.count, "input")}: ${follow(done)}`,
+      say: (done) =>
+        html`Asked to redrive ${count(done.count, "input")}: ${follow(done)}${done.reprocessing_id && done.reprocessing_id !== done.operation_id ? html` and ${operationLink(done.reprocessing_id)}` : nothing}`,
     }),
   );
 
@@ -203,6 +234,7 @@ function caveats(done) {
     done.exposed_count &&
       `A surplus copy or an older revision of ${granules(done.exposed_count)} was being deleted, and may still go.`,
     done.referenced_count && `Left out: ${granules(done.referenced_count)} whose files are at the provider only.`,
+    done.without_filter && `Left out: ${granules(done.without_filter)} with no such filter, or with no stored files.`,
     done.kept_for_now && `A hold or a lease keeps the present copy of ${granules(done.kept_for_now)} as well.`,
   ].filter(Boolean);
 }

@@ -51,8 +51,10 @@ async function call(path, request) {
     const body = await response.json().catch(() => ({ message: `The answer was ${response.status}.` }));
     throw new Refusal(response.status, body.message);
   }
-  return { as_of: response.headers.get("Weir-As-Of"), ...JSON.parse(await response.text(), exactly) };
+  return { as_of: response.headers.get("Weir-As-Of"), ...parse(await response.text()) };
 }
+
+export const parse = (json) => JSON.parse(json, exactly);
 
 /** A whole number that a double would round stays as its digits. */
 const exactly = (_key, value, context) =>

@@ -1,12 +1,14 @@
 // The pieces that pages are made of. lit-html writes every value as text, so nothing from the catalog becomes markup.
 import { collectionOf, number, words } from "./format.js";
 import { html, nothing, repeat } from "./lib.js";
-import { changed, href } from "./route.js";
+import { changed, href, redraw } from "./route.js";
+
+const RETRY_MILLIS = 30_000;
 
 const TONES = {
-  good: ["stored", "succeeded", "fulfilled", "active"],
+  good: ["stored", "succeeded", "fulfilled", "active", "ok"],
   info: ["running", "restoring"],
-  warn: ["spooled", "in_input", "waiting", "pending", "undecided"],
+  warn: ["spooled", "in_input", "waiting", "pending", "undecided", "blocked"],
   bad: ["failed", "lost"],
 };
 
@@ -39,6 +41,27 @@ export const disagreement = ({ message }) =>
   message ? notice("warn", html`<strong>Workflow.</strong> ${message}`) : nothing;
 
 export const empty = (text) => html`<p class="empty">${text}</p>`;
+
+/** The first line of a message. The rest, which is a traceback, unfolds. */
+export function folded(message) {
+  const [first, ...rest] = (message ?? "").trimEnd().split("\n");
+  return rest.length
+    ? html`${first}<details><summary>Traceback</summary><pre>${rest.join("\n")}</pre></details>`
+    : first;
+}
+
+/** The addresses that gave no image a moment ago. Their blobs may be on their way, or be no images at all. */
+const unseen = new Set();
+
+/** `around` puts the image in its frame. Where there is no image, there is no frame either. */
+export function picture(url, alt, around = (image) => image) {
+  const failed = () => {
+    unseen.add(url);
+    setTimeout(() => unseen.delete(url), RETRY_MILLIS);
+    redraw();
+  };
+  return url && !unseen.has(url) ? around(html`<img alt=${alt} loading="lazy" src=${url} @error=${failed}>`) : nothing;
+}
 
 export const button = (text, click) => html`<button type="button" @click=${click}>${text}</button>`;
 

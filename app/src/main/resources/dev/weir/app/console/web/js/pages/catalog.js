@@ -2,7 +2,7 @@ import { granuleButtons } from "../actions.js";
 import { blobUrl, get } from "../api.js";
 import { collectionOf, count, inputTime, size, time } from "../format.js";
 import { html, nothing, repeat } from "../lib.js";
-import { badge, button, card, empty, field, granuleHref, pager, state } from "../parts.js";
+import { badge, button, card, empty, field, granuleHref, pager, picture, state } from "../parts.js";
 import { changed, go, here, href, redraw } from "../route.js";
 import { timeline, timeRanges } from "./timeline.js";
 
@@ -34,7 +34,7 @@ export default {
   view: ({ page, lanes, facets }, query) => html`
     <search class="card">${filters(facets, asked(query))}</search>
     ${card("Timeline", timeline(lanes), timeRanges())}
-    ${page.total === 0 ? empty("No live granule matches.") : results(page, Number(query.offset ?? 0))}`,
+    ${page.total === 0 ? empty("No live granule matches.") : results(page, Number(query.offset ?? 0), query.collection)}`,
 };
 
 /** The controls follow the address at once, while the results may still be on their way. */
@@ -85,13 +85,13 @@ function moment(label, name, query) {
   </div>`;
 }
 
-function results(page, offset) {
+function results(page, offset, collection) {
   const query = `SELECT granule_id, begin_time, counts, priority, state, tier\nFROM live_granules\nWHERE ${page.where}\nORDER BY begin_time DESC`;
   return html`<div class="row apart">
       <h2>${ticked.size ? `${count(ticked.size, "granule")} ticked` : count(page.total, "granule")}</h2>
       <div class="row" role="group" aria-label="Actions">
         <span class="quiet">${ticked.size ? "For those ticked:" : "For all that match:"}</span>
-        ${ticked.size ? forTicked() : granuleButtons({ where: page.where }, `all ${count(page.total, "granule")} that match`)}
+        ${ticked.size ? forTicked() : granuleButtons({ where: page.where }, `all ${count(page.total, "granule")} that match`, { collections: collection ? [collection] : null })}
         ${ticked.size ? button("Untick", untick) : html`<a class="button" href=${href("sql", { query })}>As SQL</a>`}
       </div>
     </div>
@@ -106,7 +106,7 @@ function forTicked() {
     granules: granules.map((each) => each.granule_id),
     collection: collections.size === 1 ? collectionOf(granules[0]) : null,
   };
-  return granuleButtons(select, count(granules.length, "granule"));
+  return granuleButtons(select, count(granules.length, "granule"), { collections: [...collections] });
 }
 
 function untick() {
@@ -123,7 +123,7 @@ function tile(granule) {
   const labels = Object.keys(granule.counts ?? {}).sort();
   return html`<li class="tile">
     <a href=${address}>
-      ${granule.camera ? html`<img alt="" loading="lazy" src=${blobUrl(granule, "thumbnail.jpg")}>` : nothing}
+      ${picture(granule.picture && blobUrl(granule, granule.picture), "")}
       <div>
         <strong>${granule.camera ?? granule.granule_id}</strong>
         <span class="quiet">${time(granule.time)} · ${size(granule.size_bytes)}</span>

@@ -2,7 +2,7 @@
 import { blobUrl } from "../api.js";
 import { time } from "../format.js";
 import { html, nothing, svg } from "../lib.js";
-import { badge, button } from "../parts.js";
+import { badge, button, picture } from "../parts.js";
 import { redraw } from "../route.js";
 
 let position = null;
@@ -16,7 +16,7 @@ export const hasPerson = (frame) => frame.boxes.some((box) => box.label === "per
 const caption = (box) => `${box.label} ${Math.round(box.confidence * 100)}%`;
 
 /** `footage` are the copies of the frames that can be read. It opens at the first frame with a person, or with anything. */
-export function viewer(granule, frames, footage, hasThumbnail) {
+export function viewer(granule, frames, footage, thumbnail) {
   position ??= [frames.findIndex(hasPerson), frames.findIndex((each) => each.boxes.length), 0].find(
     (index) => index >= 0,
   );
@@ -32,7 +32,7 @@ export function viewer(granule, frames, footage, hasThumbnail) {
           frame,
           footage.some((copy) => !copy.transform),
         )
-      : standIn(granule, hasThumbnail)
+      : standIn(granule, thumbnail)
   }
     <div class="stepper">
       ${button("Previous", () => step(position - 1))}
@@ -71,6 +71,10 @@ export function boxes({ width, height, frame }) {
   return html`<svg aria-hidden="true" viewBox="0 0 ${width} ${height}">${frame.boxes.map(shape)}</svg>`;
 }
 
-export const standIn = (granule, hasThumbnail) =>
-  html`${hasThumbnail ? html`<div class="stage"><img alt="Thumbnail" src=${blobUrl(granule, "thumbnail.jpg")}></div>` : nothing}
+/** `blob` is the name of the granule's picture, if it has one. */
+export const cover = (granule, blob) =>
+  picture(blob && blobUrl(granule, blob), "Thumbnail", (image) => html`<div class="stage">${image}</div>`);
+
+export const standIn = (granule, thumbnail) =>
+  html`${cover(granule, thumbnail)}
     <p class="quiet">${granule.tier ? `The frames are in ${granule.tier}. Populate the granule to see and download them.` : "Weir has no copy of the frames."}</p>`;

@@ -3,7 +3,8 @@ import { blobUrl, get } from "../api.js";
 import { collectionOf, number, percent, sentence, size, time, words } from "../format.js";
 import { html, nothing } from "../lib.js";
 import { badge, card, facts, granuleHref, notice, operationLink, state, table } from "../parts.js";
-import { viewer } from "./frames.js";
+import { cover, viewer } from "./frames.js";
+import { results } from "./results.js";
 import { player } from "./video.js";
 
 const LIVE = ["stored", "spooled", "in_input", "referenced", "lost"];
@@ -14,15 +15,20 @@ export default {
   heading: ({ granule }) => granule.granule_id,
 
   async load(query, first) {
-    const [{ explanation, frames }, { tiers }] = await Promise.all([
+    const [{ explanation, frames, derived }, { tiers, collections }] = await Promise.all([
       get("granule", { ...query, quick: first }),
       get("workflow"),
     ]);
-    const readable = (blob) =>
-      blob.uri
-        ? blob.tier === tiers[0].name
-        : ["spooled", "in_input"].includes(explanation.granule.state) && !explanation.site;
-    return { ...explanation, frames, readable, partial: first && explanation.blobs.some((blob) => !blob.uri) };
+    const { granule, blobs, site } = explanation;
+    // A derived blob may still be in the spool when its granule is stored.
+    const isSpooled = ({ blob, kind }) =>
+      kind === "derived"
+        ? !blobs.some((copy) => copy.blob === blob && copy.uri)
+        : ["spooled", "in_input"].includes(granule.state);
+    const readable = (blob) => (blob.uri ? blob.tier === tiers[0].name : isSpooled(blob) && !site);
+    const spec = collections.find(({ name, version }) => name === granule.collection && version === granule.version);
+    const partial = first && blobs.some((blob) => !blob.uri);
+    return { ...explanation, frames, derived, filters: spec?.filters ?? [], readable, partial };
   },
 
   view(data) {
@@ -30,17 +36,18 @@ export default {
     const isVideo = frames[0]?.from_second != null;
     const footage = blobs.filter((blob) => /^(frames\.tar$|video\.)/.test(blob.blob) && readable(blob));
     const show = isVideo ? player : viewer;
-    const thumbnail = blobs.some((blob) => blob.blob === "thumbnail.jpg" && readable(blob));
+    const thumbnail = blobs.find((blob) => blob.blob === data.derived.picture && readable(blob))?.blob;
     const unless = (rows, title, content) => (rows.length ? card(title, content(rows)) : nothing);
     return html`
       <div class="row apart"><div class="row">${badges(data)}</div><div class="row" role="group" aria-label="Actions">${actions(data)}</div></div>
       ${notice("info", html`<strong>Next:</strong> ${sentence(data.next)}`)}
       <div class="columns">
         ${frames.length ? card(isVideo ? "Video" : "Frames", show(granule, frames, footage, thumbnail)) : nothing}
-        ${card("History", history(data.timeline))} ${frames.length ? nothing : card("About", about(data))}
+        ${card("History", history(data.timeline))} ${frames.length ? nothing : card("About", [cover(granule, thumbnail), about(data)])}
       </div>
-      ${frames.length ? card("About", about(data)) : nothing} ${unless(blobs, "Copies", () => copies(data))}
-      ${unless(data.requests, "Leases and moves", requests)} ${unless(data.holds, "Holds", holds)}
+      ${frames.length ? card("About", about(data)) : nothing} ${unless(data.results, "Results", () => results(data))}
+      ${unless(blobs, "Copies", () => copies(data))}
+      ${unless(data.requests, "Leases and operations", requests)} ${unless(data.holds, "Holds", holds)}
       ${unless(data.files, "Files at the provider", files)}`;
   },
 };
@@ -64,6 +71,7 @@ function actions(data) {
     unheld: holds.length === 0,
     pinned: isPinned(data),
     copies: granule.state !== "referenced",
+    collections: [collectionOf(granule)],
   };
   return LIVE.includes(granule.state)
     ? granuleButtons({ granules: [granule.granule_id], collection: collectionOf(granule) }, granule.granule_id, can)
@@ -77,7 +85,8 @@ const about = ({ granule, revisions, site }) =>
     ["Camera", granule.camera],
     [
       "Frames",
-      granule.frame_count && `${number(granule.frame_count)}, ${percent(granule.human_percent)} with a person`,
+      granule.frame_count &&
+        `${number(granule.frame_count)}${granule.human_percent == null ? "" : `, ${percent(granule.human_percent)} with a person`}`,
     ],
     ["Priority", granule.priority == null ? null : `${granule.priority}, by ${granule.route}`],
     ["Source", granule.source && html`<code>${granule.source}</code>`],
@@ -98,12 +107,13 @@ const history = (steps) =>
     ["Detail", (step) => step.detail, "long"],
   ]);
 
-const copies = ({ granule, blobs, readable }) =>
+const copies = ({ granule, blobs, derived, readable }) =>
   table(blobs, [
     [
       "Blob",
       (blob) =>
-        html`<code>${blob.blob}</code> ${blob.transform ? badge(`reduced: ${blob.transform}`, "warn") : nothing}`,
+        html`<code>${blob.blob}</code> ${blob.transform ? badge(`reduced: ${blob.transform}`, "warn") : nothing} ${derived.earlier.includes(blob.blob) ? badge("earlier result") : nothing}`,
+      "long",
     ],
     ["Size", (blob) => size(blob.size_bytes), "number"],
     ["Tier", (blob) => [blob.tier, blob.lease_expires_at ? html`, until ${time(blob.lease_expires_at)}` : nothing]],

@@ -2,8 +2,10 @@
 import { collectionOf, count, size, sum } from "../format.js";
 import { html, nothing } from "../lib.js";
 import { href } from "../route.js";
+import { filterGraphs } from "./filters.js";
 
 const STEPS = { frames: "Chunk and detect", notices: "Fetch and verify", either: "Detect or fetch" };
+const STEPS_WITHOUT_DETECTOR = { ...STEPS, frames: "Chunk", either: "Chunk or fetch" };
 
 export function graph(workflow, status) {
   const total = (key) => sum(status.collections, (each) => each[key]);
@@ -12,7 +14,8 @@ export function graph(workflow, status) {
     <div>${node("hub", href("catalog"), "Catalog", count(total("granules"), "live granule"), "Rows go first")}</div>
     <div>${node("spool", href("catalog", { state: "spooled" }), "Spool", `${count(total("spooled"), "granule")} waiting`, total("in_input") ? `${count(total("in_input"), "granule")} in input` : undefined)}</div>
     <div>${status.links.map((link) => outlet(link, workflow, status))}</div>
-  </div>`;
+  </div>
+  ${filterGraphs(workflow.collections)}`;
 }
 
 const node = (kind, address, title, text, remark, more) =>
@@ -21,13 +24,16 @@ const node = (kind, address, title, text, remark, more) =>
 function intake(spec, status, final) {
   const collection = collectionOf({ collection: spec.name, version: spec.version });
   const figures = status.collections.find((each) => collectionOf(each) === collection);
-  const tiers = [...new Set(spec.routes.map((route) => route.tier))].join(", ");
+  const tiers = [...new Set(spec.routes.flatMap((route) => [route, ...route.blobs]).map(({ tier }) => tier))].join(
+    ", ",
+  );
+  const steps = spec.filters.some(({ runs }) => runs === "object_detector") ? STEPS : STEPS_WITHOUT_DETECTOR;
   return html`<div class="branch">
     ${node("", href("catalog", { collection }), spec.name, nothing, spec.source)}
     ${node(
       `step ${final ? "final" : ""}`,
       href("freshness", { collection }),
-      spec.referenced ? "Reference" : STEPS[spec.takes],
+      spec.referenced ? "Reference" : steps[spec.takes],
       figures?.pending_notices ? `${count(figures.pending_notices, "notice")} pending` : nothing,
       spec.referenced ? "Files stay at the provider" : `Routes to ${tiers}`,
     )}

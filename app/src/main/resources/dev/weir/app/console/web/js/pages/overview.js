@@ -17,6 +17,7 @@ const PAGE_OF_ALARM = {
   needs_approval: "operations",
   operation_failed: "operations",
   input_vanished: "rejects",
+  filter_failing: "rejects",
   copy_lost: "catalog",
 };
 const ROUND = Array.from({ length: 45 }, (_, i) => [1, 2, 5][i % 3] * 10 ** Math.floor(i / 3));

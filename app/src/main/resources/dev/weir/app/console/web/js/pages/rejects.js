@@ -2,7 +2,7 @@ import { redriveButton } from "../actions.js";
 import { get } from "../api.js";
 import { count, number, sum, time, words } from "../format.js";
 import { html, nothing } from "../lib.js";
-import { badge, card, choices, pager, table } from "../parts.js";
+import { badge, card, choices, folded, pager, table } from "../parts.js";
 import { changed, href } from "../route.js";
 
 const PAGE = 100;
@@ -50,7 +50,7 @@ const inputs = (rows, standing) =>
     [
       "Cause",
       (row) =>
-        html`${badge(words(row.code), "bad")} ${row.attempt > 1 ? badge(`attempt ${row.attempt}`) : nothing} ${row.message}`,
+        html`${badge(words(row.code), "bad")} ${row.attempt > 1 ? badge(`attempt ${row.attempt}`) : nothing} ${folded(row.message)}`,
       "long",
     ],
     [

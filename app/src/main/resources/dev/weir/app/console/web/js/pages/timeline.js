@@ -34,15 +34,16 @@ export function timeline({ from, bucket_seconds, buckets, lanes, more_lanes }) {
     // The keyboard has the fields above for the same purpose, and need not pass a hundred bars.
     const bucket = (each) =>
       svg`<a tabindex="-1" href=${changed({ ...only, from: startOf(each.index), until: startOf(each.index + 1) })}>
-        <title>${timeText(startOf(each.index))}: ${count(each.granules, "granule")}, ${each.with_people} with people</title>
+        <title>${timeText(startOf(each.index))}: ${count(each.granules, "granule")}${each.with_people ? `, ${each.with_people} with people` : ""}</title>
         ${bar("all", each, each.granules)}${bar("people", each, each.with_people)}${bar("reach", each, most)}
       </a>`;
     return html`<a href=${changed(only)} title=${only.collection}>${lane.camera ?? lane.collection}</a>
       <svg aria-hidden="true" viewBox="0 0 ${buckets} 1" preserveAspectRatio="none">${lane.counts.map(bucket)}</svg>`;
   };
+  const anyPeople = lanes.some((lane) => lane.counts.some((bucket) => bucket.with_people));
   return html`<div class="lanes">
       ${lanes.map(row)}
-      <div class="row apart quiet">${time(from)}<span class="key">with people</span>${time(startOf(buckets))}</div>
+      <div class="row apart quiet">${time(from)}${anyPeople ? html`<span class="key">with people</span>` : nothing}${time(startOf(buckets))}</div>
     </div>
     ${more_lanes ? html`<p class="quiet">${count(more_lanes, "more camera")} would show with a narrower filter.</p>` : nothing}`;
 }

@@ -3,7 +3,7 @@ import { blobUrl } from "../api.js";
 import { html, nothing } from "../lib.js";
 import { button } from "../parts.js";
 import { redraw } from "../route.js";
-import { boxes, hasPerson, labels, standIn } from "./frames.js";
+import { boxes, cover, hasPerson, labels, standIn } from "./frames.js";
 
 /** A time is rounded on its way here, so a seek aims just past it. */
 const MARGIN = 0.005;
@@ -16,13 +16,13 @@ addEventListener("shown", () => {
 });
 
 /** `footage` are the copies of the clip that can be read. It opens at the first frame with a person, or with anything. */
-export function player(granule, frames, footage, hasThumbnail) {
+export function player(granule, frames, footage, thumbnail) {
   if (!footage.length) {
-    return standIn(granule, hasThumbnail);
+    return standIn(granule, thumbnail);
   }
   const url = blobUrl(granule, footage[0].blob);
   if (failed) {
-    return html`${hasThumbnail ? html`<div class="stage"><img alt="Thumbnail" src=${blobUrl(granule, "thumbnail.jpg")}></div>` : nothing}
+    return html`${cover(granule, thumbnail)}
       <p>This browser cannot play the clip's container or codec. <a download href=${url}>Download the clip</a> to watch it in a player such as VLC.</p>`;
   }
   const isOriginal = footage.some((copy) => !copy.transform);
