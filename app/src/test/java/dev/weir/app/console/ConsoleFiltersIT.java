@@ -8,6 +8,7 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.options.AriaRole;
 import dev.weir.app.Site;
 import dev.weir.app.WithSite;
+import dev.weir.services.home.Home;
 import java.awt.Color;
 import java.awt.Graphics2D;
 import java.awt.image.BufferedImage;
@@ -91,13 +92,18 @@ class ConsoleFiltersIT extends WithSite {
             tab.page.navigate(api.console.linkFor("ann"));
             showsTheGraphAndTheFailure(tab);
             showsResultsAndBlobs(api, tab, still);
+            showsAFailedReprocessing(tab);
             Files.createFile(site.root.resolve("mended"));
             reprocesses(tab);
             assertThat(job.stop().exit()).isZero();
 
             cancelsAReprocessing(tab);
             Files.writeString(workflow, WORKFLOW + MORE_COLLECTIONS);
-            showsNoFiltersAndMany(tab);
+            try (ConsoleServer ofFile =
+                    ConsoleServer.start(new Home(site.home), workflow, new ConsoleServer.Options("127.0.0.1", 0))) {
+                tab.page.navigate(ofFile.linkFor("ann"));
+                showsNoFiltersAndMany(tab);
+            }
             assertThat(tab.faults).isEmpty();
         }
     }
@@ -145,12 +151,22 @@ class ConsoleFiltersIT extends WithSite {
                 .hasValue("application/octet-stream");
     }
 
+    private static void showsAFailedReprocessing(Tab tab) {
+        tab.press("Reprocess");
+        Tab.named(tab.page.locator("dialog"), AriaRole.CHECKBOX, "fussy").check();
+        confirmAndFollow(tab);
+        assertThat(tab.card("About")).containsText("0 of 1 done, 1 failed");
+        assertThat(tab.row("Granules", "failed")).containsText("not today");
+        tab.photograph("filters-failed");
+        tab.card("Granules").getByRole(AriaRole.LINK).click();
+        assertThat(tab.card("Results")).isVisible();
+    }
+
     private void reprocesses(Tab tab) throws Exception {
         tab.press("Reprocess");
         tab.page.getByLabel("Only what is stale").check();
         tab.photograph("filters-dialog");
-        tab.confirm("Asked to reprocess 1 granule");
-        tab.page.locator("#toasts a").last().click();
+        confirmAndFollow(tab);
         assertThat(tab.card("About")).containsText("1 of 1 done");
         tab.photograph("filters-operation");
         tab.visit("Catalog");
@@ -161,8 +177,7 @@ class ConsoleFiltersIT extends WithSite {
         tab.confirm("Nothing is stale among 1 granule");
         tab.press("Reprocess");
         Tab.named(tab.page.locator("dialog"), AriaRole.CHECKBOX, "weigh").check();
-        tab.confirm("Asked to reprocess 1 granule");
-        tab.page.locator("#toasts a").last().click();
+        confirmAndFollow(tab);
         assertThat(tab.card("About")).containsText("1 of 1 done");
         tab.visit("Catalog");
         showsTheNewestThumbnail(tab);
@@ -173,6 +188,13 @@ class ConsoleFiltersIT extends WithSite {
                 .hasAttribute("href", Pattern.compile("blob=rerun-"));
         assertThat(tab.card("Copies")).containsText("earlier result");
         tab.photograph("filters-granule");
+    }
+
+    /** An earlier toast may say the same, and the dialog closes only once the new one is there. */
+    private static void confirmAndFollow(Tab tab) {
+        tab.confirm("Asked to reprocess 1 granule");
+        assertThat(tab.page.locator("dialog")).hasCount(0);
+        tab.page.locator("#toasts a").last().click();
     }
 
     private void showsTheNewestThumbnail(Tab tab) throws IOException {
@@ -200,7 +222,6 @@ class ConsoleFiltersIT extends WithSite {
     }
 
     private static void showsNoFiltersAndMany(Tab tab) {
-        tab.visit("Overview");
         assertThat(tab.card("Filters and routes of bare/1")).containsText("None.");
         assertThat(tab.card("Filters and routes of busy/1").locator(".steps strong"))
                 .hasCount(10);

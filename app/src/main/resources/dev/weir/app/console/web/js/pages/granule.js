@@ -43,7 +43,7 @@ export default {
       ${notice("info", html`<strong>Next:</strong> ${sentence(data.next)}`)}
       <div class="columns">
         ${frames.length ? card(isVideo ? "Video" : "Frames", show(granule, frames, footage, thumbnail)) : nothing}
-        ${card("History", history(data.timeline))} ${frames.length ? nothing : card("About", [cover(granule, thumbnail), about(data)])}
+        ${card("History", html`<div class="history">${history(data.timeline)}</div>`)} ${frames.length ? nothing : card("About", [cover(granule, thumbnail), about(data)])}
       </div>
       ${frames.length ? card("About", about(data)) : nothing} ${unless(data.results, "Results", () => results(data))}
       ${unless(blobs, "Copies", () => copies(data))}
