@@ -10,6 +10,8 @@ const DOT = 14;
 /** What the filters with no `after` come after. No filter has this id. */
 const HEAD = "";
 
+const PROGRAMS = ["python", "command", "java"];
+
 export const filterGraphs = (collections) =>
   html`<div class="flows">${collections.filter((spec) => !spec.referenced).map(flow)}</div>`;
 
@@ -62,8 +64,8 @@ const label = ({ id, runs, after, when }) =>
   id === HEAD
     ? html`<div class="quiet">Each granule</div>`
     : html`<div>
-        <strong>${id}</strong> ${badge(runs, "info")}
-        ${after.length ? html`<span class="quiet">after ${after.join(", ")}</span>` : nothing}
+        <strong>${id}</strong> ${badge(runs === id && !PROGRAMS.includes(runs) ? "built in" : runs, "info")}
+        ${after.length ? html`<span class="quiet after">after ${after.join(", ")}</span>` : nothing}
         ${when ? html`<div><span class="quiet">when</span> <code>${when}</code></div>` : nothing}
       </div>`;
 
