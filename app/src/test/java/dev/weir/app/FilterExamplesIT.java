@@ -138,7 +138,7 @@ class FilterExamplesIT extends WithSite {
                         "height ocean/browse.png hot",
                         "warmth warmth.nc cold filter=ocean.py.compress",
                         "height height.nc cold filter=ocean.py.compress");
-        for (JsonNode browse : site.sql("SELECT uri FROM copies WHERE kind = 'derived'")) {
+        for (JsonNode browse : site.sql("SELECT uri FROM copies WHERE blob = 'ocean/browse.png'")) {
             assertThat(ImageIO.read(Audit.pathOf(browse).toFile()).getWidth()).isEqualTo(720);
         }
         Audit.copiesMatchTheCatalog(site);

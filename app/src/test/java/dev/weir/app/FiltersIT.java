@@ -49,13 +49,14 @@ class FiltersIT extends WithSite {
         assertThat(site.column("SELECT message FROM open_rejects WHERE code = 'filter_failed'"))
                 .hasSize(3)
                 .anySatisfy(message -> assertThat(message).contains("ZeroDivisionError", "own.py\", line 8"));
-        Audit.everyFrameStoredOnce(site, site.cameras);
+        assertThat(Audit.storedFrames(site))
+                .containsExactlyInAnyOrderElementsOf(Audit.describe(Folders.filesIn(site.cameras)));
 
         python(code.formatted(", \"camera\": str", "out.columns(camera=granule.camera)"));
         site.weir("rejects", "redrive", "--code", "filter_failed", "--json").json();
         job.until(() -> site.count("live_granules WHERE tier = 'cold' AND own.frames = 2") == 4
                 && site.weir("status", "--check").exit() == 0);
-        assertThat(site.count("open_rejects")).isZero();
+        assertThat(site.sql("FROM open_rejects")).isEmpty();
         assertThat(job.stop().exit()).isZero();
 
         site.runOnce(workflow);

@@ -11,6 +11,7 @@ import picocli.CommandLine.Command;
         scope = CommandLine.ScopeType.INHERIT,
         subcommands = {
             FrameSpeed.class,
+            FilterSpeed.class,
             ReuseAgreement.class,
             TransferSpeed.class,
             Scaling.class,

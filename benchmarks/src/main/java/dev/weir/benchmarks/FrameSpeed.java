@@ -1,7 +1,6 @@
 package dev.weir.benchmarks;
 
 import static com.google.common.base.Preconditions.checkState;
-import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
@@ -13,9 +12,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -34,9 +30,6 @@ final class FrameSpeed extends Benchmark {
             description = "About how many are inferred; of still, three times as many are read. Default: 10000.")
     private int frames = 10_000;
 
-    /** When a granule's frames reached their tier. */
-    record Arrival(long millis, long frames, long inferred) {}
-
     private record Rates(double peer, double limit) {}
 
     @Override
@@ -54,25 +47,17 @@ final class FrameSpeed extends Benchmark {
             TimeSlicer turns = new TimeSlicer(WEIRS_TURN, () -> others.add(rates(reel, model)));
             MeasuredRun run = MeasuredRun.of(trial.once(), turns::takeIfDue);
 
-            List<Arrival> arrivals = trial.list(Arrival.class, """
-                    SELECT epoch_ms(stored_at) AS millis, frame_count AS frames, frames_inferred AS inferred
-                    FROM copies JOIN granules USING (granule_id) WHERE kind = 'primary' ORDER BY 1
-                    """);
-            checkState(arrivals.stream().mapToLong(Arrival::frames).sum() == total, "not all frames were stored");
+            FrameArrivals arrivals = FrameArrivals.of(trial, total);
             Stats peers = Stats.of(Lists.transform(others, Rates::peer));
             Stats limits = Stats.of(Lists.transform(others, Rates::limit));
             double peer = peers.mean();
             double limit = limits.mean();
-            double steady = steadyRate(arrivals, total, turns);
+            double steady = arrivals.steadyRate(turns);
             long start = run.startedAt().toEpochMilli();
             double whole = total
                     * 1000.0
                     / turns.runningMillis(start, start + run.elapsed().toMillis());
-            print(
-                    kind,
-                    "%,d frames, %,d inferred",
-                    total,
-                    arrivals.stream().mapToLong(Arrival::inferred).sum());
+            print(kind, "%,d frames, %,d inferred", total, arrivals.inferred());
             print("  peer", "%.1f frames/s (%.1f to %.1f in %d turns)", peer, peers.min(), peers.max(), peers.count());
             print("  limit", "%.1f frames/s (%.1f to %.1f)", limit, limits.min(), limits.max());
             print(
@@ -99,18 +84,5 @@ final class FrameSpeed extends Benchmark {
                 .splitToList(Programs.peer("python", script, model, reel.folder(), EACH_PEER.toSeconds(), cores));
         checkState(Double.parseDouble(printed.get(1)) > 0, "the peer has found nobody");
         return new Rates(Double.parseDouble(printed.get(0)), BareLoop.framesPerSecond(reel.frames(), cores, EACH_PEER));
-    }
-
-    /** From the arrival of a quarter of the frames to that of nineteen twentieths. */
-    private static double steadyRate(List<Arrival> arrivals, long total, TimeSlicer turns) {
-        NavigableMap<Long, Long> timeByFrames = new TreeMap<>();
-        long arrived = 0;
-        for (Arrival arrival : arrivals) {
-            arrived += arrival.frames();
-            timeByFrames.put(arrived, arrival.millis());
-        }
-        Map.Entry<Long, Long> from = requireNonNull(timeByFrames.ceilingEntry(total / 4));
-        Map.Entry<Long, Long> to = requireNonNull(timeByFrames.ceilingEntry(total * 19 / 20));
-        return (to.getKey() - from.getKey()) * 1000.0 / turns.runningMillis(from.getValue(), to.getValue());
     }
 }

@@ -26,6 +26,8 @@ public final class Programs {
 
     public static final Path TOOLS = CHECKOUT.resolve(".cache/tools");
 
+    static final Path PEERS = CHECKOUT.resolve(".cache/peers/bin");
+
     private Programs() {}
 
     public static Result run(ProcessBuilder program) throws IOException {
@@ -54,8 +56,7 @@ public final class Programs {
     /** Runs one of the programs that {@code benchmarks/run} installs to compare Weir with. */
     @CanIgnoreReturnValue
     static String peer(String program, Object... args) throws IOException {
-        return output(Lists.asList(CHECKOUT.resolve(".cache/peers/bin").resolve(program), args))
-                .strip();
+        return output(Lists.asList(PEERS.resolve(program), args)).strip();
     }
 
     private static Result finish(Process process) throws IOException {

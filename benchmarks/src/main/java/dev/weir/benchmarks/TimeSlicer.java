@@ -7,10 +7,11 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.function.FailableRunnable;
 
 /**
- * Stops the job at intervals, so that {@link FrameSpeed} can give its peers a turn on the same cores. A shared machine's
+ * Stops the job at intervals, so that a benchmark can give its peers a turn on the same cores. A shared machine's
  * speed drifts by more than the differences that are being measured, and so all meet the same drift.
  */
 final class TimeSlicer {
@@ -48,7 +49,13 @@ final class TimeSlicer {
     }
 
     private static boolean signal(String name, Process process) throws IOException {
-        return Programs.run(new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()))
+        // Its filters' workers are stopped and continued with it.
+        String workers = process.descendants().map(worker -> " " + worker.pid()).collect(Collectors.joining());
+        return Programs.run(new ProcessBuilder(
+                                "sh",
+                                "-c",
+                                "kill -%1$s %2$d && { kill -%1$s %2$d%3$s || true; }"
+                                        .formatted(name, process.pid(), workers)))
                         .exit()
                 == 0;
     }

@@ -81,12 +81,12 @@ public record RolloffPreview(Workflow workflow, CatalogSql sql, CollectionSpec c
         return types;
     }
 
-    /** Whether a tier's policy reduces its footage. */
+    /** Whether a tier's policy reduces its granules. Only a filter reduces a satellite's. */
     public static boolean reduces(Workflow workflow, CollectionSpec collection) {
-        return collection.takesFrames()
-                && workflow.tiers().stream()
-                        .anyMatch(tier ->
-                                workflow.tiering(collection.id(), tier.name()).transform() != null);
+        return workflow.tiers().stream()
+                .map(tier -> workflow.tiering(collection.id(), tier.name()))
+                .anyMatch(
+                        policy -> policy.transform() != null && (collection.takesFrames() || policy.filter() != null));
     }
 
     /** Whether an execution could find anything to delete or to reduce. */
