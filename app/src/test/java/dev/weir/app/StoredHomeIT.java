@@ -22,6 +22,9 @@ import org.junit.jupiter.params.provider.MethodSource;
  * format changes, and never replace one. docs/internals/code.md has the command.
  */
 class StoredHomeIT extends WithStoredHome {
+    /** Its Flink state has the current number. Once that is raised, no archive has. */
+    private static final String WITH_CURRENT_STATE = "format-3.tar.gz";
+
     static List<Path> archives() throws IOException {
         return Folders.filesIn(ARCHIVES);
     }
@@ -38,7 +41,9 @@ class StoredHomeIT extends WithStoredHome {
 
         assertThat(run.exit()).as(run.err()).isZero();
         assertThat(run.err()).doesNotContain("failed on its checkpoint");
-        assertThat(new Home(site.home).log()).content().contains("sets it aside, and rebuilds its state");
+        assertThat(Files.readString(new Home(site.home).log()).contains("sets it aside, and rebuilds its state"))
+                .as("its state is set aside")
+                .isEqualTo(!archive.endsWith(WITH_CURRENT_STATE));
         assertAllIsStoredOnce();
 
         site.endAuditEarly("a rebuilt catalog commits old rows anew");
@@ -74,6 +79,13 @@ class StoredHomeIT extends WithStoredHome {
         assertThat(site.count("granules")).isEqualTo(4);
         assertThat(site.count("rejects")).isOne();
         assertThat(Folders.filesIn(site.home.resolve("spool/blobs"))).isEmpty();
-        assertThat(Folders.filesIn(site.home.resolve("tiers"))).hasSize(10);
+        // The filter has given a blob in each of its two runs.
+        assertThat(Folders.filesIn(site.home.resolve("tiers"))).hasSize(Files.exists(FILTER) ? 12 : 10);
+        if (Files.exists(FILTER)) {
+            assertThat(
+                            site.column(
+                                    "SELECT concat_ws(' ', granule_id, size.run, bytes > 0) FROM live_granules JOIN size_rows USING (granule_id)"))
+                    .containsExactly("held 2 true");
+        }
     }
 }

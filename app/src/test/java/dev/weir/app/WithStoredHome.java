@@ -7,6 +7,7 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.weir.job.JobParts;
 import dev.weir.job.WeirJob;
+import dev.weir.services.check.FilterInspector;
 import dev.weir.services.home.Deployment;
 import dev.weir.services.home.Home;
 import dev.weir.services.store.StoreSurvey;
@@ -45,11 +46,20 @@ abstract class WithStoredHome {
                 granules: {}
                 granule_invalidations: [{type: science_date, maximum_minutes_old: 50000000}]
             """;
+
+    /** A home that has this file has the filter {@code size} in its last collection. */
+    static final Path FILTER = PLACE.resolve("size.py");
+
+    private static final String FILTERS = """
+                filters: [{id: size, python: "./size.py:size"}]
+            """;
+
     static final String FACTS = """
             SELECT concat_ws(' ', granule_id, revision, state, tier, held, frame_count, size_bytes) FROM live_granules
             UNION ALL SELECT concat_ws(' ', granule_id, frame, label) FROM detections
             UNION ALL SELECT concat_ws(' ', uri, sha256) FROM copies
             UNION ALL SELECT concat_ws(' ', source, code) FROM open_rejects
+            UNION ALL SELECT concat_ws(' ', granule_id, filter_id, fingerprint, status, newest, column_values, row_values) FROM results
             ORDER BY 1
             """;
 
@@ -69,7 +79,9 @@ abstract class WithStoredHome {
     }
 
     static Path workflow(String retention, String mode) throws IOException {
-        return Files.writeString(PLACE.resolve("weir.yaml"), WORKFLOW.formatted(retention, mode));
+        return Files.writeString(
+                PLACE.resolve("weir.yaml"),
+                WORKFLOW.formatted(retention, mode) + (Files.exists(FILTER) ? FILTERS : ""));
     }
 
     static MiniCluster cluster() throws Exception {
@@ -82,7 +94,8 @@ abstract class WithStoredHome {
     }
 
     JobID submit(MiniCluster cluster, Path workflow, SavepointRestoreSettings from) throws Exception {
-        Deployment deployment = Deployment.of(new Home(site.home), WorkflowText.read(workflow));
+        WorkflowText text = WorkflowText.read(workflow);
+        Deployment deployment = FilterInspector.inspect(Deployment.of(new Home(site.home), text), text);
         StoreSurvey.beforeJob(new WorkflowStores(deployment.workflow(), deployment.catalogSettings(), Instant.now()));
         // As flink run passes it, with no leave to pass over state.
         Configuration settings = WeirJob.defaultSettings();

@@ -17,7 +17,18 @@ import org.junit.jupiter.api.Test;
 
 /** Writes a new archive for {@link StoredHomeIT}. It runs only when it is named. */
 class WriteStoredHome extends WithStoredHome {
-    /** It has stored, spooled, held and purged granules, a reject, timers, and an open chunk. */
+    private static final String SIZE = """
+            import weir
+
+            @weir.filter(columns={"run": int}, rows={"file": str, "bytes": int})
+            def size(granule, out):
+                for file in granule.files:
+                    out.row(file=file.name, bytes=file.path.stat().st_size)
+                out.columns(run=%d)
+                out.blob("note.txt", b"measured")
+            """;
+
+    /** It has stored, spooled, held, reprocessed and purged granules, a filter's results, a reject, timers, and an open chunk. */
     @Test
     void write() throws Exception {
         DrawnCameras.write(site.cameras.resolve("door"), 0, 2, DrawnCameras::withPerson);
@@ -28,8 +39,11 @@ class WriteStoredHome extends WithStoredHome {
         for (String id : List.of("held", "purged")) {
             Files.writeString(provider.folder.resolve(id + ".json"), provider.record("RAIN", id, Samples.NOON));
         }
+        Files.writeString(FILTER, SIZE.formatted(1));
         Path workflow = workflow("10s", "ship");
         site.runOnce(workflow);
+        Files.writeString(FILTER, SIZE.formatted(2));
+        site.weir("reprocess", "held", "--filter", "size", "--json").json();
         site.weir("hold", "held", "--json").json();
         site.weir("delete", "--where", "starts_with(granule_id, 'purged')", "--now", "--json")
                 .json();
@@ -51,6 +65,8 @@ class WriteStoredHome extends WithStoredHome {
         }
         assertThat(site.count("ledger WHERE event = 'purged'")).isEqualTo(2);
         assertThat(site.count("granules")).isEqualTo(3);
+        assertThat(site.count("results WHERE filter_id = 'size' AND status = 'ok'"))
+                .isEqualTo(2);
         Files.write(PLACE.resolve("facts.txt"), site.column(FACTS));
         Path archive = Files.createDirectories(ARCHIVES).resolve(System.getProperty("weir.storedHome") + ".tar.gz");
         tar(
@@ -61,6 +77,7 @@ class WriteStoredHome extends WithStoredHome {
                 "--numeric-owner",
                 "--exclude=tmp",
                 "--exclude=logs",
+                "--exclude=__pycache__",
                 "--exclude=scratch",
                 "--exclude=*.out",
                 "--exclude=*.err",

@@ -73,7 +73,7 @@ class WeirCatalogTest extends CatalogFixture {
     void refusesTablesOfANewerVersionOrAnotherProgram() {
         catalog.load(WeirTable.LEDGER)
                 .updateProperties()
-                .set("weir.format-version", "3")
+                .set("weir.format-version", "4")
                 .commit();
         catalog.load(WeirTable.REJECTS)
                 .updateProperties()

@@ -1,21 +1,30 @@
 package dev.weir.testing;
 
+import dev.weir.model.granule.Blob;
+import dev.weir.model.granule.BlobKind;
+import dev.weir.model.granule.DetectionSummary;
+import dev.weir.model.granule.FilterResult;
 import dev.weir.model.granule.GranuleKey;
+import dev.weir.model.granule.Reprocessing;
+import dev.weir.model.granule.Routing;
 import dev.weir.model.ledger.Copy;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.ledger.ReducedContent;
 import dev.weir.model.ledger.RequestTerms;
+import dev.weir.model.ledger.ResultEvent;
 import dev.weir.model.notice.MessageDelivery;
 import dev.weir.model.notice.Notice;
 import dev.weir.model.notice.ProviderRevision;
 import dev.weir.model.notice.RemoteFile;
 import dev.weir.model.notice.SceneTimes;
 import dev.weir.model.reject.Redrive;
+import dev.weir.model.workflow.BlobRoute;
 import dev.weir.model.workflow.CollectionId;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 
@@ -38,6 +47,16 @@ public final class RandomEvents {
         if (type.name().startsWith("REDRIVE")) {
             Redrive redrive = new Redrive(collection, text(), random.nextInt(9), maybe(text()));
             return Stream.of(LedgerEvent.ofRedrive(type, text(), redrive, text(), time()));
+        }
+        if (type == EventType.REPROCESSED) {
+            Reprocessing made = new Reprocessing(
+                    text(),
+                    List.of(new FilterResult(text(), text(), FilterResult.Status.OK, "{}", "[]")),
+                    List.of(new Blob(text(), BlobKind.DERIVED, random.nextInt(99), text())),
+                    new DetectionSummary(maybe(Map.of(text(), 2)), maybe(12.5), random.nextInt(9), random.nextInt(9)),
+                    new Routing(1 + random.nextInt(9), text(), text(), List.of(new BlobRoute(text(), 1, text()))),
+                    maybe(text()));
+            return Stream.of(new ResultEvent(text(), time(), text(), key, text(), made, maybe(text())));
         }
         Copy copy = new Copy(text(), text(), text(), text());
         RequestTerms terms = new RequestTerms(text(), random.nextInt(3), maybe(text()));

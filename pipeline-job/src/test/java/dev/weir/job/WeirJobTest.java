@@ -3,6 +3,7 @@ package dev.weir.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.catalog.CatalogSettings;
+import dev.weir.model.workflow.FilterGraph;
 import dev.weir.model.workflow.S3Spec;
 import dev.weir.model.workflow.Workflow;
 import dev.weir.workflow.WorkflowLoader;
@@ -34,10 +35,12 @@ class WeirJobTest {
         assertThat(operators)
                 .extracting(StreamNode::getTransformationUID)
                 .doesNotHaveDuplicates()
-                .allMatch(uid -> uid.matches("[a-z0-9-]+@" + StateFormat.VERSION));
+                .allMatch(uid -> uid.matches("[a-z0-9_-]+@" + StateFormat.VERSION));
         assertThat(operators)
                 .extracting(StreamNode::getOperatorName)
-                .allMatch(name -> name.matches("[A-Z][A-Za-z ,:()-]+"))
+                // A filter's operator has that filter's id.
+                .allMatch(name -> name.matches("[A-Z][A-Za-z ,:()-]+")
+                        || FilterGraph.FOR_FOOTAGE.ids().contains(name.replaceFirst(" \\(after [a-z_]+\\)", "")))
                 .as("the names that Flink gives by itself")
                 .noneMatch(name -> name.matches("(Co-)?(Keyed-?)?(Map|Flat Map|Filter|Process)"));
     }
@@ -54,20 +57,20 @@ class WeirJobTest {
                         || operator.getOperatorName().matches(".*read-back|Lag meter|Monitor"))
                 .extracting(StreamNode::getTransformationUID)
                 .containsExactlyInAnyOrder(
-                        "read-back@3",
-                        "admission@3",
-                        "granule-admission@3",
-                        "granule-reader@3",
-                        "scan-times@3",
-                        "lifecycle@3",
-                        "transfers@3",
-                        "capacity@3",
-                        "cross-collection@3",
-                        "operations@3",
-                        "responses@3",
-                        "redrives@3",
-                        "lag-meter@3",
-                        "monitor@3");
+                        "read-back@4",
+                        "admission@4",
+                        "granule-admission@4",
+                        "granule-reader@4",
+                        "scan-times@4",
+                        "lifecycle@4",
+                        "transfers@4",
+                        "capacity@4",
+                        "cross-collection@4",
+                        "operations@4",
+                        "responses@4",
+                        "redrives@4",
+                        "lag-meter@4",
+                        "monitor@4");
     }
 
     private Collection<StreamNode> operatorsOf(String collections) throws IOException {

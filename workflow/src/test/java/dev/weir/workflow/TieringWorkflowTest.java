@@ -128,6 +128,6 @@ class TieringWorkflowTest {
                 """).lines())
                 .containsExactly(
                         "/site/weir.yaml:6: collections[].tiering: there is no tier \"hott\"; the workflow has: hot, cold",
-                        "/site/weir.yaml:7: collections[].tiering.NAME.transform: applies only to frames, and this collection takes satellite granules");
+                        "/site/weir.yaml:7: collections[].tiering.NAME.transform: applies only to frames unless it is a filter, and this collection takes satellite granules");
     }
 }

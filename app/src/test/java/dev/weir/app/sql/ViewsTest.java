@@ -14,24 +14,33 @@ import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.freshness.Stage;
 import dev.weir.model.freshness.StageTimes;
 import dev.weir.model.granule.Blob;
+import dev.weir.model.granule.BlobKind;
+import dev.weir.model.granule.FilterResult;
 import dev.weir.model.granule.Granule;
 import dev.weir.model.granule.GranuleKey;
+import dev.weir.model.granule.Reprocessing;
 import dev.weir.model.granule.RoutedGranule;
+import dev.weir.model.granule.Routing;
 import dev.weir.model.granule.Timeline;
 import dev.weir.model.ledger.Copy;
 import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
+import dev.weir.model.ledger.ResultEvent;
 import dev.weir.model.lifecycle.GranuleFacts;
 import dev.weir.model.lifecycle.GranuleHistory;
 import dev.weir.model.lifecycle.GranuleState;
 import dev.weir.model.lifecycle.GranuleTracker;
 import dev.weir.model.lifecycle.HomeTier;
+import dev.weir.model.lifecycle.MatchedRule;
 import dev.weir.model.lifecycle.PlacementRequest;
 import dev.weir.model.lifecycle.PlacementRequests;
+import dev.weir.model.lifecycle.PlacementRequests.Demotion;
 import dev.weir.model.lifecycle.StoredCopy;
 import dev.weir.model.lifecycle.TransferEffect;
+import dev.weir.model.lifecycle.TransferOrder;
 import dev.weir.model.rolloff.ExecutionProgress;
 import dev.weir.model.time.RuleTiming;
+import dev.weir.model.workflow.BlobRoute;
 import dev.weir.model.workflow.RolloffSpec;
 import dev.weir.testing.Samples;
 import java.io.IOException;
@@ -41,9 +50,11 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -51,6 +62,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Each SQL view that restates a fold of the job gives that fold's answers, for seeded random histories. */
 class ViewsTest extends WithSite {
     private static final Joiner WORDS = Joiner.on(' ').skipNulls();
+    private static final List<String> DEMOTION_RULES = List.of(Demotion.ROUTE, Demotion.CAPACITY, MatchedRule.TIERING);
 
     private final List<String> states = new ArrayList<>();
     private final List<String> placement = new ArrayList<>();
@@ -67,14 +79,23 @@ class ViewsTest extends WithSite {
         Random random = new Random(seed);
         List<CatalogRow> rows = new ArrayList<>();
         for (int i = 0; i < 500; i++) {
-            RoutedGranule granule = Samples.granule("g" + i, Samples.NOON, 1, "hot");
+            RoutedGranule granule = new RoutedGranule(
+                    Samples.granule("g" + i, Samples.NOON, 1, "hot").granule(), anyRouting("hot", random));
+            GranuleKey key = granule.granule().key();
+            List<Blob> known = new ArrayList<>(granule.granule().blobs());
+            List<LedgerEvent> events = new ArrayList<>();
+            for (int n = random.nextInt(28); n > 0; n--) {
+                switch (random.nextInt(20)) {
+                    case 0, 1 -> events.add(lossOrRefill(key, random));
+                    case 2, 3 -> events.addAll(anyReprocessing(granule.granule(), known, random));
+                    case 4 -> events.add(demotion(key, anyTier(random), anyOf(DEMOTION_RULES, random), random));
+                    default -> events.add(Samples.anyEvent(key, known, random));
+                }
+            }
+            Collections.shuffle(events, random);
             GranuleHistory history = GranuleHistory.EMPTY.with(GranuleFacts.of(granule));
             rows.add(CatalogRow.of(granule, List.of()));
-            for (int n = random.nextInt(24); n > 0; n--) {
-                LedgerEvent event = random.nextInt(10) == 0
-                        ? lossOrRefill(granule.granule().key(), random)
-                        : Samples.anyEvent(
-                                granule.granule().key(), granule.granule().blobs(), random);
+            for (LedgerEvent event : events) {
                 history = history.with(event);
                 rows.addAll(Collections.nCopies(1 + random.nextInt(2), CatalogRow.of(event)));
             }
@@ -83,14 +104,16 @@ class ViewsTest extends WithSite {
         Collections.shuffle(rows, random);
         FilledCatalog.fill(site, "", rows);
 
-        assertThat(site.column(
-                        "SELECT concat_ws(' ', granule_id, state, tier, held, reduced, pinned) FROM live_granules"))
+        assertThat(
+                        site.column(
+                                "SELECT concat_ws(' ', granule_id, state, tier, held, reduced, pinned, priority, size_bytes) FROM live_granules"))
                 .containsExactlyInAnyOrderElementsOf(states);
         assertThat(site.column("""
                         SELECT concat_ws(' ', granule_id, coalesce(home_tier, routed_tier), coalesce(epoch_ms(placed_at), 0),
-                                         granule_id IN (SELECT granule_id FROM requests WHERE leased))
-                        FROM granules LEFT JOIN placements USING (granule_id)
-                        """)).containsExactlyInAnyOrderElementsOf(placement);
+                                         granule_id IN (SELECT granule_id FROM requests WHERE leased),
+                                         CASE placed_by WHEN 'capacity' THEN 1 WHEN 'tiering' THEN %d ELSE priority END)
+                        FROM current_granules LEFT JOIN placements USING (granule_id)
+                        """.formatted(TransferOrder.BACKGROUND))).containsExactlyInAnyOrderElementsOf(placement);
         assertThat(
                         site.column(
                                 "SELECT concat_ws(' ', granule_id, blob, uri, order_id, size_bytes, sha256, transform) FROM copies"))
@@ -98,7 +121,7 @@ class ViewsTest extends WithSite {
         assertThat(site.column("SELECT granule_id || ' ' || blob FROM backlog"))
                 .containsExactlyInAnyOrderElementsOf(backlog);
         assertRows(blobs, """
-                SELECT concat_ws(' ', granule_id, blob, epoch_ms(age), priority, lost IS NOT NULL)
+                SELECT concat_ws(' ', granule_id, blob, epoch_ms(age), priority, if(own_route, routed_tier, NULL), lost IS NOT NULL)
                 FROM blobs LEFT JOIN freed_blobs USING (granule_id, blob)
                 """);
         assertRows(holds, "SELECT granule_id || ' ' || hold_id FROM holds");
@@ -243,6 +266,52 @@ class ViewsTest extends WithSite {
                 routed.routing());
     }
 
+    /** Adds its blobs to {@code known}. As in the job, a route to another tier comes with a demotion. */
+    private static List<LedgerEvent> anyReprocessing(Granule granule, List<Blob> known, Random random) {
+        String id = Reprocessing.ID_PREFIX + "%012x".formatted(random.nextLong(1L << 48));
+        List<Blob> made = Stream.of(Blob.THUMBNAIL, "blur/worst.png")
+                .filter(name -> random.nextBoolean())
+                .map(name -> Samples.blob(granule.key().granuleId(), id + "/" + name, BlobKind.DERIVED))
+                .toList();
+        known.addAll(made);
+        Routing routing = anyRouting(anyTier(random), random);
+        Reprocessing result = new Reprocessing(
+                id,
+                List.of(FilterResult.empty("blur", "print", FilterResult.Status.OK)),
+                made,
+                granule.footage().summary(),
+                routing,
+                null);
+        LedgerEvent event =
+                ResultEvent.of("reprocess", granule, result, Samples.NOON.plusSeconds(random.nextInt(3)), null);
+        return routing.tier().equals("hot")
+                ? List.of(event)
+                : List.of(demotion(granule.key(), routing.tier(), Demotion.ROUTE, random), event);
+    }
+
+    /** A route that names the primary blob counts for nothing. */
+    private static Routing anyRouting(String tier, Random random) {
+        List<BlobRoute> own = Stream.of(Blob.THUMBNAIL, "blur/worst.png", "frames.tar")
+                .filter(name -> random.nextInt(3) == 0)
+                .map(name -> new BlobRoute(name, random.nextInt(1, 9), anyTier(random)))
+                .toList();
+        return new Routing(random.nextInt(1, 9), tier, "a route", own);
+    }
+
+    /** It has one of few times, so that demotions tie. */
+    private static LedgerEvent demotion(GranuleKey granule, String tier, String rule, Random random) {
+        return new Demotion(Instant.EPOCH, tier, "", rule)
+                .event(granule, Samples.NOON.plusSeconds(49L * random.nextInt(3)), "why");
+    }
+
+    private static String anyTier(Random random) {
+        return anyOf(List.of("hot", "cold"), random);
+    }
+
+    private static String anyOf(List<String> choices, Random random) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+
     private static LedgerEvent lossOrRefill(GranuleKey granule, Random random) {
         boolean lost = random.nextBoolean();
         Copy copy =
@@ -259,7 +328,7 @@ class ViewsTest extends WithSite {
         GranuleFacts facts = requireNonNull(state.facts());
         HomeTier home = HomeTier.of(facts, state.placement());
         boolean leased = state.placement().leased(now);
-        placement.add(WORDS.join(id, home.tier(), home.since().toEpochMilli(), leased));
+        placement.add(WORDS.join(id, home.tier(), home.since().toEpochMilli(), leased, home.priority()));
         if (history.live().isPresent()) {
             List<StoredCopy> kept = state.copies().of(facts.blobs().get(0));
             boolean freed = state.copies().freed().contains("frames.tar");
@@ -270,7 +339,15 @@ class ViewsTest extends WithSite {
                     .orElse(null);
             boolean reduced = state.stored() && freed && kept.stream().allMatch(each -> each.reduced() != null);
             String word = state.stored() ? "stored" : freed ? "lost" : "spooled";
-            states.add(WORDS.join(id, word, tier, history.held(), reduced, home.pinned()));
+            states.add(WORDS.join(
+                    id,
+                    word,
+                    tier,
+                    history.held(),
+                    reduced,
+                    home.pinned(),
+                    facts.priority(),
+                    facts.blobs().stream().mapToLong(Blob::sizeBytes).sum()));
         }
         GranuleTracker job = new GranuleTracker(Samples.workflow(site.root, null, null));
         history.holds().stream()
@@ -289,11 +366,16 @@ class ViewsTest extends WithSite {
             }
         }
         for (Blob blob : facts.blobs()) {
+            Optional<BlobRoute> own = facts.blobRoutes().stream()
+                    .filter(route ->
+                            blob.kind() == BlobKind.DERIVED && route.blob().equals(blob.plainName()))
+                    .findFirst();
             blobs.add(WORDS.join(
                     id,
                     blob.name(),
                     facts.age().toEpochMilli(),
-                    facts.priority(),
+                    own.map(BlobRoute::priority).orElse(facts.priority()),
+                    own.map(BlobRoute::tier).orElse(null),
                     state.copies().freed().contains(blob.name())));
             for (StoredCopy stored : state.copies().of(blob)) {
                 copies.add(WORDS.join(

@@ -13,6 +13,7 @@ import dev.weir.model.catalog.UnrecoverableException;
 import dev.weir.model.granule.Footage;
 import dev.weir.model.granule.Granule;
 import dev.weir.model.granule.GranuleKey;
+import dev.weir.model.granule.Reprocessing;
 import dev.weir.model.granule.RoutedGranule;
 import dev.weir.model.granule.Routing;
 import dev.weir.model.granule.Timeline;
@@ -21,6 +22,7 @@ import dev.weir.model.ledger.EventType;
 import dev.weir.model.ledger.LedgerEvent;
 import dev.weir.model.ledger.ReducedContent;
 import dev.weir.model.ledger.RequestTerms;
+import dev.weir.model.ledger.ResultEvent;
 import dev.weir.model.notice.MessageDelivery;
 import dev.weir.model.notice.Notice;
 import dev.weir.model.notice.ProviderRevision;
@@ -85,10 +87,29 @@ class RowsTest extends CatalogFixture {
         List<LedgerEvent> events = Stream.of(EventType.values())
                 // PurgeIT has the tombstones.
                 .filter(type -> type != EventType.PURGED && type != EventType.FORGOTTEN)
-                .<LedgerEvent>map(type -> type.name().startsWith("REDRIVE")
-                        ? LedgerEvent.ofRedrive(type, "op", new Redrive(GATE, "/in/a b.jpg", 2), "ann", NOON)
-                        : LedgerEvent.ofCopy(
-                                type, plain.key(), new Copy("b", "hot", "o", "k"), "file:///k", early, NOON, "why"))
+                .<LedgerEvent>map(type -> type == EventType.REPROCESSED
+                        ? ResultEvent.of(
+                                "op",
+                                plain,
+                                new Reprocessing(
+                                        "rerun-1",
+                                        List.of(),
+                                        plain.blobs(),
+                                        plain.footage().summary(),
+                                        routing,
+                                        null),
+                                NOON,
+                                "why")
+                        : type.name().startsWith("REDRIVE")
+                                ? LedgerEvent.ofRedrive(type, "op", new Redrive(GATE, "/in/a b.jpg", 2), "ann", NOON)
+                                : LedgerEvent.ofCopy(
+                                        type,
+                                        plain.key(),
+                                        new Copy("b", "hot", "o", "k"),
+                                        "file:///k",
+                                        early,
+                                        NOON,
+                                        "why"))
                 .toList();
         List<CatalogRow> rows = new ArrayList<>();
         granules.forEach(row -> rows.add(CatalogRow.of(row, List.of())));

@@ -11,7 +11,10 @@ import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.DetectionSummary;
 import dev.weir.model.granule.FilterResult;
 import dev.weir.model.granule.Granule;
+import dev.weir.model.granule.GranuleKey;
+import dev.weir.model.naming.StoredNames;
 import dev.weir.model.reject.Reject;
+import dev.weir.model.reject.RejectCode;
 import dev.weir.model.routing.FilterColumns;
 import dev.weir.model.vision.Detection;
 import dev.weir.model.workflow.FilterGraph;
@@ -95,7 +98,7 @@ public record Findings(
     public List<Reject> rejectsOf(Granule granule, Instant now) {
         String camera = granule.footage() == null ? null : granule.footage().camera();
         return failures.entrySet().stream()
-                .map(failure -> Reject.ofFilter(
+                .map(failure -> rejectOf(
                         failure.getKey(),
                         granule.key(),
                         camera,
@@ -169,6 +172,29 @@ public record Findings(
                 with(blobs, made),
                 failures,
                 badFrames);
+    }
+
+    /** Each try of one filter on one revision has the same source and id, and a later time. */
+    private static Reject rejectOf(
+            String filterId,
+            GranuleKey granule,
+            @Nullable String camera,
+            @Nullable Instant begin,
+            String message,
+            Instant now) {
+        return new Reject(
+                granule.collectionId(),
+                "filter://" + filterId + "/" + granule.revision() + "/" + granule.granuleId(),
+                StoredNames.hash(filterId, granule.flat()),
+                1,
+                camera,
+                begin,
+                RejectCode.FILTER_FAILED,
+                message,
+                now,
+                granule.granuleId(),
+                null,
+                false);
     }
 
     private static DetectionSummary counting(DetectionSummary summary, List<Detection> detections) {

@@ -8,7 +8,6 @@ import dev.weir.model.granule.Footage;
 import dev.weir.model.granule.Granule;
 import dev.weir.model.granule.GranuleFlag;
 import dev.weir.model.granule.Timeline;
-import dev.weir.model.store.SpoolLayout;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -22,14 +21,14 @@ public final class ChunkGranule {
     private ChunkGranule() {}
 
     /** As filters see it, before it is packed. Its container's word stands for a clip's length, and its frames' sizes for its blobs. */
-    public static Granule provisional(Chunk chunk, String site, Instant now) {
+    public static Granule provisional(Chunk chunk, String site, String spoolKey, Instant now) {
         Blob frames = new Blob(
                 "",
                 BlobKind.PRIMARY,
                 chunk.frames().stream().mapToLong(Frame::sizeBytes).sum(),
                 "");
         long millis = chunk.video().map(Frame::clip).map(Clip::durationMillis).orElse(0L);
-        return of(chunk, site, SpoolLayout.newSpoolKey(chunk.granuleKey()), chunk.frameCount(), millis, frames, now);
+        return of(chunk, site, spoolKey, chunk.frameCount(), millis, frames, now);
     }
 
     /**

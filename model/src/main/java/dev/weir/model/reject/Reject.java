@@ -1,6 +1,5 @@
 package dev.weir.model.reject;
 
-import dev.weir.model.granule.GranuleKey;
 import dev.weir.model.naming.StoredNames;
 import dev.weir.model.workflow.CollectionId;
 import java.time.Instant;
@@ -43,29 +42,6 @@ public record Reject(
             String message,
             Instant rejectedAt) {
         this(collection, source, inputId, attempt, camera, inputTime, code, message, rejectedAt, null, null, false);
-    }
-
-    /** Of a filter's failure. Each try of one filter on one revision has the same source and id, and a later time. */
-    public static Reject ofFilter(
-            String filterId,
-            GranuleKey granule,
-            @Nullable String camera,
-            @Nullable Instant begin,
-            String message,
-            Instant now) {
-        return new Reject(
-                granule.collectionId(),
-                "filter://" + filterId + "/" + granule.revision() + "/" + granule.granuleId(),
-                StoredNames.hash(filterId, granule.flat()),
-                1,
-                camera,
-                begin,
-                RejectCode.FILTER_FAILED,
-                message,
-                now,
-                granule.granuleId(),
-                null,
-                false);
     }
 
     public Reject ofScanAt(@Nullable Instant begin) {

@@ -54,6 +54,7 @@ public record ReprocessTask(
                 row.granule().timeline().processedAt());
         for (ResultEvent later : Streams.stream(Iterables.filter(events, ResultEvent.class))
                 .filter(event -> event.granule().equals(row.granule().key()))
+                .distinct()
                 .sorted(Comparator.comparing(ResultEvent::eventTime)
                         .thenComparing(event -> event.made().id()))
                 .toList()) {

@@ -38,6 +38,6 @@ class ChunkGranuleTest {
         List<Frame> frames = IntStream.range(0, 4)
                 .mapToObj(i -> Frame.of(GATE, 1, capture, "/" + i, i + ".jpg", new byte[i], NOON))
                 .toList();
-        return ChunkGranule.provisional(new Chunk(GATE, "north", time, frames), "depot", NOON);
+        return ChunkGranule.provisional(new Chunk(GATE, "north", time, frames), "depot", "key", NOON);
     }
 }

@@ -7,6 +7,7 @@ import dev.weir.model.camera.Frame;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.reject.BadInputException;
 import dev.weir.model.store.BlobStore;
+import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.vision.Decoder;
 import dev.weir.operators.FlinkTypes;
 import java.io.IOException;
@@ -64,7 +65,10 @@ public final class DataReader extends ProcessFunction<Chunk, FilterPass> {
             Chunk good = chunk.withFrames(kept);
             out.collect(new FilterPass(
                     ChunkGranule.provisional(
-                            good, parts.workflow().site(), parts.clock().instant()),
+                            good,
+                            parts.workflow().site(),
+                            SpoolLayout.newSpoolKey(good.granuleKey()),
+                            parts.clock().instant()),
                     good,
                     Findings.NONE));
         }

@@ -161,7 +161,7 @@ class ChunkStepsTest {
         String longName = "x".repeat(240) + ".jpg";
         List<String> names = List.of(longName, "Entrée 門.JPG", "a.jpg", "a.jpg", "A.JPG", "a~2.jpg", "bare", "bare");
         List<Frame> frames = IntStream.range(0, names.size())
-                .mapToObj(i -> stores.stage("north", i, names.get(i), ("é\0" + i).repeat(128 * i + 1), 1))
+                .mapToObj(i -> stores.stage("north", i, names.get(i), "-" + ("é\0" + i).repeat(128 * i + 1), 1))
                 .toList();
 
         FilterPass packed = pack(frames);
