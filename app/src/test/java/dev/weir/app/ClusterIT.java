@@ -114,7 +114,7 @@ class ClusterIT extends WithSite {
                 .map(row -> row.get("reject").asText())
                 .containsExactlyInAnyOrderElementsOf(badRecords);
         assertThat(flink.get("/jobs/" + first + "/plan"))
-                .contains("Kafka", "Admission", "ObjectDetector", "PriorityRouter", "Lifecycle", "Transfers");
+                .contains("Kafka", "Admission", "object_detector", "PriorityRouter", "Lifecycle", "Transfers");
 
         // The same TaskManager loads the native libraries a second time.
         String savepoint = flink.stop(first);

@@ -76,10 +76,12 @@ class DemoIT {
         JsonNode read = Json.MAPPER.readTree(python("read_tables.py", tables));
 
         for (String table : tables) {
+            // In SQL, detections has only those that count, and lacks result_id.
+            String whole = table.equals("detections") ? "detection_history" : table;
             assertThat(Lists.newArrayList(read.get(table)))
                     .as(table)
                     .isNotEmpty()
-                    .containsExactlyInAnyOrderElementsOf(site.sql("FROM " + table));
+                    .containsExactlyInAnyOrderElementsOf(site.sql("FROM " + whole));
         }
     }
 
@@ -87,7 +89,7 @@ class DemoIT {
     void theNotebooksPlotAndAgreeWithWeir() throws Exception {
         String best = "(SELECT arg_max(granule_id, human_percent) FROM live_granules)";
 
-        JsonNode shown = Json.MAPPER.readTree(python("run_notebooks.py", List.of()));
+        JsonNode shown = Json.MAPPER.readTree(python("run_notebooks.py", List.of("lag", "people", "storage")));
 
         assertThat(shown.fieldNames()).toIterable().containsExactly("lag", "people", "storage");
         assertThat(shown)

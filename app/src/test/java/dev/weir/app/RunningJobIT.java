@@ -109,7 +109,12 @@ class RunningJobIT extends WithSite {
                 .asText();
         assertThat(call(ui, "GET", "/jobs/" + job).body())
                 .contains(
-                        "Admission", "Partitioner", "DataReader", "ObjectDetector", "HumanDetector", "PriorityRouter");
+                        "Admission",
+                        "Partitioner",
+                        "DataReader",
+                        "object_detector",
+                        "human_detector",
+                        "PriorityRouter");
         assertThat(call(ui, "GET", "/jobs/" + job + "/checkpoints/config").body())
                 .contains("RocksDB");
         for (String[] change : new String[][] {

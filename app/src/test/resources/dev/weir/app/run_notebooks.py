@@ -1,8 +1,7 @@
-"""Runs the notebooks of the working directory, and prints as JSON the text and the number of plots of each."""
+"""Runs the notebooks that the arguments name, and prints as JSON the text and the number of plots of each."""
 
 import json
 import sys
-from pathlib import Path
 
 import nbclient
 import nbformat
@@ -17,4 +16,4 @@ def shown(path):
     }
 
 
-json.dump({path.stem: shown(path) for path in sorted(Path().glob("*.ipynb"))}, sys.stdout)
+json.dump({name: shown(f"{name}.ipynb") for name in sys.argv[1:]}, sys.stdout)
