@@ -71,10 +71,12 @@ class DemoIT {
         JsonNode read = PythonScripts.readTables(site, tables);
 
         for (String table : tables) {
+            // In SQL, detections has only those that count, and lacks result_id.
+            String whole = table.equals("detections") ? "detection_history" : table;
             assertThat(Lists.newArrayList(read.get(table)))
                     .as(table)
                     .isNotEmpty()
-                    .containsExactlyInAnyOrderElementsOf(site.sql("FROM " + table));
+                    .containsExactlyInAnyOrderElementsOf(site.sql("FROM " + whole));
         }
     }
 
