@@ -55,7 +55,7 @@ class FiltersIT extends WithSite {
         python(code.formatted(", \"camera\": str", "out.columns(camera=granule.camera)"));
         site.weir("rejects", "redrive", "--code", "filter_failed", "--json").json();
         job.until(() -> site.count("live_granules WHERE tier = 'cold' AND own.frames = 2") == 4
-                && site.weir("status", "--check").exit() == 0);
+                && site.count("alarms WHERE kind = 'filter_failing' AND cleared_at IS NOT NULL") == 1);
         assertThat(site.sql("FROM open_rejects")).isEmpty();
         assertThat(job.stop().exit()).isZero();
 
