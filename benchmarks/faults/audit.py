@@ -7,6 +7,7 @@ from pathlib import Path
 
 import evidence
 import mistakes
+import results
 from checks import CHECKS, contents
 from history import History
 
@@ -33,7 +34,7 @@ def work_done(history):
     return {
         "inputs": len(history.inputs),
         "inputs delivered again": len(found.entries("input")) - len(history.inputs),
-        "rejects": len(found.rejects),
+        "rejects": len(history.input_rejects),
         "granules": len(found.granules),
         "granules amid faults": amid_faults(found.granules),
         **{
@@ -51,6 +52,7 @@ def work_done(history):
         "roll-offs by tiering": rules.count("tiering"),
         "kept by a hold": sum(bool(history.rule_against(each, found.read_at)) for each in held),
         **mistakes.work_done(history),
+        **results.work_done(history),
         "objects read": len(found.objects),
         "frames compared": sum(map(len, tars)),
     }

@@ -3,9 +3,13 @@
 from collections import Counter, defaultdict
 
 import mistakes
+import results
 from history import input_key, place, revision_key
 
 DETECTION = ("frame", "label", "confidence", "x", "y", "width", "height")
+
+# A camera's state stays in the spool, with a version for each chunk that was not yet committed when the last one came.
+MOST_VERSIONS_OF_A_STATE = 10
 
 
 def each_input_is_in_one_place(history):
@@ -16,7 +20,7 @@ def each_input_is_in_one_place(history):
             yield "input never delivered", revision
         if any(entry and "reject" in entry for entry in revision.inputs):
             yield "bad input cataloged", revision
-    for source, code in {(row["source"], row["code"]) for row in history.evidence.rejects}:
+    for source, code in {(row["source"], row["code"]) for row in history.input_rejects}:
         entry = history.deliveries.get(source)
         if entry is None:
             yield "input never delivered", source
@@ -24,7 +28,7 @@ def each_input_is_in_one_place(history):
             yield "wrong reject", f"{source} as {code}"
     # A bad file is recorded once more at each path that it has been moved to.
     at_one_path = Counter()
-    for source, count in Counter(row["source"] for row in history.evidence.rejects).items():
+    for source, count in Counter(row["source"] for row in history.input_rejects).items():
         if entry := history.deliveries.get(source):
             delivery = input_key(entry), entry["source"]
             at_one_path[delivery] = max(at_one_path[delivery], count)
@@ -87,7 +91,9 @@ def copies_are_whole(history):
             if not mistakes.went_with_a_spool(history, revision, copy):
                 yield "copy lost for a time", f"{revision} {copy['blob']}: {copy['reason']}"
         for copy, content in contents(history, revision):
-            if content.sha256 != revision.blobs()[copy["blob"]]["sha256"]:
+            if copy["blob"] not in revision.blobs():
+                yield "copy of no blob", copy["uri"]
+            elif content.sha256 != revision.blobs()[copy["blob"]]["sha256"]:
                 yield "copy damaged", copy["uri"]
 
 
@@ -96,17 +102,16 @@ def copies_hold_the_inputs(history):
         if not all(revision.inputs):
             continue
         if revision.row["camera"] is None:
-            if {name: blob["sha256"] for name, blob in revision.blobs().items()} != revision.inputs[0]["files"]:
+            files = {
+                name: blob["sha256"] for name, blob in revision.blobs().items() if not results.is_the_filters(name)
+            }
+            if files != revision.inputs[0]["files"]:
                 yield "files differ from the input", revision
             continue
-        frames = sorted(
-            (frame["name"], entry["sha256"])
-            for frame, entry in zip(revision.row["inputs"], revision.inputs, strict=True)
-        )
         if {entry["camera"] for entry in revision.inputs} != {revision.row["camera"]}:
             yield "frames of another camera", revision
         for copy, content in contents(history, revision):
-            if copy["blob"] == "frames.tar" and sorted(content.members or []) != frames:
+            if copy["blob"] == "frames.tar" and sorted(content.members or []) != revision.files():
                 yield "frames differ from the input", copy["uri"]
 
 
@@ -184,8 +189,10 @@ def nothing_is_left_over(history):
                 yield "deletion not finished", copy["uri"]
     for tier, key in history.evidence.objects.keys() - known:
         yield "unknown object", f"{key} in {tier}"
+    states = Counter(key.rpartition("/")[0] for key in history.evidence.spool if key.startswith("states/live/"))
     for key in history.evidence.spool:
-        yield "left in the spool", key
+        if not 0 < states[key.rpartition("/")[0]] <= MOST_VERSIONS_OF_A_STATE:
+            yield "left in the spool", key
 
 
 def rules_were_applied(history):
@@ -210,4 +217,5 @@ CHECKS = (
     nothing_is_left_over,
     rules_were_applied,
     *mistakes.CHECKS,
+    *results.CHECKS,
 )

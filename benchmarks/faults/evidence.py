@@ -1,4 +1,4 @@
-"""Reads what the fault harness has left: its journal, the raw tables and every object. Uses nothing of Weir."""
+"""Reads what the fault harness has left: its journal, the tables and every object. Uses nothing of Weir."""
 
 import hashlib
 import io
@@ -21,6 +21,8 @@ from pyarrow import fs
 from pyiceberg.table import StaticTable
 
 TABLES = ("granules", "detections", "ledger", "rejects")
+FILTER = "flaky"
+PUBLISHED = ("live_granules", f"{FILTER}_rows")
 REMEMBERED = "remembered.jsonl"
 POINTERS = "SELECT table_name, metadata_location FROM iceberg_tables WHERE table_namespace = 'weir'"
 
@@ -42,6 +44,8 @@ class Evidence:
     detections: list[dict]
     ledger: list[dict]
     rejects: list[dict]
+    published: dict[str, list[dict]]
+    """By the table's name. One that the job has yet to make is empty."""
     objects: dict[tuple[str, str], Content]
     """By tier and key."""
     spool: list[str]
@@ -64,7 +68,8 @@ def read(folder):
     servers = next(entry for entry in journal if entry["type"] == "servers")
     workflow = strictyaml.dirty_load((folder / "workflow.yaml").read_text(), allow_flow_style=True).data
     read_at = datetime.now().astimezone()
-    tables = read_tables(servers)
+    locations = table_locations(servers)
+    tables = read_tables_at(locations)
     objects = {}
     for tier in workflow["tiers"]:
         objects |= {(tier["name"], key): content for key, content in read_tier(tier["uri"], folder, servers)}
@@ -74,6 +79,7 @@ def read(folder):
     found = Evidence(
         workflow,
         journal,
+        published={name: read_table(locations[name]) if name in locations else [] for name in PUBLISHED},
         objects=objects,
         spool=[key for key in waiting if not is_bookkeeping(key)],
         read_at=read_at,
@@ -109,7 +115,7 @@ def correct_times(found):
     for wrong, right in zip(found.entries("clock wrong"), found.entries("clock right"), strict=False):
         ahead = timedelta(seconds=wrong["seconds_ahead"])
         for row in rows:
-            for column in ("written_at", "event_time", "started_at"):
+            for column in ("written_at", "event_time", "started_at", "processed_at"):
                 if row.get(column) and wrong["at"] <= row[column] - ahead <= right["at"]:
                     row[column] -= ahead
                     if column == "event_time":
@@ -117,12 +123,16 @@ def correct_times(found):
 
 
 def read_tables(servers):
+    return read_tables_at(table_locations(servers))
+
+
+def table_locations(servers):
     """PyIceberg has no driver for PostgreSQL here, so psql says where each table's metadata lies."""
     psql = [Path(sys.executable).with_name("psql"), "--no-psqlrc", "--no-align", "--tuples-only", "--host=127.0.0.1"]
     psql += [f"--port={servers['postgres_port']}", f"--username={servers['user']}", "--dbname=postgres"]
     psql += [f"--command={POINTERS}"]
     pointers = subprocess.check_output(psql, env={"PGPASSWORD": servers["password"]}, text=True)
-    return read_tables_at(dict(line.split("|", 1) for line in pointers.splitlines()))
+    return dict(line.split("|", 1) for line in pointers.splitlines())
 
 
 def read_sqlite_tables(file):
@@ -131,10 +141,11 @@ def read_sqlite_tables(file):
 
 
 def read_tables_at(locations):
-    return {
-        name: StaticTable.from_metadata(locations[name]).scan().to_arrow().to_pylist(maps_as_pydicts="strict")
-        for name in TABLES
-    }
+    return {name: read_table(locations[name]) for name in TABLES}
+
+
+def read_table(location):
+    return StaticTable.from_metadata(location).scan().to_arrow().to_pylist(maps_as_pydicts="strict")
 
 
 def store_of(uri, folder, servers):

@@ -31,7 +31,16 @@ class Revision:
         return [sibling for sibling in self.siblings if sibling.row["revision"] > self.row["revision"]]
 
     def blobs(self, kind=None):
-        return {blob["name"]: blob for blob in self.row["blobs"] if kind in (None, blob["kind"])}
+        """With those that reprocessing has added."""
+        added = [blob for row in self.all("reprocessed") for blob in row["reprocessing"]["blobs"]]
+        return {blob["name"]: blob for blob in self.row["blobs"] + added if kind in (None, blob["kind"])}
+
+    def files(self):
+        """The names and checksums of what the load delivered for it."""
+        if self.row["camera"] is None:
+            return sorted(self.inputs[0]["files"].items())
+        frames = zip(self.row["inputs"], self.inputs, strict=True)
+        return sorted((frame["name"], entry["sha256"]) for frame, entry in frames)
 
     def doom(self):
         """The row that orders all its copies deleted."""
@@ -67,6 +76,8 @@ class History:
                 if source.startswith(move["from"] + "/")
             }
         self.inputs = {input_key(entry): entry for entry in reversed(evidence.entries("input"))}
+        self.input_rejects = [row for row in evidence.rejects if row["code"] != "filter_failed"]
+        self.filter_rejects = [row for row in evidence.rejects if row["code"] == "filter_failed"]
         oldest_last = sorted(evidence.ledger, key=lambda row: row["written_at"], reverse=True)
         self.ledger = sorted({row["event_id"]: row for row in oldest_last}.values(), key=lambda row: row["written_at"])
         events = defaultdict(list)

@@ -24,7 +24,7 @@ def went_with_a_spool(history, revision, lost):
 
 
 def stays_lost(history, revision, blob):
-    """Input that comes again refills the primary blobs of a lost spool, but not a thumbnail or a file of detections."""
+    """Input that comes again refills the primary blobs of a lost spool, but not the derived ones."""
     return blob in revision.blobs("derived") and any(
         lost["blob"] == blob and went_with_a_spool(history, revision, lost) for lost in revision.all("copy_lost")
     )

@@ -1,6 +1,7 @@
 """Damages a run that has passed, in many ways, and expects the audit to name each. Its argument is the run's folder."""
 
 import copy
+import json
 import sys
 import unittest
 from datetime import timedelta
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import evidence
 import mistakes
+import results
 from audit import findings
 from history import History, place
 
@@ -38,6 +40,20 @@ class Damage(unittest.TestCase):
         return next(
             each for each in self.history.revisions if each.row["collection"] == collection and each.first("rolled_off")
         )
+
+    def first_run(self, ok):
+        """Of the filter, on a chunk that stays. If it went well, it found a state."""
+        return next(
+            run
+            for run in results.all_runs(self.history)
+            if run.operation is None
+            and run.revision.row["camera"]
+            and not run.revision.doom()
+            and (run.ok and run.columns.get("previous") if ok else not run.ok)
+        )
+
+    def change_columns(self, run, **columns):
+        run.result["column_values"] = json.dumps(run.columns | columns)
 
     def drop(self, event):
         self.evidence.ledger = [row for row in self.evidence.ledger if row["event"] != event]
@@ -81,16 +97,18 @@ class Damage(unittest.TestCase):
         self.expect("input doubled", "blob without a copy")
 
     def test_reject_lost(self):
-        lost = self.history.deliveries[self.evidence.rejects[-1]["source"]]
-        self.evidence.rejects = [row for row in self.evidence.rejects if self.history.deliveries[row["source"]] != lost]
+        lost = self.history.deliveries[self.history.input_rejects[-1]["source"]]
+        self.evidence.rejects = [
+            row for row in self.evidence.rejects if self.history.deliveries.get(row["source"]) != lost
+        ]
         self.expect("input lost")
 
     def test_reject_doubled(self):
-        self.evidence.rejects.append(self.evidence.rejects[0])
+        self.evidence.rejects.append(self.history.input_rejects[0])
         self.expect("input doubled")
 
     def test_good_input_rejected(self):
-        self.evidence.rejects[0]["source"] = self.kept("kafka_frames").inputs[0]["source"]
+        self.history.input_rejects[0]["source"] = self.kept("kafka_frames").inputs[0]["source"]
         self.expect("wrong reject")
 
     def test_other_file_fetched(self):
@@ -198,6 +216,104 @@ class Damage(unittest.TestCase):
         lost = {"event": "copy_lost", "event_id": "lost", "written_at": loss["at"] + timedelta(seconds=1)}
         self.evidence.ledger.append(stored | lost)
         self.expect("copy lost for a time")
+
+    def test_result_lost(self):
+        run = self.first_run(ok=True)
+        run.revision.row["filter_results"].remove(run.result)
+        self.expect("result lost")
+
+    def test_result_doubled(self):
+        run = self.first_run(ok=True)
+        run.revision.row["filter_results"].append(run.result)
+        self.expect("result doubled")
+
+    def test_reprocessed_twice(self):
+        row = next(row for row in self.history.ledger if row["event"] == "reprocessed")
+        self.evidence.ledger.append(row | {"event_id": "again"})
+        self.expect("result doubled")
+
+    def test_reprocessing_forgotten(self):
+        self.drop("reprocessed")
+        self.expect("reprocessing not done", "copy of no blob")
+
+    def test_result_of_other_files(self):
+        self.first_run(ok=True).revision.inputs[0]["sha256"] = evidence.sha256(b"other")
+        self.expect("wrong column", "wrong rows", "wrong derived blob")
+
+    def test_row_of_a_result_doubled(self):
+        result = self.first_run(ok=True).result
+        result["row_values"] = json.dumps(json.loads(result["row_values"]) * 2)
+        self.expect("wrong rows")
+
+    def test_blob_of_a_reprocessing_gone(self):
+        self.evidence.objects = {key: content for key, content in CLEAN.objects.items() if "rerun-" not in key[1]}
+        self.expect("copy gone without an order")
+
+    def test_result_kept_after_a_failure(self):
+        self.first_run(ok=True).result["status"] = "failed"
+        self.expect("failure left a result", "failure without a reject")
+
+    def test_footage_dropped_after_a_failure(self):
+        stored = self.first_run(ok=False).revision.all("stored")
+        lost = {row["event_id"] for row in stored if row["blob"] == "frames.tar"}
+        self.evidence.ledger = [row for row in self.evidence.ledger if row["event_id"] not in lost]
+        self.expect("blob without a copy")
+
+    def test_reject_of_a_failure_lost(self):
+        self.evidence.rejects.remove(self.history.filter_rejects[0])
+        self.expect("failure without a reject")
+
+    def test_reject_of_a_failure_doubled(self):
+        self.evidence.rejects.append(self.history.filter_rejects[0])
+        self.expect("reject without a failure")
+
+    def test_filter_blamed_for_a_full_disk(self):
+        self.history.filter_rejects[0]["message"] = "flaky failed: No space left on device"
+        self.expect("filter blamed wrongly")
+
+    def test_published_row_doubled(self):
+        rows = self.evidence.published["flaky_rows"]
+        rows.append(rows[0])
+        self.expect("published rows differ")
+
+    def test_published_row_lost(self):
+        self.evidence.published["flaky_rows"].pop()
+        self.expect("published rows differ")
+
+    def test_published_row_outlives_its_granule(self):
+        rows = self.evidence.published["flaky_rows"]
+        rows.append(rows[0] | self.rolled_off("folder_scans").row)
+        self.expect("published rows of no live granule")
+
+    def test_published_columns_lost(self):
+        for row in self.evidence.published["live_granules"]:
+            row["flaky"] = None
+        self.expect("published columns differ")
+
+    def test_chunk_counted_twice(self):
+        run = self.first_run(ok=True)
+        self.change_columns(run, chunks=run.columns["chunks"] + 1)
+        self.expect("state of no cataloged chunk")
+
+    def test_state_never_kept(self):
+        for run in results.all_runs(self.history):
+            if run.ok:
+                self.change_columns(run, chunks=1, previous=None)
+        self.expect("state skipped a chunk")
+
+    def test_old_versions_of_a_state_kept(self):
+        self.evidence.spool += [f"{self.evidence.spool[0]}{number}" for number in range(10)]
+        self.expect("left in the spool")
+
+    def test_state_of_a_reprocessing_kept(self):
+        self.evidence.spool.append(self.evidence.spool[0].replace("/live/", "/operation/"))
+        self.expect("left in the spool")
+
+    def test_filter_that_always_ends_alike(self):
+        for status, figure in (("ok", "failures of the filter"), ("failed", "results of the filter")):
+            for run in results.all_runs(self.history):
+                run.result["status"] = status
+            self.assertIn(figure, findings(History(self.evidence))["never happened"])
 
 
 if __name__ == "__main__":

@@ -18,6 +18,11 @@ collections:
   - name: folder_frames
     source: {folder: "${FAULTS_INPUT}/folder_frames", settle: 2s}
     camera: {chunk: 3s, timezone: UTC}
+    filters:
+      - {id: objects, uses: object_detector}
+      - {id: flaky, python: "./flaky.py:list_and_count", options: {seed: "${FAULTS_SEED}"}, timeout: 1s}
+      - {id: people, uses: human_detector, after: [objects]}
+      - {id: thumbnail, uses: thumbnail, after: [objects]}
     routes:
       - {when: "camera == 'door'", priority: 1, tier: hot}
       - {priority: 2, tier: brief}
@@ -26,6 +31,11 @@ collections:
     source:
       kafka: {bootstrap: "${FAULTS_KAFKA}", topic: kafka_frames}
     camera: {chunk: 3s, timezone: UTC}
+    filters:
+      - {id: objects, uses: object_detector}
+      - {id: flaky, python: "./flaky.py:list_and_count", options: {seed: "${FAULTS_SEED}"}, timeout: 1s}
+      - {id: people, uses: human_detector, after: [objects]}
+      - {id: thumbnail, uses: thumbnail, after: [objects]}
     routes:
       - {when: "camera == 'door'", priority: 1, tier: hot}
       - {priority: 2, tier: brief}
@@ -35,6 +45,8 @@ collections:
     allowed_sources: [./input/provider]
     granules:
       time_pattern: "*_{year}{month}{day}_{produced.year}{produced.month}{produced.day}_*"
+    filters:
+      - {id: flaky, python: "./flaky.py:list_files", options: {seed: "${FAULTS_SEED}"}, timeout: 1s}
     granule_invalidations:
       - {type: science_date, maximum_minutes_old: 43200}
     rolloff: {state: "${FAULTS_ROLLOFF}", wait: 1s, max_shrink_percent: 100}
@@ -44,6 +56,8 @@ collections:
     allowed_sources: ["s3://weir/provider/"]
     granules:
       time_pattern: "*_{year}{month}{day}_{produced.year}{produced.month}{produced.day}_*"
+    filters:
+      - {id: flaky, python: "./flaky.py:list_files", options: {seed: "${FAULTS_SEED}"}, timeout: 1s}
     granule_invalidations:
       - {type: science_date, maximum_minutes_old: 43200}
     rolloff: {state: "${FAULTS_ROLLOFF}", wait: 1s, max_shrink_percent: 100}

@@ -24,7 +24,10 @@ public final class FaultHarness implements Callable<Integer> {
     @Option(names = "--faults", paramLabel = "N", description = "How many. Default: ${DEFAULT-VALUE}.")
     private int faults = 200;
 
-    @Option(names = "--seed", paramLabel = "N", description = "Decides the faults and the load. Default: a random one.")
+    @Option(
+            names = "--seed",
+            paramLabel = "N",
+            description = "Decides the faults, the load and the filter's failures. Default: a random one.")
     private long seed = new Random().nextInt(1_000_000);
 
     @Option(
@@ -54,8 +57,8 @@ public final class FaultHarness implements Callable<Integer> {
                 (keep == null ? Files.createTempDirectory("weir-faults") : Files.createDirectories(keep)).toRealPath();
         System.err.println("Seed " + seed + ", in " + work);
         FaultRun.Report report;
-        try (HarnessEnvironment rig = new HarnessEnvironment(work, !noMount)) {
-            report = new FaultRun(rig, seed).run(faults);
+        try (HarnessEnvironment rig = new HarnessEnvironment(work, seed, !noMount)) {
+            report = new FaultRun(rig).run(faults);
         }
         System.out.print(report.text());
         if (report.passed() && keep == null) {

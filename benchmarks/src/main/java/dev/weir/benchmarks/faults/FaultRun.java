@@ -25,16 +25,14 @@ final class FaultRun {
     private static final Duration SETTLED = Duration.ofSeconds(75);
 
     private final HarnessEnvironment rig;
-    private final long seed;
     private final Stopwatch elapsed = Stopwatch.createStarted();
 
-    FaultRun(HarnessEnvironment rig, long seed) {
+    FaultRun(HarnessEnvironment rig) {
         this.rig = rig;
-        this.seed = seed;
     }
 
     Report run(int faults) throws Exception {
-        return run(FaultPlan.of(seed, faults));
+        return run(FaultPlan.of(rig.seed, faults));
     }
 
     Report run(List<List<Strike>> rounds) throws Exception {
@@ -47,7 +45,7 @@ final class FaultRun {
                         "postgres_port", rig.servers.postgresPort(),
                         "user", LocalStack.USER,
                         "password", LocalStack.PASSWORD));
-        try (LoadGenerator load = new LoadGenerator(rig, seed)) {
+        try (LoadGenerator load = new LoadGenerator(rig, rig.seed)) {
             return strikeAndAudit(load, new JobProgressWaiter(rig, load), rounds);
         }
     }
@@ -59,6 +57,7 @@ final class FaultRun {
             say("the servers are up");
             rig.job.runOnce();
             load.hold();
+            load.reprocess();
             Instant start = Instant.now();
             load.start();
             rig.job.start();
@@ -111,7 +110,7 @@ final class FaultRun {
     }
 
     private String summary(Map<FaultKind, Integer> struck, Instant start) {
-        StringBuilder text = new StringBuilder(line("seed", seed))
+        StringBuilder text = new StringBuilder(line("seed", rig.seed))
                 .append(line("time", elapsed.elapsed().toSeconds() + " s"))
                 .append(line(
                         "faults",

@@ -13,6 +13,7 @@ import java.util.List;
 /** Holds the servers, the disk and the job of a {@link FaultRun}. Closing it ends their processes, and so does Ctrl-C. */
 final class HarnessEnvironment implements AutoCloseable {
     final Path work;
+    final long seed;
     final HarnessServers servers;
     final JobDisk disk;
     final JobProcess job;
@@ -21,15 +22,16 @@ final class HarnessEnvironment implements AutoCloseable {
     final InputFolder input;
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
 
-    HarnessEnvironment(Path work, boolean mount) throws IOException {
+    HarnessEnvironment(Path work, long seed, boolean mount) throws IOException {
         this.work = work;
+        this.seed = seed;
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
         journal = own(new HarnessJournal(work.resolve("journal.jsonl")));
         servers = own(new HarnessServers(work.resolve("servers")));
         Path folder = Files.createDirectory(work.resolve("disk"));
         disk = own(mount ? mountIfAllowed(folder) : new FileSizeLimit("--no-mount"));
         input = new InputFolder(work.resolve("input/watched"), journal);
-        job = own(new JobProcess(work, disk, servers, input));
+        job = own(new JobProcess(work, seed, disk, servers, input));
         commits = own(new CommitTimes(servers, disk));
     }
 

@@ -25,6 +25,7 @@ final class JobProcess implements AutoCloseable {
     static final String SITE = "first";
 
     private final Path work;
+    private final long seed;
     private final JobDisk disk;
     private final HarnessServers servers;
     private final InputFolder input;
@@ -36,12 +37,14 @@ final class JobProcess implements AutoCloseable {
     private int ownExits;
     private boolean closed;
 
-    JobProcess(Path work, JobDisk disk, HarnessServers servers, InputFolder input) throws IOException {
+    JobProcess(Path work, long seed, JobDisk disk, HarnessServers servers, InputFolder input) throws IOException {
         this.work = work;
+        this.seed = seed;
         this.disk = disk;
         this.servers = servers;
         this.input = input;
         Files.copy(Programs.CHECKOUT.resolve("benchmarks/faults/workflow.yaml"), workflow());
+        Files.copy(Programs.CHECKOUT.resolve("benchmarks/faults/flaky.py"), work.resolve("flaky.py"));
         Files.createDirectories(work.resolve("logs"));
     }
 
@@ -180,6 +183,7 @@ final class JobProcess implements AutoCloseable {
                 "FAULTS_POSTGRES", "jdbc:postgresql://" + servers.catalog.link().address() + "/postgres");
         variables.put("FAULTS_PASSWORD", LocalStack.PASSWORD);
         variables.put("FAULTS_ROLLOFF", "ENABLED");
+        variables.put("FAULTS_SEED", String.valueOf(seed));
         variables.put("FAULTS_SITE", SITE);
         variables.put("FAULTS_INPUT", input.path().toString());
         return weir;

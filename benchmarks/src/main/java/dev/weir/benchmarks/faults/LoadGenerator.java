@@ -31,7 +31,7 @@ import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 
-/** Feeds a {@link FaultRun}'s four collections steadily on its own threads, also while the job is down, and places holds. */
+/** Feeds a {@link FaultRun}'s four collections steadily on its own threads, also while the job is down, and places holds and requests. */
 final class LoadGenerator implements AutoCloseable {
 
     static final int FIRST_INPUTS = 6;
@@ -46,6 +46,13 @@ final class LoadGenerator implements AutoCloseable {
             (collection, granule_id) IN (SELECT (collection, arg_max(granule_id, received_at)) FROM live_granules
               WHERE NOT held AND (camera = 'yard' OR starts_with(granule_id, 'old')) GROUP BY collection)""";
 
+    private static final Duration BETWEEN_REPROCESSINGS = Duration.ofSeconds(60);
+
+    /** Policies and rules are about to move or delete most of these. */
+    private static final String NEWEST = """
+            (collection, granule_id) IN (SELECT (collection, granule_id) FROM live_granules
+              ORDER BY received_at DESC LIMIT 16)""";
+
     private final HarnessEnvironment rig;
     private final S3Client s3;
     private final KafkaProducer<String, byte[]> producer;
@@ -55,6 +62,7 @@ final class LoadGenerator implements AutoCloseable {
     private final CountDownLatch stop = new CountDownLatch(1);
     private final Lock holding = new ReentrantLock(true);
     private int holds;
+    private int reprocessings;
 
     LoadGenerator(HarnessEnvironment rig, long seed) throws ExecutionException, InterruptedException {
         this.rig = rig;
@@ -104,7 +112,20 @@ final class LoadGenerator implements AutoCloseable {
         }
     }
 
-    /** No hold is placed until the caller unlocks this. Only a running job copies holds to the tiers. */
+    /** In turn, asks for the flaky filter to run again on the newest granules, and wherever it has failed. */
+    void reprocess() throws IOException, InterruptedException {
+        holding.lockInterruptibly();
+        try {
+            Programs.Result result = reprocessings++ % 2 == 0
+                    ? rig.job.command("reprocess", "--where", NEWEST, "--filter", "flaky")
+                    : rig.job.command("rejects", "redrive", "--code", "filter_failed");
+            rig.journal.add("reprocess", Map.of("exit", result.exit(), "output", result.output()));
+        } finally {
+            holding.unlock();
+        }
+    }
+
+    /** No hold or request is placed until the caller unlocks this. Only a running job copies them to the tiers. */
     Lock suspendHolds() throws InterruptedException {
         holding.lockInterruptibly();
         return holding;
@@ -117,6 +138,7 @@ final class LoadGenerator implements AutoCloseable {
             }
         }));
         repeat(BETWEEN_HOLDS, this::hold);
+        repeat(BETWEEN_REPROCESSINGS, this::reprocess);
     }
 
     /** Throws what has ended a part of the load. */

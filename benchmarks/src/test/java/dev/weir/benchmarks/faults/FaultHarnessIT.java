@@ -16,8 +16,8 @@ class FaultHarnessIT {
     void eachKindOfFaultLosesNothingAndTheAuditSeesDamage(@TempDir Path work) throws Exception {
         Prerequisites.program("weed");
         Prerequisites.require(FakeClock.library().isPresent(), "libfaketime");
-        try (HarnessEnvironment rig = new HarnessEnvironment(work.toRealPath(), true)) {
-            FaultRun.Report report = new FaultRun(rig, 1).run(FaultKind.values().length);
+        try (HarnessEnvironment rig = new HarnessEnvironment(work.toRealPath(), 1, true)) {
+            FaultRun.Report report = new FaultRun(rig).run(FaultKind.values().length);
             System.out.print(report.text());
 
             assertThat(report.passed()).as(report.text()).isTrue();
