@@ -124,7 +124,11 @@ final class FilterList {
                 && (filter.code() instanceof BuiltInFilter || filter.declared().has(Trait.STATE))) {
             section.report(
                     FilterKeys.ID,
-                    filter.id() + " needs a camera's frames, and this collection takes satellite granules");
+                    filter.id()
+                            + (filter.code() instanceof BuiltInFilter
+                                    ? " needs a camera's frames"
+                                    : " keeps state for each camera")
+                            + ", and this collection takes satellite granules");
         } else if (filter.code() == BuiltInFilter.HUMAN_DETECTOR
                 && before.isDeclared()
                 && before.with(Trait.DETECTIONS).isEmpty()) {

@@ -1,5 +1,7 @@
 package dev.weir.filters.reprocess;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import dev.weir.filter.Trait;
 import dev.weir.filters.run.Findings;
@@ -35,12 +37,12 @@ public record ReprocessPlan(FilterGraph filters, Findings stored) {
         // The detections of a filter that has gone are taken for those of the one that has come, as when it got another
         // id.
         FilterGraph detectors = graph.with(Trait.DETECTIONS);
-        String heir = Iterables.getFirst(
+        String heir = requireNonNull(Iterables.getFirst(
                 detectors
                         .only(filter -> filter.code() instanceof BuiltInFilter
                                 && known.resultOf(filter.id()).isEmpty())
                         .ids(),
-                "");
+                ""));
         List<Detection> detections = task.detections().stream()
                 .map(seen -> detectors.find(seen.filterId()).isPresent()
                         ? seen

@@ -47,7 +47,7 @@ final class CameraState {
         if (versions.isEmpty()) {
             return;
         }
-        try (DataInputStream in = new DataInputStream(spool.open(Iterables.getLast(versions)))) {
+        try (DataInputStream in = new DataInputStream(spool.open(requireNonNull(Iterables.getLast(versions))))) {
             // Other code may not be able to read it.
             if (in.readUTF().equals(fingerprint)) {
                 isAhead = in.readLong() > begin.toEpochMilli();
@@ -74,8 +74,9 @@ final class CameraState {
     void save(byte[] next, String marker) throws IOException {
         long number = versions.isEmpty()
                 ? 0
-                : Long.parseLong(
-                        Iterables.getLast(versions).substring(folder.length()).split("\\+", 2)[0]);
+                : Long.parseLong(requireNonNull(Iterables.getLast(versions))
+                        .substring(folder.length())
+                        .split("\\+", 2)[0]);
         spool.put(String.format(Locale.ROOT, "%s%012d+%s", folder, number + 1, marker), out -> {
             DataOutputStream data = new DataOutputStream(out);
             data.writeUTF(fingerprint);

@@ -38,10 +38,9 @@ public final class JvmWorker {
         System.setOut(System.err);
         System.setIn(InputStream.nullInputStream());
         // A filter that hangs never reads the end of its input.
-        ProcessHandle.current()
+        var unused = ProcessHandle.current()
                 .parent()
-                .ifPresent(
-                        weir -> weir.onExit().thenRun(() -> Runtime.getRuntime().halt(1)));
+                .map(weir -> weir.onExit().thenRun(() -> Runtime.getRuntime().halt(1)));
         try {
             serve(channel, args);
         } catch (EOFException ended) {

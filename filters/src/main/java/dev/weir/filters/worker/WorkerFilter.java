@@ -116,9 +116,10 @@ public final class WorkerFilter implements Filter {
     }
 
     private JsonNode untilDone(IOConsumer<JsonNode> server) throws IOException {
-        JsonNode message;
-        while (!MessageChannel.typeOf(message = receive()).equals("done")) {
+        JsonNode message = receive();
+        while (!MessageChannel.typeOf(message).equals("done")) {
             server.accept(message);
+            message = receive();
         }
         return message;
     }

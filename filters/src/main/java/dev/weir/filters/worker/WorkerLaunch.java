@@ -97,7 +97,7 @@ public record WorkerLaunch(
                 .collect(Collectors.joining(File.pathSeparator));
         return List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx" + Math.max(32, maxMemoryBytes * 3 / 4 >> 20) + "m",
+                "-Xmx" + Math.max(32, (maxMemoryBytes * 3 / 4) >> 20) + "m",
                 "-XX:+UseSerialGC",
                 "-XX:-UsePerfData",
                 "-XX:ErrorFile=/dev/null",

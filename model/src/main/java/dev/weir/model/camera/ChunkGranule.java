@@ -1,5 +1,7 @@
 package dev.weir.model.camera;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.weir.model.granule.Blob;
@@ -41,7 +43,10 @@ public final class ChunkGranule {
             Chunk chunk, String site, String spoolKey, int frames, long lastMillis, Blob primary, Instant now) {
         Frame first = chunk.frames().get(0);
         Instant begin = first.capture().time();
-        Instant end = Iterables.getLast(chunk.frames()).capture().time().plusMillis(lastMillis);
+        Instant end = requireNonNull(Iterables.getLast(chunk.frames()))
+                .capture()
+                .time()
+                .plusMillis(lastMillis);
         Instant received = Collections.max(Lists.transform(chunk.frames(), Frame::receivedAt));
         Instant saved = Collections.max(Lists.transform(chunk.frames(), ChunkGranule::savedAt));
         // Cameras without a clock battery boot in 1970 or 2000.

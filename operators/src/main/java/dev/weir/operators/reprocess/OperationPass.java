@@ -1,5 +1,6 @@
 package dev.weir.operators.reprocess;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterables;
@@ -91,7 +92,8 @@ final class OperationPass implements AutoCloseable {
                 each.get();
             }
             // The queue weighs all that it is asked for, and may give few.
-            batch = queue.next(operationId, Iterables.getLast(batch).place(), Math.min(BATCH, 2 * batch.size()));
+            batch = queue.next(
+                    operationId, requireNonNull(Iterables.getLast(batch)).place(), Math.min(BATCH, 2 * batch.size()));
         }
     }
 

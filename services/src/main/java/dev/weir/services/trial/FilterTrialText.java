@@ -1,5 +1,6 @@
 package dev.weir.services.trial;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
@@ -35,8 +36,8 @@ public final class FilterTrialText {
                 .column("value", column -> shown(column.getValue()))
                 .printIfAny(out);
         TextTable<Map<String, @Nullable Object>> rows = new TextTable<>(Iterables.limit(outcome.rows(), ROWS_SHOWN));
-        for (String name :
-                Iterables.getFirst(outcome.rows(), Map.<String, Object>of()).keySet()) {
+        for (String name : requireNonNull(Iterables.getFirst(outcome.rows(), Map.<String, Object>of()))
+                .keySet()) {
             rows = rows.column(name, row -> shown(row.get(name)));
         }
         rows.printIfAny(out);

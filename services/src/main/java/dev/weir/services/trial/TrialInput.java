@@ -1,5 +1,7 @@
 package dev.weir.services.trial;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import com.google.common.io.MoreFiles;
 import dev.weir.connectors.folder.watch.InputKind;
@@ -60,7 +62,7 @@ record TrialInput(GranuleContent.Kind kind, List<SourceFile> files, long sizeByt
 
     Granule granule(CollectionSpec collection, String site) {
         Instant now = Instant.now();
-        Instant end = Iterables.getLast(files).time();
+        Instant end = requireNonNull(Iterables.getLast(files)).time();
         Footage footage = kind == GranuleContent.Kind.FILES
                 ? null
                 : new Footage("camera", files.size(), 0, null, null, false, 0, List.of());
