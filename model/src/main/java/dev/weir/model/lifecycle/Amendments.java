@@ -1,5 +1,7 @@
 package dev.weir.model.lifecycle;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Comparators;
 import dev.weir.model.granule.Blob;
 import dev.weir.model.granule.Routing;
@@ -27,14 +29,14 @@ public record Amendments(List<Blob> blobs, @Nullable Routing routing, Instant ti
         for (Blob blob : event.made().blobs()) {
             all = SortedLists.with(all, blob, Blob::name, (one, other) -> one);
         }
-        return Comparators.max(
+        return requireNonNull(Comparators.max(
                 new Amendments(all, routing, time, id),
                 new Amendments(
                         all,
                         event.made().routing(),
                         event.eventTime(),
                         event.made().id()),
-                OLDEST_FIRST);
+                OLDEST_FIRST));
     }
 
     /** It gives the same whether or not the facts were amended before. */

@@ -191,7 +191,7 @@ public final class ReprocessOperator extends WorkerOperator<ReprocessUpdate, Cat
 
         @Override
         public void answered(List<CatalogRow> rows) throws InterruptedException {
-            unread.add(requireNonNull(Iterables.getLast(rows).event()).eventId());
+            unread.add(requireNonNull(rows.get(rows.size() - 1).event()).eventId());
             reprocessed.incrementAndGet();
             CountDownLatch emitted = new CountDownLatch(1);
             onTaskThread(() -> {
