@@ -62,7 +62,7 @@ def test_refuses_values_and_types(declared, value, message):
         (lambda granule, out: out.replace("a", b""), "replaces=True"),
         (lambda granule, out: out.detection(next(granule.frames()), "car", 1, 0, 0, 1, 1), "detections=True"),
         (lambda granule, out: out.blob("a", 5), "Expected bytes or text"),
-        (lambda granule, out: out.reject_frame("0000.jpg", "bad"), "frames()"),
+        (lambda granule, out: out.reject_frame("0000.jpg", "bad"), "detections=True"),
         (lambda granule, out: granule.results["blur"], "comes `after`"),
         (lambda granule, out: next(granule.frames()).region(9, 9, 1, 1), "outside the frame"),
         (lambda granule, out: (yield), "without yield"),
@@ -134,3 +134,15 @@ def test_the_check_sees_all_that_would_be_stored_even_after_a_mere_drop(tmp_path
 
     assert run(thin, files=[tmp_path / "a.jpg", tmp_path / "b.jpg"]).dropped == ["a.jpg"]
     assert [file.path for file in seen] == [tmp_path / "b.jpg"]
+
+
+@pytest.mark.parametrize(
+    ("body", "error", "cause"),
+    [
+        (lambda granule, out: {"mean": 1.0}, weir.Error, "returned a dict"),
+        (lambda granule, out: setattr(out, "mean", 1.0), AttributeError, "mean"),
+    ],
+)
+def test_a_result_that_does_not_go_through_out_is_an_error(body, error, cause):
+    with pytest.raises(error, match=cause):
+        run(weir.filter(columns={"mean": float})(body))

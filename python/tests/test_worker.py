@@ -42,7 +42,7 @@ def test_declares_its_columns_traits_and_files(worker, tmp_path):
         ("@weir.filter\ndef blur(g, o): pass", {}, "own.py has no function f. Its functions are: blur."),
         ("def f(g, o): pass", {}, "f is not a filter"),
         ("@weir.filter(files=['gone'])\ndef f(g, o): pass", {}, "gone, which is not a file"),
-        ("import absent", {}, "ModuleNotFoundError: No module named 'absent'\nTraceback"),
+        ("import absent", {}, "name another Python under `interpreter`.\nTraceback"),
         ("def f(:", {}, "SyntaxError: "),
     ],
 )

@@ -37,7 +37,12 @@ class BoundFilter:
         exchange = Exchange(channel)
         try:
             granule = Granule(exchange, message, pickled_state, self.declaration.state)
-            self._function(granule, Output(exchange, self.declaration), **self._options)
+            returned = self._function(granule, Output(exchange, self.declaration), **self._options)
+            if returned is not None:
+                raise Error(
+                    f"The filter returned a {type(returned).__name__}, which Weir would not store. "
+                    "Give results through out, as in out.columns(mean=1.5), and return nothing."
+                )
             if self.declaration.state:
                 # The format is fixed, so that the state can still be read after a change to an older interpreter.
                 exchange.tell({"type": "state"}, pickle.dumps(granule.state, protocol=5))

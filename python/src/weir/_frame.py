@@ -6,6 +6,7 @@ import functools
 import importlib
 import math
 import operator
+import warnings
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -33,10 +34,11 @@ class Frame:
     cannot be imported, it is a memoryview of that shape. Asking for one raises `weir.Refusal` if Weir cannot give it.
     """
 
-    def __init__(self, exchange: Exchange, index: int, message: Message) -> None:
+    def __init__(self, exchange: Exchange, index: int, message: Message, searched: bool) -> None:
         self.name: str = message["name"]
         self.time: datetime | None = parse_time(message.get("time"))
-        self.detections: list[Detection] = [
+        self._searched = searched
+        self._detections = [
             Detection(found["label"], found["confidence"], found["x"], found["y"], found["width"], found["height"])
             for found in message.get("detections") or ()
         ]
@@ -46,6 +48,13 @@ class Frame:
 
     def __repr__(self) -> str:
         return f"<Frame {self._index}: {self.name}>"
+
+    @property
+    def detections(self) -> list[Detection]:
+        """What the filters that this one comes after have found in it."""
+        if not self._searched and not self._detections:
+            warnings.warn("frame.detections is empty, since no detector is listed under `after`.", stacklevel=2)
+        return self._detections
 
     @property
     def image(self) -> Any:

@@ -72,6 +72,7 @@ class Granule:
         self.results: Mapping[str, Result] = _Results(
             {name: Result(exchange, name, result) for name, result in (message.get("results") or {}).items()}
         )
+        self._searched: bool = message.get("detected", True)
         self._exchange = exchange
         self._files: list[File] | None = None
         self._has_state = has_state
@@ -86,7 +87,7 @@ class Granule:
             answer = self._exchange.ask({"type": "frame", "index": index})
             if answer["type"] == "end":
                 return
-            yield Frame(self._exchange, index, answer)
+            yield Frame(self._exchange, index, answer, self._searched)
 
     @property
     def files(self) -> list[File]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,8 @@ class Imitation:
     ) -> None:
         self.given: list[tuple[Message, bytes]] = []
         self._frames = frames
+        if any(isinstance(image, (str, os.PathLike)) for image in images):
+            raise TypeError("A frame is an array of pixels, and not a path. Read the file first, as with Pillow.")
         self._images = [memoryview(image) for image in images]
         self._files = files
         self._blobs = blobs

@@ -46,7 +46,11 @@ def _import(path: Path) -> ModuleType:
     spec = importlib.util.spec_from_file_location(name, path, loader=loader)
     assert spec is not None
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    loader.exec_module(module)
+    try:
+        loader.exec_module(module)
+    except ModuleNotFoundError as e:
+        e.msg += f" in {sys.executable}. Install it there, or name another Python under `interpreter`."
+        raise
     return module
 
 

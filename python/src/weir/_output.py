@@ -19,6 +19,9 @@ class Output:
     A value may be None, or a NumPy scalar or array. NaN and infinity become null, and a time needs a time zone.
     """
 
+    # With these, out.mean = 1.5 is an error.
+    __slots__ = ("_declaration", "_exchange")
+
     def __init__(self, exchange: Exchange, declaration: Declaration) -> None:
         self._exchange = exchange
         self._declaration = declaration

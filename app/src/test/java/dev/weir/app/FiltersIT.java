@@ -74,6 +74,43 @@ class FiltersIT extends WithSite {
     }
 
     @Test
+    void aCancelDropsTheWorkUnderWayAndARedriveClosesTheRejectOfARemovedFilter() throws Exception {
+        String workflow = workflow("""
+                @weir.filter()
+                def own(granule, out):
+                    open("begun" if os.path.exists("wait") else "absent/file", "w").close()
+                    while os.path.exists("wait"):
+                        time.sleep(0.05)
+                    out.blob("late.txt", b"late")
+                """, "[{priority: 1, tier: hot}]");
+        DrawnCameras.write(site.cameras.resolve("north"), 0, 1, DrawnCameras::withoutPerson);
+        Site.InProcess job = site.startInProcess("run", workflow);
+        job.until(() -> site.count("open_rejects") == 1);
+        Path wait = Files.createFile(site.root.resolve("wait"));
+        String operation = site.weir("reprocess", "--stale", "--json")
+                .json()
+                .get("operation_id")
+                .asText();
+        job.until(() -> Files.exists(site.root.resolve("begun")));
+
+        site.weir("operations", "cancel", operation, "--json").json();
+        // The job reads the ledger in order, so it knows of the cancel once it has carried out a later request.
+        site.weir("move", "--where", "true", "--to", "cold", "--wait", "--json").json();
+        Files.delete(wait);
+        site.weir("reprocess", "--where", "true", "--reroute", "--wait", "--json")
+                .json();
+        assertThat(site.count("results")).isOne();
+        assertThat(job.stop().exit()).isZero();
+
+        removeFilters(workflow);
+        site.weir("rejects", "redrive", "--code", "filter_failed", "--json").json();
+        site.runOnce(workflow);
+        assertThat(site.count("open_rejects")).isZero();
+        assertThat(site.column("SELECT status FROM results WHERE newest")).containsExactly("skipped");
+        assertThat(Folders.filesIn(site.root)).noneMatch(file -> file.toString().contains("late.txt"));
+    }
+
+    @Test
     void stateFollowsEachCameraInTimeOrderInABacklogAndInAReprocessing() throws Exception {
         String workflow = workflow("""
             @weir.filter(columns={"before": int}, state=True)
@@ -95,8 +132,7 @@ class FiltersIT extends WithSite {
                 .containsExactly(30L, 0L);
 
         assertThat(Folders.filesIn(site.home.resolve("spool/states"))).isNotEmpty();
-        Files.writeString(
-                Path.of(workflow), Files.readString(Path.of(workflow)).replaceFirst("filters: .*", "filters: []"));
+        removeFilters(workflow);
         site.runOnce(workflow);
         assertThat(Folders.filesIn(site.home.resolve("spool/states"))).isEmpty();
     }
@@ -159,8 +195,13 @@ class FiltersIT extends WithSite {
         }
     }
 
+    private static void removeFilters(String workflow) throws IOException {
+        Files.writeString(
+                Path.of(workflow), Files.readString(Path.of(workflow)).replaceFirst("filters: .*", "filters: []"));
+    }
+
     private void python(String code) throws IOException {
-        Files.writeString(site.root.resolve("own.py"), "import os, weir\n" + code);
+        Files.writeString(site.root.resolve("own.py"), "import os, time, weir\n" + code);
     }
 
     private String workflow(String code, String routes) throws IOException {

@@ -61,8 +61,8 @@ final class FilterCommand extends ReportingCommand {
     @Override
     public Integer call() throws IOException {
         WorkflowText text = workflow();
-        Workflow workflow =
-                FilterInspector.inspect(Deployment.of(home(), text), text).workflow();
+        Workflow workflow = FilterInspector.inspectUpTo(id, Deployment.of(home(), text), text)
+                .workflow();
         FilterTrial.Outcome outcome =
                 FilterTrial.of(workflow, new CollectionName(collection), id).run(files, folder, this::note);
         print(outcome, () -> FilterTrialText.print(outcome, out()));

@@ -52,7 +52,8 @@ LEFT JOIN overtaken USING (operation_id, collection, version, granule_id, revisi
 UNION ALL BY NAME
 SELECT operation_id, collection, version, granule_id, revision,
        CASE WHEN failed_at IS NOT NULL THEN 'failed'
-            WHEN cancelled_at IS NOT NULL THEN 'cancelled'
+            -- New results stand, even if a cancel has crossed them.
+            WHEN cancelled_at IS NOT NULL AND (kind <> 'reprocess' OR fulfilled_at IS NULL) THEN 'cancelled'
             WHEN fulfilled_at IS NOT NULL THEN 'fulfilled'
             WHEN NOT stands THEN 'cancelled'
             WHEN started_at IS NULL AND (kind <> 'reprocess' OR restoring IS NULL) THEN 'waiting'

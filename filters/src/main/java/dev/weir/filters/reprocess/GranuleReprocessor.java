@@ -56,6 +56,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out one operation's requests, a granule at a time, with filters of its own. One thread uses and closes it. */
@@ -85,11 +86,12 @@ public final class GranuleReprocessor implements Closeable {
     }
 
     /**
-     * Returns the rows that answer the request, in the order in which they are to be committed.
+     * Returns the rows that answer the request, in the order in which they are to be committed. There are none if the
+     * request was {@code cancelled} meanwhile.
      *
      * @throws StoredBlobs.NotYet if the granule cannot be read now. Nothing has been done then.
      */
-    public List<CatalogRow> run(ReprocessTask task) throws IOException {
+    public List<CatalogRow> run(ReprocessTask task, BooleanSupplier cancelled) throws IOException {
         Granule granule = task.current().granule();
         CollectionSpec collection =
                 parts.workflow().collection(granule.key().collectionId()).orElse(null);
@@ -103,15 +105,15 @@ public final class GranuleReprocessor implements Closeable {
                     "the job's workflow has no collection " + granule.key().collectionId());
         }
         FilterGraph graph = collection.filtersOf(granule.footage() != null);
+        ReprocessPlan plan = ReprocessPlan.of(task, graph);
         for (String id : task.terms().filters()) {
-            if (graph.find(id).isEmpty()) {
+            if (graph.find(id).isEmpty() && plan.stored().resultOf(id).isEmpty()) {
                 return refusal(
                         granule,
                         "the job's workflow has no filter " + id
                                 + " for it. A new filter takes effect when the job next starts");
             }
         }
-        ReprocessPlan plan = ReprocessPlan.of(task, graph);
         String resultId = Reprocessing.newId();
         Path folder = ScratchFolders.create();
         try {
@@ -121,6 +123,10 @@ public final class GranuleReprocessor implements Closeable {
             Findings findings = plan.filters().isEmpty()
                     ? plan.stored()
                     : filter(granule, collection, plan, spool, download(granule, state, folder, renditions));
+            if (cancelled.getAsBoolean()) {
+                spool.discard(findings.blobs());
+                return List.of();
+            }
             renditions.remove("");
             return answer(
                     task,

@@ -52,7 +52,18 @@ public record ReprocessPlan(FilterGraph filters, Findings stored) {
                 .toList();
         return new ReprocessPlan(
                 graph.only(filter -> ids.contains(filter.id())),
-                Findings.stored(known.earlier(), known.summary(), detections));
+                Findings.stored(known.earlier(), known.summary(), detections).with(ofRemoved(task, graph, known)));
+    }
+
+    /** A filter that has left the workflow keeps its good result, or else counts as skipped. Either ends its reject. */
+    private static List<FilterResult> ofRemoved(ReprocessTask task, FilterGraph graph, Findings known) {
+        return task.terms().filters().stream()
+                .filter(id -> graph.find(id).isEmpty())
+                .flatMap(id -> known.resultOf(id).stream())
+                .map(last -> last.isMissing()
+                        ? FilterResult.empty(last.filterId(), last.fingerprint(), FilterResult.Status.SKIPPED)
+                        : last)
+                .toList();
     }
 
     /** A granule that is older than filters, or than their present ids, has the built-in ones' columns and no result. */

@@ -5,6 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
 import com.google.common.base.Ticker;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import dev.weir.filter.Declaration;
 import dev.weir.filter.Filter;
 import dev.weir.filter.FilterInput;
@@ -18,6 +22,7 @@ import dev.weir.model.granule.FilterResult;
 import dev.weir.model.granule.Granule;
 import dev.weir.model.routing.RouteCondition;
 import dev.weir.model.store.FailureText;
+import dev.weir.model.workflow.BlobRoute;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.FilterGraph;
 import dev.weir.model.workflow.FilterSpec;
@@ -26,6 +31,9 @@ import java.io.InterruptedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -46,6 +54,9 @@ public final class FilterRunner implements AutoCloseable {
     private final @Nullable RouteCondition when;
     private final TimeoutBreaker breaker = new TimeoutBreaker(Ticker.systemTicker());
 
+    /** The blobs of this filter that routes name, until it has first given some. */
+    private final Set<String> routedBlobs = new TreeSet<>();
+
     private @Nullable LoadedFilter loaded;
 
     /** {@code progress} is called again and again while the filter works, on any thread. */
@@ -55,6 +66,11 @@ public final class FilterRunner implements AutoCloseable {
         this.loader = loader;
         this.progress = progress;
         before = collection.allFilters().before(spec);
+        Stream.concat(collection.routes().stream(), collection.granules().routes().stream())
+                .flatMap(route -> route.blobs().stream())
+                .map(BlobRoute::blob)
+                .filter(name -> name.startsWith(spec.id() + "/"))
+                .forEach(routedBlobs::add);
         when = spec.when() == null ? null : RouteCondition.compile(spec.when(), before);
     }
 
@@ -148,6 +164,7 @@ public final class FilterRunner implements AutoCloseable {
                     BlobKind.DERIVED,
                     bytes -> bytes.write(blob.getValue())));
         }
+        noteMisspeltRoutes(blobs);
         if (state != null) {
             spool.save(state, requireNonNullElse(out.state, state.bytes()));
         }
@@ -198,7 +215,35 @@ public final class FilterRunner implements AutoCloseable {
             loaded = loader.load(spec, collection);
             loaded.showLifeWith(progress);
         }
+        requireFit(spec.declared(), loaded.declared());
         return loaded;
+    }
+
+    /** Its code may have changed since the job checked it. Only further columns can do no harm. */
+    private static void requireFit(Declaration checked, Declaration now) throws FilterFailure {
+        Set<String> retyped = Sets.union(
+                Maps.difference(checked.columns(), now.columns())
+                        .entriesDiffering()
+                        .keySet(),
+                Maps.difference(checked.rows(), now.rows()).entriesDiffering().keySet());
+        if (!retyped.isEmpty() || !checked.traits().equals(now.traits())) {
+            throw new FilterFailure("since the job started, it has changed "
+                    + (retyped.isEmpty() ? "its traits" : "the type of " + String.join(", ", retyped))
+                    + "; run weir check, and restart the job");
+        }
+    }
+
+    /** A blob may come only now and then, so a route that names another is no error. */
+    private void noteMisspeltRoutes(List<Blob> given) {
+        List<String> names = Lists.transform(given, Blob::plainName);
+        if (!given.isEmpty()) {
+            for (String routed : Iterables.filter(routedBlobs, name -> !names.contains(name))) {
+                loader.log()
+                        .accept(spec.id() + ": a route names the blob " + routed + ", and the filter gave only "
+                                + String.join(", ", names));
+            }
+            routedBlobs.clear();
+        }
     }
 
     private FilterResult missing(FilterResult.Status status) {

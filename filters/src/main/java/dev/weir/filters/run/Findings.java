@@ -130,6 +130,12 @@ public record Findings(
         return new Findings(earlier, results, summary, renamed, detected, blobs, failures, badFrames);
     }
 
+    /** With further results, which change nothing else. */
+    public Findings with(List<FilterResult> further) {
+        return new Findings(
+                earlier, concat(results, further), summary, detections, detected, blobs, failures, badFrames);
+    }
+
     /** With a filter that has no result. {@code message} is null if it did not run. */
     Findings lacking(FilterResult result, @Nullable String message) {
         Map<String, String> more = new TreeMap<>(failures);
@@ -137,14 +143,14 @@ public record Findings(
             more.put(result.filterId(), message);
         }
         return new Findings(
-                earlier, with(results, List.of(result)), summary, detections, detected, blobs, more, badFrames);
+                earlier, concat(results, List.of(result)), summary, detections, detected, blobs, more, badFrames);
     }
 
     /** With a filter's result, which takes the place of all that the filter has given before. */
     Findings having(FilterResult result, Declaration declared, List<Detection> found, List<Blob> made) {
         boolean detects = declared.has(Trait.DETECTIONS);
         List<Detection> all = detects
-                ? with(
+                ? concat(
                         detections.stream()
                                 .filter(seen -> !seen.filterId().equals(result.filterId()))
                                 .toList(),
@@ -167,11 +173,11 @@ public record Findings(
                         : summary.framesReused());
         return new Findings(
                 earlier,
-                with(results, List.of(result)),
+                concat(results, List.of(result)),
                 detects ? counting(seen, all) : seen,
                 all,
                 detected || detects,
-                with(blobs, made),
+                concat(blobs, made),
                 failures,
                 badFrames);
     }
@@ -215,7 +221,7 @@ public record Findings(
         return value instanceof Number number ? (Object) number.doubleValue() : value;
     }
 
-    private static <T> List<T> with(List<T> items, List<T> more) {
+    private static <T> List<T> concat(List<T> items, List<T> more) {
         return Stream.concat(items.stream(), more.stream()).toList();
     }
 }

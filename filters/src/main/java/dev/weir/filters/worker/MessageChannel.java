@@ -2,6 +2,7 @@ package dev.weir.filters.worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -119,6 +120,7 @@ final class MessageChannel {
             JsonNode json = FilterValues.JSON
                     .reader()
                     .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                    .with(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
                     .readTree(line);
             return json.path("type").isTextual() ? json : null;
         } catch (IOException noJson) {

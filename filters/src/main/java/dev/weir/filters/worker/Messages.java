@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.weir.filter.ColumnType;
@@ -32,6 +33,9 @@ import org.jspecify.annotations.Nullable;
 final class Messages {
     static final int PROTOCOL = 1;
 
+    private static final ImmutableSet<String> OF_DECLARATION =
+            ImmutableSet.of("type", "columns", "rows", "traits", "files", "version");
+
     private Messages() {}
 
     static ObjectNode write(Declaration declared) {
@@ -46,6 +50,12 @@ final class Messages {
 
     /** Throws IllegalArgumentException with a message for the filter's author. */
     static Declaration readDeclaration(JsonNode json) {
+        json.fieldNames()
+                .forEachRemaining(key -> checkArgument(
+                        OF_DECLARATION.contains(key),
+                        "its declaration has the key \"%s\", which is none of %s",
+                        Ascii.truncate(key, 80, "..."),
+                        OF_DECLARATION));
         Set<Trait> traits = json.path("traits")
                 .valueStream()
                 .map(name -> oneOf(Trait.values(), Messages::nameOf, name.asText(), "trait"))
@@ -69,6 +79,10 @@ final class Messages {
                 .put("camera", header.camera())
                 .put("begin_time", Objects.toString(header.beginTime(), null))
                 .put("end_time", Objects.toString(header.endTime(), null));
+        json.put(
+                "detected",
+                granule.results().values().stream()
+                        .anyMatch(result -> result.types().has(Trait.DETECTIONS)));
         ObjectNode results = json.putObject("results");
         granule.results().forEach((id, result) -> {
             ObjectNode one = results.putObject(id);

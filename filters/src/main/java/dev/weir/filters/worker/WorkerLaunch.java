@@ -62,6 +62,20 @@ public record WorkerLaunch(
                 FilterProgram.USUAL_MEMORY);
     }
 
+    /** The end of a message about a program that the system cannot start. */
+    String remedy() {
+        Path program = folder.resolve(command.get(0));
+        if (!Files.isRegularFile(program)) {
+            return command.get(0).contains(" ") ? "; each argument must be an item of its own in the list" : "";
+        }
+        if (!command.get(0).contains("/")) {
+            return "; write ./" + command.get(0) + " for the one beside the workflow";
+        }
+        return Files.isExecutable(program)
+                ? "; its first line must be #! and a program that exists, with no Windows line end"
+                : "; make it executable with chmod +x";
+    }
+
     /** Options may hold secrets. */
     @Override
     public String toString() {

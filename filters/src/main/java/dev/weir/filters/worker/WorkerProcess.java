@@ -75,8 +75,8 @@ final class WorkerProcess implements AutoCloseable {
         try {
             process = builder.start();
         } catch (IOException e) {
-            throw new FilterFailure(
-                    "cannot start " + launch + ": " + FailureText.describe(e).replaceFirst("^error=\\d+, ", ""));
+            throw new FilterFailure("cannot start " + launch + ": "
+                    + FailureText.describe(e).replaceFirst("^error=\\d+, ", "") + launch.remedy());
         }
         output = new WorkerOutput(log);
         channel = new MessageChannel(process.getInputStream(), process.getOutputStream(), output);

@@ -31,6 +31,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -261,6 +262,58 @@ class FilterRunnerTest {
     }
 
     @Test
+    void codeThatHasChangedATypeSinceTheStartIsNotRun() throws IOException {
+        String code = "@weir.filter(columns={%s})\ndef own(granule, out): out.columns(v=None)";
+        start(code.formatted("'v': int"), "{id: own, python: 'own.py:own'}");
+        folder.python(code.formatted("'v': str"));
+
+        assertThat(run("g", ORANGE).failures().get("own")).contains("changed the type of v", "restart the job");
+
+        folder.python(code.formatted("'v': int, 'more': str"));
+        runners.forEach(FilterRunner::close);
+        assertThat(statuses(run("g", ORANGE))).containsExactly(OK);
+    }
+
+    @Test
+    void aProgramThatCannotStartIsNamedWithTheRemedy() throws IOException {
+        Path script = Files.writeString(
+                folder.root.resolve("own.sh"),
+                "#!/bin/sh\r\nread start; echo '{\"type\": \"declaration\", \"column\": {}}'\n");
+        assertThatThrownBy(() -> start("", "{id: a, command: [./own.sh]}")).hasMessageContaining("chmod +x");
+        Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwx------"));
+
+        Map.of(
+                        "command: [./own.sh]",
+                        "no Windows line end",
+                        "command: [own.sh]",
+                        "write ./own.sh",
+                        "command: ['sh own.sh']",
+                        "an item of its own",
+                        "command: [sh, own.sh]",
+                        "the key \"column\"",
+                        "python: 'own.py:f'",
+                        "No module named 'absent' in /")
+                .forEach((keys, remedy) -> assertThatThrownBy(() -> start("import absent", "{id: a, " + keys + "}"))
+                        .hasMessageContaining(remedy));
+    }
+
+    @Test
+    void aForgottenAfterAndAMisspeltBlobRouteAreLogged() throws IOException {
+        start("""
+            @weir.filter()
+            def own(granule, out):
+                out.blob("worst.png", bytes(len(next(granule.frames()).detections)))
+            """, "{id: own, python: 'own.py:own'}", "blobs: {own/wrost.png: {priority: 1, tier: cold}}");
+
+        assertThat(List.of(run("a", ORANGE), run("b", ORANGE)))
+                .allSatisfy(found -> assertThat(found.failures()).isEmpty());
+
+        await().untilAsserted(() -> assertThat(String.join("\n", folder.log))
+                .containsOnlyOnce("no detector is listed under `after`")
+                .containsOnlyOnce("a route names the blob own/wrost.png, and the filter gave only own/worst.png"));
+    }
+
+    @Test
     void aFaultOfTheStoreIsNoFailureOfTheFilterEvenIfItCatchesIt() throws IOException {
         start("""
             @weir.filter()
@@ -355,12 +408,12 @@ class FilterRunnerTest {
     @Test
     void aCommandThatBreaksTheProtocolFailsWithTheCause() throws IOException {
         Files.writeString(folder.root.resolve("own.sh"), """
-            read start; echo '{"type": "declaration", "columns": {"n": "int"}}'
+            read start; echo '{"type": "declaration", "columns": {"n": "int", "x": "float"}}'
             while read granule; do case $granule in
               *'"id":"mixes"'*) echo 'oops{"type": "done"}';;
               *'"id":"lies"'*) echo '{"type": "blob", "name": "b", "bytes": 100}'; exit;;
               *'"id":"rambles"'*) echo '{"type": "hello"}';;
-              *) echo 'a stray line'; echo '{"type": "columns", "values": {"n": 4}}'; echo '{"type": "done"}';;
+              *) echo 'a stray line'; echo '{"type": "columns", "values": {"n": 4, "x": NaN}}'; echo '{"type": "done"}';;
             esac; done
             """);
         start("", "{id: own, command: [sh, own.sh]}");
@@ -368,7 +421,7 @@ class FilterRunnerTest {
         assertThat(run("mixes", ORANGE).failures().get("own")).contains("not one JSON object", "oops");
         assertThat(run("lies", ORANGE).failures().get("own")).contains("exited with the status 0");
         assertThat(run("rambles", ORANGE).failures().get("own")).contains("\"hello\"");
-        assertThat(columns(run("fine", ORANGE), "own")).isEqualTo("{\"n\":4}");
+        assertThat(columns(run("fine", ORANGE), "own")).isEqualTo("{\"n\":4,\"x\":null}");
     }
 
     private String fingerprint(String code, String options) throws IOException {
@@ -384,12 +437,15 @@ class FilterRunnerTest {
     }
 
     private void start(String python, String filters) throws IOException {
+        start(python, filters, "");
+    }
+
+    private void start(String python, String filters, String routeKeys) throws IOException {
         runners.forEach(FilterRunner::close);
         runners.clear();
         folder.python(python);
-        collection = folder.load(
-                        "{collections: [{name: gate, source: {folder: in}, routes: [{priority: 1, tier: hot}], filters: ["
-                                + filters + "]}]}")
+        collection = folder.load("{collections: [{name: gate, source: {folder: in}, routes: [{priority: 1, tier: hot, "
+                        + routeKeys + "}], filters: [" + filters + "]}]}")
                 .collections()
                 .get(0);
         collection

@@ -120,7 +120,10 @@ final class OperationPass implements AutoCloseable {
                     WorkerThreads.sleep(PAUSE, "the job is stopping");
                 }
                 try {
-                    listener.answered(lane.reprocessor().run(task));
+                    List<CatalogRow> rows = lane.reprocessor().run(task, () -> listener.isCancelled(operationId));
+                    if (!rows.isEmpty()) {
+                        listener.answered(rows);
+                    }
                 } catch (StoredBlobs.NotYet later) {
                     stalled.add(sequenceOf(task));
                     listener.deferred(later);

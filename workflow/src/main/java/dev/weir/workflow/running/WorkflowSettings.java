@@ -10,6 +10,7 @@ import dev.weir.model.units.Durations;
 import dev.weir.model.workflow.CameraSpec;
 import dev.weir.model.workflow.CollectionSpec;
 import dev.weir.model.workflow.FilterGraph;
+import dev.weir.model.workflow.FilterSpec;
 import dev.weir.model.workflow.Invalidation;
 import dev.weir.model.workflow.RolloffSpec;
 import dev.weir.model.workflow.Schedule;
@@ -130,7 +131,11 @@ final class WorkflowSettings {
             add(name + ".transform", policy.filter(), false);
         } else if (value instanceof FilterGraph graph) {
             put(name, graph.ids().toString());
-            graph.filters().forEach(filter -> addParts(name + "[" + filter.id() + "].", filter, "id", "declaration"));
+            for (FilterSpec filter : graph.filters()) {
+                String key = name + "[" + filter.id() + "]";
+                addParts(key + ".", filter, "id", "code", "declaration");
+                add(key, filter.code(), false);
+            }
         } else if (value instanceof Invalidation rule) {
             put(name, describe(rule));
         } else if (value instanceof Schedule schedule) {
