@@ -79,9 +79,9 @@ def test_gives_writable_arrays_and_fetches_each_once(worker):
         DONE,
     ]
     assert [request for request in weir.requests if request["type"] == "image"] == [
-        {"type": "image", "index": 1},
-        {"type": "image", "index": 0, "size": 8},
-        {"type": "image", "index": 0, "region": [0, 1, 3, 2]},
+        {"type": "image", "index": 1, "shared": True},
+        {"type": "image", "index": 0, "size": 8, "shared": True},
+        {"type": "image", "index": 0, "region": [0, 1, 3, 2], "shared": True},
     ]
 
 
@@ -267,3 +267,18 @@ def test_a_hung_worker_does_not_outlive_its_parent(script, tmp_path):
     assert select.select([watched], [], [], 20)[0]
     os.close(watched)
     weir.close()
+
+
+def test_takes_images_through_the_pipe_where_shared_memory_is_out_of_reach(worker, tmp_path):
+    weir = worker("@weir.filter\ndef f(granule, out): out.blob('image', next(granule.frames()).image)")
+    weir.start()
+    weir.begin()
+    assert weir.receive()["type"] == "frame"
+    weir.send({"type": "frame", "name": "a.jpg"})
+    assert weir.receive() == {"type": "image", "index": 0, "shared": True}
+
+    weir.send({"type": "image", "width": 1, "height": 1, "path": str(tmp_path / "absent")})
+
+    assert weir.receive() == {"type": "image", "index": 0}
+    weir.send({"type": "image", "width": 1, "height": 1}, b"rgb")
+    assert weir.receive()["data"] == b"rgb"

@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 from ._channel import Message, Payload
+from ._shared import SharedImages
 
 _LONGEST_LINE = 16_000_000
 _BLOCK = 1 << 20
@@ -28,6 +29,7 @@ class Pipes:
         self._in = io.BufferedReader(io.FileIO(os.dup(0), "r"), 8192)
         self._out = io.BufferedWriter(io.FileIO(os.dup(1), "w"), 65536)
         self._unread = 0
+        self._images = SharedImages()
         os.dup2(2, 1)
         sys.stdout = sys.stderr
         nothing = os.open(os.devnull, os.O_RDONLY)
@@ -43,7 +45,7 @@ class Pipes:
     def send(self, message: Message, payload: Payload = None) -> None:
         """Buffers a message, which goes out at the latest with the next `receive`."""
         if payload is None:
-            self._write_line(message)
+            self._write_line(self._images.asking(message))
         elif isinstance(payload, Path):
             self._send_file(message, payload)
         else:
@@ -61,10 +63,16 @@ class Pipes:
             raise EOFError("Weir has closed the worker's input.")
         message: Message = json.loads(line)
         self._unread = message.get("bytes", 0)
+        if not self._images.can_read(message):
+            self.send(self._images.request)
+            return self.receive()
         return message
 
     def read_into(self, buffer: memoryview) -> None:
         """Fills the buffer. All but the few kilobytes at its ends go straight from the pipe into it."""
+        if self._images.ready is not None:
+            buffer[:] = self._images.ready[: len(buffer)]
+            return
         if self._in.readinto(buffer) < len(buffer):
             raise EOFError("Weir has closed the worker's input.")
         self._unread -= len(buffer)

@@ -46,6 +46,7 @@ final class RequestServer {
 
     /** After a wrong result the worker is ended, since it cannot be told to stop. */
     void serve(JsonNode message) throws IOException {
+        process.image.unlink();
         switch (MessageChannel.typeOf(message)) {
             case "frame", "image", "files", "file" -> answerTo(message).send();
             default -> {
@@ -95,7 +96,11 @@ final class RequestServer {
                 .put("height", pixels.height())
                 .put("original_width", pixels.originalWidth())
                 .put("original_height", pixels.originalHeight());
-        return () -> channel.send(json, pixels.bytes());
+        Optional<Path> shared =
+                request.path("shared").asBoolean() ? process.image.put(pixels.bytes()) : Optional.empty();
+        return shared.isPresent()
+                ? () -> channel.send(json.put("path", shared.get().toString()))
+                : () -> channel.send(json, pixels.bytes());
     }
 
     private Answer files() throws IOException {

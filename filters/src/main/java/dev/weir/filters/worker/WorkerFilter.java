@@ -121,6 +121,7 @@ public final class WorkerFilter implements Filter {
             server.accept(message);
             message = receive();
         }
+        process.image.unlink();
         return message;
     }
 

@@ -23,6 +23,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,7 @@ final class WorkerProcess implements AutoCloseable {
     private static final Pattern HELD = Pattern.compile("(?m)^(?:RssAnon|RssShmem|VmSwap):\\s+(\\d+) kB");
 
     final MessageChannel channel;
+    final SharedImage image = new SharedImage();
 
     private final WorkerLaunch launch;
     private final Process process;
@@ -71,6 +73,8 @@ final class WorkerProcess implements AutoCloseable {
         builder.environment().putIfAbsent("PYTHONUNBUFFERED", "1");
         // Python would write beside the user's files, and could take a file that changes within a second for the same.
         builder.environment().putIfAbsent("PYTHONDONTWRITEBYTECODE", "1");
+        // There is a worker on each core, so the threads of libraries such as NumPy would only be in one another's way.
+        builder.environment().putIfAbsent("OMP_NUM_THREADS", "1");
         children = new WorkerChildren(builder);
         try {
             process = builder.start();
@@ -143,6 +147,7 @@ final class WorkerProcess implements AutoCloseable {
         }
         awaitExit();
         end(new FilterFailure("its worker was closed"));
+        IOUtils.closeQuietly(image);
     }
 
     private void look(Duration timeout, Thread caller, Runnable alive) {

@@ -35,6 +35,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.jar.JarEntry;
@@ -311,6 +312,22 @@ class FilterRunnerTest {
         await().untilAsserted(() -> assertThat(String.join("\n", folder.log))
                 .containsOnlyOnce("no detector is listed under `after`")
                 .containsOnlyOnce("a route names the blob own/wrost.png, and the filter gave only own/worst.png"));
+    }
+
+    @Test
+    void imagesOfAnySizeStayAsTheyCameThoughTheyShareOneFileThatHasNoName() throws IOException {
+        start("""
+            @weir.filter(columns={"seen": str})
+            def own(granule, out):
+                images = [frame.scaled(size) for size in (8, 64, 16) for frame in granule.frames()]
+                shared = [line.split(None, 5)[5].strip() for line in open("/proc/self/maps") if "weir-image-" in line]
+                out.columns(seen=f"{[image[0, 0].tolist() for image in images]} {[name[-9:] for name in shared]}")
+            """, "{id: own, python: 'own.py:own'}");
+
+        assertThat(columns(run("g", FilterFolder.still(0xff0000), FilterFolder.still(0x0000ff)), "own")
+                        .replaceAll("25\\d", "F")
+                        .replaceAll("\\d", "0"))
+                .contains("[" + String.join(", ", Collections.nCopies(3, "[F, 0, 0], [0, 0, F]")) + "] ['(deleted)']");
     }
 
     @Test
