@@ -9,7 +9,7 @@ import onnxruntime
 
 import weir
 
-MODEL = Path(__file__).parents[2] / "shared/data/cameras/models/yolox_nano.onnx"
+MODEL = Path(__file__).resolve().parents[2] / "shared/data/cameras/models/yolox_nano.onnx"
 SIZE = 416
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import mmap
+from pathlib import Path
 
 from ._channel import Message
 
@@ -32,7 +33,7 @@ class SharedImages:
             return True
         if answer["path"] != self._path:
             try:
-                with open(answer["path"], "rb") as file:
+                with Path(answer["path"]).open("rb") as file:
                     self._mapped = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
             except OSError:
                 self._reachable = False
