@@ -1,4 +1,4 @@
-"""A filter that runs a model, as a data scientist's would. It takes about ten times as long as the example's blur."""
+"""A filter that runs a model, as a data scientist's would."""
 
 import functools
 from pathlib import Path

@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
         name = "operations",
         customSynopsis = {"weir operations [ID] [OPTIONS]", "       weir operations approve|cancel ID [OPTIONS]"},
         description =
-                "Lists operations or shows one; approves a roll-off, a transform or a deletion; cancels one, a populate or a move.")
+                "Lists operations or shows one; approves a roll-off, a transform or a deletion; cancels one, a populate, a move or a reprocessing.")
 final class OperationsCommand extends CatalogReadingCommand {
     @Parameters(
             arity = "0..2",

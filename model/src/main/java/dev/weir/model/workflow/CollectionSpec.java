@@ -67,7 +67,11 @@ public record CollectionSpec(
 
     /** Whether a filter keeps state, and so needs each camera's chunks in the order of their times. */
     public boolean keepsOrder() {
-        return allFilters().filters().stream()
-                .anyMatch(filter -> filter.declared().has(Trait.STATE));
+        return !filtersWithState().isEmpty();
+    }
+
+    /** Their ids. */
+    public List<String> filtersWithState() {
+        return allFilters().with(Trait.STATE).ids();
     }
 }

@@ -1,6 +1,5 @@
 package dev.weir.storage.spool;
 
-import dev.weir.filter.Trait;
 import dev.weir.model.store.BlobStore;
 import dev.weir.model.store.SpoolLayout;
 import dev.weir.model.workflow.Workflow;
@@ -13,8 +12,8 @@ public final class StateCleanup {
 
     public static void run(BlobStore spool, Workflow workflow) throws IOException {
         List<String> used = workflow.collections().stream()
-                .flatMap(collection -> collection.allFilters().with(Trait.STATE).ids().stream()
-                        .map(id -> SpoolLayout.states("", collection.id(), id)))
+                .flatMap(collection ->
+                        collection.filtersWithState().stream().map(id -> SpoolLayout.states("", collection.id(), id)))
                 .toList();
         spool.deleteAll(spool.list(SpoolLayout.states("")).stream()
                 .map(BlobStore.Entry::key)
