@@ -56,7 +56,8 @@ class ClusterIT extends WithSite {
         services.run(LocalServices.WITH_METRICS, "start", "taskmanager", "jobmanager", "kafka", "s3", "postgres");
         environment = services.environment();
         String text = Files.readString(Prerequisites.checkout().resolve("deploy/local.yaml"));
-        text = text.substring(0, text.indexOf("    source:")) + """
+        text = text.substring(0, text.indexOf("    source:"))
+                + """
                     source:
                       kafka:
                         bootstrap: "${WEIR_KAFKA_SASL}"
@@ -70,7 +71,12 @@ class ClusterIT extends WithSite {
                     allowed_sources: [./staging]
                     camera: {timezone: UTC, max_frame_size: 200 kB}
                     alarms: {stale_after: 1s}
-                """;
+                    filters:
+                      - {id: object_detector, uses: object_detector}
+                      - {id: human_detector, uses: human_detector, after: [object_detector]}
+                      - {id: embedding, python: "%1$s/filters/embedding.py:embed", interpreter: "%2$s"}
+                      - {id: light, jar: "%1$s/target/weir-examples.jar", class: com.example.Brightness}
+                """.formatted(Prerequisites.checkout().resolve("examples"), Prerequisites.program("python"));
         workflow = Files.writeString(site.root.resolve("cluster.yaml"), text);
         spelledOut = Files.writeString(
                 site.root.resolve("spelled-out.yaml"),
@@ -271,6 +277,10 @@ class ClusterIT extends WithSite {
         }
         assertThat(stored).containsExactlyInAnyOrderElementsOf(Audit.describe(sent));
         assertThat(count("granules")).isEqualTo(count("live_granules WHERE state = 'stored'"));
+        assertThat(sql("SELECT DISTINCT message FROM rejects WHERE code = 'filter_failed'"))
+                .isEmpty();
+        assertThat(count("live_granules WHERE len(embedding.vector) > 0 AND light.mean > 0"))
+                .isEqualTo(count("granules"));
         assertThat(count("detections")).isEqualTo(count(Audit.DETECTIONS_COUNTED));
         assertThat(Audit.catalogCameFirst(Deployment.of(new Home(site.home), WorkflowText.read(spelledOut))))
                 .isPositive();

@@ -83,7 +83,7 @@ class ApiDispatcherIT extends WithSite {
                 List.of("/api/granules/populate", "{'select': {'where': 'tier IS NOT NULL'}, 'lease': '2 hours'}"),
                 List.of("/api/granules/hold", b),
                 List.of("/api/granules/move", "{'select': {'granules': ['b']}, 'to': 'hot'}"),
-                List.of("/api/granules/reprocess", "{'select': {'granules': ['b']}, 'filters': ['thumbnail']}"),
+                List.of("/api/granules/reprocess", "{'select': {'granules': ['b']}, 'reroute': true}"),
                 List.of("/api/session"),
                 List.of("/api/overview"),
                 List.of("/api/transfers"),

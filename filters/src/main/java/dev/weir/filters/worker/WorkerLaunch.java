@@ -2,22 +2,17 @@ package dev.weir.filters.worker;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Splitter;
 import com.google.common.io.ByteSource;
 import dev.weir.filters.builtin.ObjectDetector;
 import dev.weir.model.workflow.FilterProgram;
 import java.io.ByteArrayOutputStream;
-import java.io.File;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
-import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * How to start one worker.
@@ -89,26 +84,7 @@ public record WorkerLaunch(
                 : word.contains("/") ? folder.resolve(word).toString() : word;
     }
 
-    /** On a cluster the job's jar is not on the class path of this JVM. */
     private static List<String> jvm(long maxMemoryBytes) throws IOException {
-        Path own;
-        try {
-            own = Path.of(JvmWorker.class
-                    .getProtectionDomain()
-                    .getCodeSource()
-                    .getLocation()
-                    .toURI());
-        } catch (URISyntaxException e) {
-            throw new IOException(e);
-        }
-        String classPath = Stream.concat(
-                        Stream.of(own),
-                        Splitter.on(File.pathSeparatorChar)
-                                .omitEmptyStrings()
-                                .splitToStream(System.getProperty("java.class.path"))
-                                .map(entry -> Path.of(entry).toAbsolutePath()))
-                .map(Path::toString)
-                .collect(Collectors.joining(File.pathSeparator));
         return List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx" + Math.max(32, (maxMemoryBytes * 3 / 4) >> 20) + "m",
@@ -119,7 +95,7 @@ public record WorkerLaunch(
                 "-Djava.awt.headless=true",
                 "-Djava.io.tmpdir=" + System.getProperty("java.io.tmpdir"),
                 "-cp",
-                classPath,
+                WorkerClassPath.get(),
                 JvmWorker.class.getName());
     }
 }
