@@ -31,7 +31,8 @@ final class TimeSlicer {
             try {
                 peers.run();
             } finally {
-                checkState(signal("CONT", process), "the process cannot be continued");
+                // A process that is already exiting takes the first signal, and does not stop.
+                checkState(signal("CONT", process) || !process.isAlive(), "the process cannot be continued");
             }
             runsSince = System.currentTimeMillis();
             stops.add(Range.closed(start, runsSince));

@@ -13,7 +13,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A file in memory through which one worker gets its images. A pipe takes three times as long. One thread uses it. */
+/** A file in memory through which one worker gets its images.  It spares the kernel the work of a pipe. One thread uses it. */
 final class SharedImage implements Closeable {
     private static final Path MEMORY = Path.of("/dev/shm");
 
