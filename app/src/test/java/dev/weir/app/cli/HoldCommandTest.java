@@ -82,7 +82,7 @@ class HoldCommandTest extends WithSite {
                         .hasMessageContaining("takes one SQL condition");
             }
             assertThatThrownBy(() -> inOcean("grnule_id = 'a'").resolve(sql))
-                    .hasMessageContainingAll("does not work", "grnule_id");
+                    .hasMessageContainingAll("does not work on live_granules: Binder Error", "grnule_id");
             assertThatThrownBy(() -> inOcean("held").resolve(sql)).hasMessage("No live granule of ocean matches held");
             assertThat(inOcean("granule_id = ');--%s' OR true").resolve(sql)).isEqualTo(1);
         }

@@ -118,7 +118,11 @@ public final class CatalogSql implements AutoCloseable {
     /** Keeps a query's rows outside the heap, as a table that outlasts {@link #refresh}. */
     public void keep(String name, String query) throws SQLException {
         database.prepareFor(query);
-        SqlText.execute(connection, "CREATE OR REPLACE TEMP TABLE " + name + " AS " + query);
+        // Unless it is prepared, DuckDB tells of a mistyped name only behind an error of its own driver.
+        try (PreparedStatement sql =
+                connection.prepareStatement("CREATE OR REPLACE TEMP TABLE " + name + " AS " + query)) {
+            sql.execute();
+        }
     }
 
     /** Creates a table like those of {@link #keep}, and returns what fills it. */
