@@ -149,7 +149,7 @@ final class BackupWriter {
                 }
                 files.add(copy);
             }
-            // No snapshot includes a file of detections that is still owed, so another base must follow.
+            // No snapshot includes a file that is still owed, so another base must follow.
             long snapshot = state.owesNothing() ? AppendedFiles.headOf(table) : AppendedFiles.NONE;
             String schema = SchemaParser.toJson(table.schema());
             var described = new TableState(

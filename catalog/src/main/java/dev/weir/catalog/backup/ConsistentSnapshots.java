@@ -2,6 +2,8 @@ package dev.weir.catalog.backup;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import dev.weir.catalog.IdentityProperties;
 import dev.weir.catalog.commit.LinkedCommit;
@@ -12,7 +14,6 @@ import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -24,7 +25,7 @@ import org.apache.iceberg.util.PropertyUtil;
 
 /**
  * One snapshot of each of the four tables, for backups and recoveries. Iceberg commits one table at a time, so they are
- * chosen such that every event's granule is there, and every granule has its detections. They are valid until the
+ * chosen such that every event's granule is there, and every result has its detections and its reject. They are valid until the
  * tables are next refreshed.
  */
 final class ConsistentSnapshots {
@@ -36,30 +37,37 @@ final class ConsistentSnapshots {
 
     private final Map<WeirTable, Table> tables;
 
-    /** The file of detections that the newest commit of granules names, if its own commit is yet to come. */
-    private final Optional<DataFile> owed;
+    /** The files that a {@link LinkedCommit} names, and whose own commits are yet to come. */
+    private final ListMultimap<WeirTable, DataFile> owed = ArrayListMultimap.create();
 
     /** Takes the tables as they are, which is right only if nobody writes to them. */
     ConsistentSnapshots(Map<WeirTable, Table> tables) {
         this.tables = tables;
-        this.owed = LinkedCommit.DETECTIONS.owed(table(WeirTable.GRANULES), table(WeirTable.DETECTIONS));
+        for (LinkedCommit link : LinkedCommit.values()) {
+            link.owed(table(link.source), table(link.target)).ifPresent(file -> owed.put(link.target, file));
+        }
     }
 
-    /** Refreshes the tables. */
+    /**
+     * Refreshes the tables, each before those that its rows need. If no linked file was added meanwhile, no target is
+     * ahead of its source, and none is more than the owed file behind.
+     */
     static ConsistentSnapshots take(Map<WeirTable, Table> tables) throws IOException {
-        Table granules = requireNonNull(tables.get(WeirTable.GRANULES));
-        Table detections = requireNonNull(tables.get(WeirTable.DETECTIONS));
-        Stream.of(WeirTable.LEDGER, WeirTable.REJECTS, WeirTable.GRANULES)
-                .forEach(which -> requireNonNull(tables.get(which)).refresh());
         for (int tries = 0; tries < TRIES; tries++) {
-            String before = LinkedCommit.DETECTIONS.linkOf(granules);
-            detections.refresh();
-            granules.refresh();
-            if (before.equals(LinkedCommit.DETECTIONS.linkOf(granules))) {
+            List<String> before = addedLinks(tables);
+            Stream.of(WeirTable.LEDGER, WeirTable.GRANULES, WeirTable.DETECTIONS, WeirTable.REJECTS)
+                    .forEach(which -> requireNonNull(tables.get(which)).refresh());
+            if (before.equals(addedLinks(tables))) {
                 return new ConsistentSnapshots(tables);
             }
         }
         throw new IOException("the job commits too often");
+    }
+
+    private static List<String> addedLinks(Map<WeirTable, Table> tables) {
+        return Stream.of(LinkedCommit.values())
+                .map(link -> link.linkOf(requireNonNull(tables.get(link.target))))
+                .toList();
     }
 
     Table table(WeirTable which) {
@@ -79,7 +87,7 @@ final class ConsistentSnapshots {
     List<DataFile> files(WeirTable which) throws IOException {
         List<DataFile> files = DataFiles.of(table(which));
         files.sort(Comparator.comparing(DataFiles::dayOf).thenComparing(DataFile::dataSequenceNumber));
-        owed.filter(file -> which == WeirTable.DETECTIONS).ifPresent(files::add);
+        files.addAll(owed.get(which));
         return files;
     }
 

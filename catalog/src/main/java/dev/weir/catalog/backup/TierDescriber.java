@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * one update at a time. The catalog stays open between updates, so that an update with no new rows costs little.
  */
 public final class TierDescriber implements DescriptionWriter {
-    private static final int WAITS_FOR_DETECTIONS = 20;
+    private static final int WAITS_FOR_OWED_FILES = 20;
 
     private final CatalogSettings settings;
     private final String site;
@@ -97,7 +97,7 @@ public final class TierDescriber implements DescriptionWriter {
      */
     private ConsistentSnapshots settledSnapshots() throws IOException {
         ConsistentSnapshots snapshots = ConsistentSnapshots.take(tables);
-        for (int waits = 0; waits < WAITS_FOR_DETECTIONS && !snapshots.owesNothing(); waits++) {
+        for (int waits = 0; waits < WAITS_FOR_OWED_FILES && !snapshots.owesNothing(); waits++) {
             Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));
             snapshots = ConsistentSnapshots.take(tables);
         }

@@ -13,55 +13,61 @@ import org.apache.iceberg.UpdateProperties;
 import org.apache.iceberg.util.JsonUtil;
 
 /**
- * Lets {@link RowCommitter} commit granules as one with their detections and their filters' rejects, though Iceberg
- * commits one table at a time. The commit of the granules names the other files, so any later run can add them, with or
- * without Flink state.
+ * Lets {@link RowCommitter} commit results as one with the rows that go with them, though Iceberg commits one table at a
+ * time. The commit to the source table names a file for the target table, so any later run can add that, with or without
+ * Flink state. A link holds one file, so only one committer may use it.
  */
 public enum LinkedCommit {
-    DETECTIONS(WeirTable.DETECTIONS, "weir.linked-file"),
-    REJECTS(WeirTable.REJECTS, "weir.linked-rejects");
+    DETECTIONS(WeirTable.GRANULES, WeirTable.DETECTIONS, "weir.linked-file"),
+    REJECTS(WeirTable.GRANULES, WeirTable.REJECTS, "weir.linked-rejects"),
+    REPROCESSING_REJECTS(WeirTable.LEDGER, WeirTable.REJECTS, "weir.linked-reprocessing-rejects");
 
-    final WeirTable target;
+    public final WeirTable source;
+    public final WeirTable target;
 
-    /** On {@code granules}: the newest file that is owed. On the other table: the newest added. */
+    /** On the source: the newest file that is owed. On the target: the newest added. */
     private final String property;
 
-    LinkedCommit(WeirTable target, String property) {
+    LinkedCommit(WeirTable source, WeirTable target, String property) {
+        this.source = source;
         this.target = target;
         this.property = property;
     }
 
-    /** The property that a commit of granules must set in order to owe the file to {@code other}. */
-    Map<String, String> owe(Table other, DataFile file) {
-        return Map.of(property, ContentFileParser.toJson(file, other.spec()));
+    /** The property that a commit to the source must set in order to owe the file to the target. */
+    Map<String, String> owe(Table targetTable, DataFile file) {
+        return Map.of(property, ContentFileParser.toJson(file, targetTable.spec()));
     }
 
     /** Adds the owed file, unless it has been added. */
-    void finish(Table granules, Table other) {
-        String link = linkOf(granules);
-        owed(granules, other).ifPresent(file -> append(other, file, Map.of(property, link)));
+    void finish(Table sourceTable, Table targetTable) {
+        String link = linkOf(sourceTable);
+        owed(sourceTable, targetTable).ifPresent(file -> append(targetTable, file, Map.of(property, link)));
     }
 
-    /** It changes with each commit of granules that owes such a file. */
+    /** It changes on the source with each file that is owed, and on the target with each that is added. */
     public String linkOf(Table table) {
         return table.properties().getOrDefault(property, "");
     }
 
-    /** The file that the newest commit of granules names, unless it has been added. */
-    public Optional<DataFile> owed(Table granules, Table other) {
-        return Optional.of(linkOf(granules))
-                .filter(link -> !link.isEmpty() && !link.equals(linkOf(other)))
-                .map(link -> JsonUtil.parse(link, json -> (DataFile) ContentFileParser.fromJson(json, other.specs())));
+    /** The file that the source names, unless it has been added. */
+    public Optional<DataFile> owed(Table sourceTable, Table targetTable) {
+        return Optional.of(linkOf(sourceTable))
+                .filter(link -> !link.isEmpty() && !link.equals(linkOf(targetTable)))
+                .map(link ->
+                        JsonUtil.parse(link, json -> (DataFile) ContentFileParser.fromJson(json, targetTable.specs())));
     }
 
     static void append(Table table, DataFile file, Map<String, String> links) {
+        if (links.isEmpty()) {
+            DataFiles.append(table, List.of(file));
+            return;
+        }
         Transaction transaction = table.newTransaction();
         DataFiles.append(transaction.table(), List.of(file));
-        if (!links.isEmpty()) {
-            UpdateProperties update = transaction.updateProperties();
-            links.forEach(update::set);
-            update.commit();
-        }
+        UpdateProperties update = transaction.updateProperties();
+        links.forEach(update::set);
+        update.commit();
         transaction.commitTransaction();
     }
 }

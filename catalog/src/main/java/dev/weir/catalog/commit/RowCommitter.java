@@ -1,7 +1,5 @@
 package dev.weir.catalog.commit;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.EnumMultiset;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
@@ -26,9 +24,11 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.Record;
@@ -73,16 +73,21 @@ public final class RowCommitter {
      * without one do no harm.
      */
     public void commit(List<CatalogRow> rows, Instant now) throws IOException {
-        Map<Boolean, List<CatalogRow>> withGranule =
-                rows.stream().collect(Collectors.partitioningBy(row -> row.granule() != null));
-        commitGranules(requireNonNull(withGranule.get(true)), now);
-        for (Map.Entry<LinkedCommit, DataFile> file :
-                writeAttachments(requireNonNull(withGranule.get(false)), now).entrySet()) {
-            append(table(file.getKey().target), file.getValue());
-        }
-        List<LedgerEvent> events = present(rows, CatalogRow::event);
-        if (!events.isEmpty()) {
-            appendEvents(table(WeirTable.LEDGER), events, site, now);
+        commitGranules(having(rows, row -> row.granule() != null), now);
+        List<CatalogRow> withEvent = having(rows, row -> row.event() != null);
+        writeDetections(withEvent, now).ifPresent(file -> append(table(WeirTable.DETECTIONS), file));
+        writeRejects(having(rows, row -> row.granule() == null && row.event() == null), now)
+                .ifPresent(file -> append(table(WeirTable.REJECTS), file));
+        if (!withEvent.isEmpty()) {
+            Map<LinkedCommit, DataFile> linked = new EnumMap<>(LinkedCommit.class);
+            writeRejects(withEvent, now).ifPresent(file -> linked.put(LinkedCommit.REPROCESSING_REJECTS, file));
+            Table ledger = table(WeirTable.LEDGER);
+            appendEvents(
+                    ledger,
+                    present(withEvent, CatalogRow::event),
+                    site,
+                    now,
+                    file -> appendLinked(ledger, file, linked));
         }
     }
 
@@ -101,11 +106,10 @@ public final class RowCommitter {
                 present(rows, CatalogRow::granule),
                 row -> GranuleRows.write(granules.schema(), row, now),
                 now);
-        Map<LinkedCommit, DataFile> attached = writeAttachments(rows, now);
-        Map<String, String> links = new HashMap<>();
-        attached.forEach((link, owed) -> links.putAll(link.owe(table(link.target), owed)));
-        LinkedCommit.append(granules, file, links);
-        attached.keySet().forEach(link -> link.finish(granules, table(link.target)));
+        Map<LinkedCommit, DataFile> linked = new EnumMap<>(LinkedCommit.class);
+        writeDetections(rows, now).ifPresent(owed -> linked.put(LinkedCommit.DETECTIONS, owed));
+        writeRejects(rows, now).ifPresent(owed -> linked.put(LinkedCommit.REJECTS, owed));
+        appendLinked(granules, file, linked);
         LOG.info(
                 "Committed {} rows to {}, with {} detections",
                 rows.size(),
@@ -113,39 +117,52 @@ public final class RowCommitter {
                 rows.stream().mapToInt(row -> row.detections().size()).sum());
     }
 
-    /** Writes a file of the rows' detections and one of their rejects, where there are any. */
-    private Map<LinkedCommit, DataFile> writeAttachments(List<CatalogRow> rows, Instant now) throws IOException {
-        Map<LinkedCommit, DataFile> files = new EnumMap<>(LinkedCommit.class);
+    private void appendLinked(Table source, DataFile file, Map<LinkedCommit, DataFile> linked) {
+        Map<String, String> links = new HashMap<>();
+        linked.forEach((link, owed) -> links.putAll(link.owe(table(link.target), owed)));
+        LinkedCommit.append(source, file, links);
+        linked.keySet().forEach(link -> link.finish(source, table(link.target)));
+    }
+
+    private Optional<DataFile> writeDetections(List<CatalogRow> rows, Instant now) throws IOException {
         List<Record> detections = new ArrayList<>();
-        List<Record> rejects = new ArrayList<>();
         for (CatalogRow row : rows) {
             String resultId =
                     row.event() instanceof ResultEvent later ? later.made().id() : null;
             row.detections()
                     .forEach(seen -> detections.add(
                             GranuleRows.write(table(WeirTable.DETECTIONS).schema(), seen, resultId, site, now)));
-            row.rejects()
-                    .forEach(reject -> rejects.add(
-                            RejectRows.write(table(WeirTable.REJECTS).schema(), reject, site, now)));
         }
-        if (!detections.isEmpty()) {
-            files.put(LinkedCommit.DETECTIONS, write(table(WeirTable.DETECTIONS), detections, row -> row, now));
-        }
-        if (!rejects.isEmpty()) {
-            files.put(LinkedCommit.REJECTS, write(table(WeirTable.REJECTS), rejects, row -> row, now));
-        }
-        return files;
+        return writeIfAny(WeirTable.DETECTIONS, detections, now);
+    }
+
+    private Optional<DataFile> writeRejects(List<CatalogRow> rows, Instant now) throws IOException {
+        List<Record> rejects = rows.stream()
+                .flatMap(row -> row.rejects().stream())
+                .map(reject -> RejectRows.write(table(WeirTable.REJECTS).schema(), reject, site, now))
+                .toList();
+        return writeIfAny(WeirTable.REJECTS, rejects, now);
+    }
+
+    private Optional<DataFile> writeIfAny(WeirTable which, List<Record> rows, Instant now) throws IOException {
+        return rows.isEmpty() ? Optional.empty() : Optional.of(write(table(which), rows, row -> row, now));
     }
 
     /** Commits at least one event to a ledger that the caller has loaded. */
     public static void appendEvents(Table ledger, Iterable<LedgerEvent> events, String site, Instant now)
+            throws IOException {
+        appendEvents(ledger, events, site, now, file -> DataFiles.append(ledger, List.of(file)));
+    }
+
+    private static void appendEvents(
+            Table ledger, Iterable<LedgerEvent> events, String site, Instant now, Consumer<DataFile> commit)
             throws IOException {
         Multiset<EventType> types = EnumMultiset.create(EventType.class);
         Function<LedgerEvent, Record> toRecord = event -> {
             types.add(event.type());
             return LedgerRows.write(ledger.schema(), event, site, now);
         };
-        DataFiles.append(ledger, List.of(write(ledger, events, toRecord, now)));
+        commit.accept(write(ledger, events, toRecord, now));
         LOG.info("Committed {} rows to {}: {}", types.size(), ledger.name(), types.entrySet());
     }
 
@@ -160,6 +177,10 @@ public final class RowCommitter {
     private static void append(Table table, DataFile file) {
         DataFiles.append(table, List.of(file));
         LOG.info("Committed {} rows to {}", file.recordCount(), table.name());
+    }
+
+    private static List<CatalogRow> having(List<CatalogRow> rows, Predicate<CatalogRow> test) {
+        return rows.stream().filter(test).toList();
     }
 
     private static <T> List<T> present(List<CatalogRow> rows, Function<CatalogRow, @Nullable T> part) {

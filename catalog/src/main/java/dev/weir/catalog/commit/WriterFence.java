@@ -60,7 +60,7 @@ public final class WriterFence {
         }
         catalog.migrate();
         for (LinkedCommit link : LinkedCommit.values()) {
-            link.finish(guard(catalog.load(WeirTable.GRANULES), token), guard(catalog.load(link.target), token));
+            link.finish(guard(catalog.load(link.source), token), guard(catalog.load(link.target), token));
         }
         LOG.info("Took the catalog over. Only the writer {} can commit from now on", token);
         return token;
