@@ -10,8 +10,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Hosts one command in the test's JVM. Its job commits sooner than usual, and the test stops it and moves its clock. */
 final class InProcessHost implements RunHost {
-    private static final WeirJob.Cadence FAST = new WeirJob.Cadence(
-            Duration.ofMillis(250), WeirJob.Cadence.USUAL.maintenance(), WeirJob.Cadence.USUAL.publishing());
+    private static final WeirJob.Cadence FAST = WeirJob.Cadence.USUAL.withCommit(Duration.ofMillis(250));
 
     private final CountDownLatch stop = new CountDownLatch(1);
     private final AtomicLong skippedNanos = new AtomicLong();

@@ -73,8 +73,8 @@ final class Soak extends Benchmark {
     private static final List<String> FIRST_GRANULES = List.of("north_20260501T000000Z", "RAIN_L2_000000000_v01");
 
     private static final long SPEED = 4320;
-    private static final WeirJob.Cadence CADENCE =
-            new WeirJob.Cadence(Duration.ofMillis(50), Duration.ofSeconds(4), Duration.ofSeconds(10));
+    private static final WeirJob.Cadence CADENCE = new WeirJob.Cadence(
+            Duration.ofMillis(50), Duration.ofSeconds(4), Duration.ofSeconds(10), WeirJob.Cadence.USUAL.describing());
     private static final Duration SNAPSHOTS_KEPT = Duration.ofSeconds(10);
     private static final int SAMPLES = 10;
     private static final int TRIES = 7;

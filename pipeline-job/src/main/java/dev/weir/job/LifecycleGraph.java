@@ -31,6 +31,7 @@ import dev.weir.operators.rolloff.RolloffOperator;
 import dev.weir.operators.rolloff.RolloffUpdate;
 import dev.weir.operators.transfer.OrderChange;
 import dev.weir.operators.transfer.TransferOperator;
+import java.time.Duration;
 import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
@@ -43,9 +44,11 @@ final class LifecycleGraph {
 
     private final DataStream<ReadBack> readBack;
     private final JobParts parts;
+    private final Duration describing;
     private final SingleOutputStreamOperator<OrderChange> lifecycle;
 
-    LifecycleGraph(DataStream<ReadBack> readBack, JobParts parts) {
+    LifecycleGraph(DataStream<ReadBack> readBack, JobParts parts, Duration describing) {
+        this.describing = describing;
         this.readBack = readBack;
         this.parts = parts;
         lifecycle = lifecycle();
@@ -92,7 +95,8 @@ final class LifecycleGraph {
                 parts.vision(),
                 parts.videos(),
                 parts::openMirror,
-                parts.describers());
+                parts.describers(),
+                describing);
         return single("Transfers", "transfers", lifecycle.keyBy(OrderChange::link), operator, CatalogRow.class);
     }
 

@@ -42,10 +42,14 @@ import org.rocksdb.CompressionType;
  * a lifecycle half, which meet only in the catalog. Its picture is in docs/internals/architecture.md.
  */
 public final class WeirJob {
-    /** How long rows gather for a commit, and the time between passes over the tables. Only a soak changes them. */
-    public record Cadence(Duration commit, Duration maintenance, Duration publishing) {
-        public static final Cadence USUAL =
-                new Cadence(Duration.ofSeconds(1), Duration.ofMinutes(1), Duration.ofSeconds(30));
+    /** How long rows gather for a commit, and the time between passes over the tables. Only tests and the soak change them. */
+    public record Cadence(Duration commit, Duration maintenance, Duration publishing, Duration describing) {
+        public static final Cadence USUAL = new Cadence(
+                Duration.ofSeconds(1), Duration.ofMinutes(1), Duration.ofSeconds(30), Duration.ofSeconds(30));
+
+        public Cadence withCommit(Duration other) {
+            return new Cadence(other, maintenance, publishing, describing);
+        }
     }
 
     /** A backlog of input is committed so many times less often. The ledger is not, since users wait for it. */
@@ -130,7 +134,7 @@ public final class WeirJob {
     private void build(int detectors) {
         DataStream<ReadBack> readBack = readBack();
         SourceGraph sources = new SourceGraph(env);
-        LifecycleGraph lifecycleGraph = new LifecycleGraph(readBack, parts);
+        LifecycleGraph lifecycleGraph = new LifecycleGraph(readBack, parts, cadence.describing());
 
         var footage = CameraGraph.build(sources, parts, detectors, readBack, lifecycleGraph.losses());
         var notices = NoticeGraph.build(sources, parts, readBack, lifecycleGraph.losses(), detectors);

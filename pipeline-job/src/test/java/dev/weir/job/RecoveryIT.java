@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.common.collect.Lists;
 import com.google.common.io.MoreFiles;
-import dev.weir.catalog.sql.ViewPublisher;
 import dev.weir.catalog.table.GranuleRows;
 import dev.weir.catalog.table.WeirTable;
 import dev.weir.model.granule.GranuleInput;
@@ -244,18 +243,24 @@ class RecoveryIT {
 
     @Test
     void anIdleJobCommitsNothing() throws Exception {
+        site.keepUpEvery(Duration.ofSeconds(1));
         film(0, 2);
         JobID job = submit(new JobID(), 1, null);
         awaitEachFrameStoredOnce();
-        // The published tables follow within half a minute, and then rest too.
-        ViewPublisher.publish(site.catalog);
-        List<Path> before = site.filesIn("warehouse");
+        List<String> events = site.column(WeirTable.LEDGER, "event");
 
-        for (int i = 0; i < 15; i++) {
-            cluster.triggerCheckpoint(job).get();
-        }
+        // Maintenance, the published tables and the descriptions each follow the last rows with commits of their own.
+        // After those, nothing may be written through 15 checkpoints and several more passes of each.
+        await().atMost(Duration.ofSeconds(70)).untilAsserted(() -> {
+            List<Path> before = site.filesIn("warehouse");
+            for (int i = 0; i < 15; i++) {
+                cluster.triggerCheckpoint(job).get();
+                Thread.sleep(300);
+                assertThat(site.filesIn("warehouse")).isEqualTo(before);
+            }
+        });
 
-        assertThat(site.filesIn("warehouse")).isEqualTo(before);
+        assertThat(site.column(WeirTable.LEDGER, "event")).containsExactlyInAnyOrderElementsOf(events);
     }
 
     private void awaitTold(String... news) {

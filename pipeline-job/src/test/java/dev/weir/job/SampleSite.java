@@ -48,9 +48,6 @@ final class SampleSite implements AutoCloseable {
     /** By site. It is static, since the job has a copy of its webhook. */
     private static final Map<String, List<String>> TOLD = new ConcurrentHashMap<>();
 
-    private static final WeirJob.Cadence CADENCE = new WeirJob.Cadence(
-            Duration.ofMillis(300), WeirJob.Cadence.USUAL.maintenance(), WeirJob.Cadence.USUAL.publishing());
-
     final WeirCatalog catalog;
     final List<String> told = new CopyOnWriteArrayList<>();
 
@@ -58,6 +55,7 @@ final class SampleSite implements AutoCloseable {
     private final CatalogSettings catalogSettings;
     private final Set<JobID> running = new HashSet<>();
     private MiniCluster cluster;
+    private WeirJob.Cadence cadence = WeirJob.Cadence.USUAL.withCommit(Duration.ofMillis(300));
 
     SampleSite(Path root, MiniCluster cluster) throws IOException {
         this.root = root;
@@ -127,12 +125,17 @@ final class SampleSite implements AutoCloseable {
                 (url, body) -> TOLD.get(site).add(body.get("event") + " " + body.get("kind")),
                 Clock.systemUTC(),
                 false);
-        WeirJob.build(env, parts, parallelism, CADENCE);
+        WeirJob.build(env, parts, parallelism, cadence);
         JobGraph graph = env.getStreamGraph().getJobGraph();
         graph.setJobID(id);
         cluster.submitJob(graph).get();
         running.add(id);
         return id;
+    }
+
+    /** Has later jobs maintain the tables, publish the views and update the descriptions this often. */
+    void keepUpEvery(Duration interval) {
+        cadence = new WeirJob.Cadence(cadence.commit(), interval, interval, interval);
     }
 
     /** Sends later jobs to another cluster. No job may be running. */

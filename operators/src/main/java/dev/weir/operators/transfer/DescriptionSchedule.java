@@ -13,12 +13,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Updates one tier's description twice a minute, on a worker thread and over the tier's link. The {@link LinkScheduler}
+ * Updates one tier's description at intervals, on a worker thread and over the tier's link. The {@link LinkScheduler}
  * calls it at each marker.
  */
 final class DescriptionSchedule {
-    static final Duration INTERVAL = Duration.ofSeconds(30);
-
     private static final Logger LOG = LoggerFactory.getLogger(DescriptionSchedule.class);
 
     /** On a limited link it rests this many times as long as it has sent, so that blobs keep three quarters of the link. */
@@ -26,15 +24,18 @@ final class DescriptionSchedule {
 
     private final String tier;
     private final DescriptionWriter describer;
+    private final Duration interval;
     private final Throttle throttle;
     private final KeyedExecutor executor;
     private boolean running;
     private @Nullable Long lastStart;
     private @Nullable String trouble;
 
-    DescriptionSchedule(String tier, DescriptionWriter describer, Throttle throttle, KeyedExecutor executor) {
+    DescriptionSchedule(
+            String tier, DescriptionWriter describer, Duration interval, Throttle throttle, KeyedExecutor executor) {
         this.tier = tier;
         this.describer = describer;
+        this.interval = interval;
         this.throttle = throttle;
         this.executor = executor;
     }
@@ -45,7 +46,7 @@ final class DescriptionSchedule {
     }
 
     void startIfDue() {
-        if (running || (lastStart != null && Math.abs(executor.now() - lastStart) < INTERVAL.toMillis())) {
+        if (running || (lastStart != null && Math.abs(executor.now() - lastStart) < interval.toMillis())) {
             return;
         }
         running = true;

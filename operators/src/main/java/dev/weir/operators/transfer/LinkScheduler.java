@@ -73,8 +73,8 @@ final class LinkScheduler implements KeyedWorkOperator.Scheduler {
     }
 
     /** Has a tier's description kept up to date over this link. */
-    void describe(String tier, DescriptionWriter writer) {
-        descriptions.add(new DescriptionSchedule(tier, writer, throttle, executor));
+    void describe(String tier, DescriptionWriter writer, Duration interval) {
+        descriptions.add(new DescriptionSchedule(tier, writer, interval, throttle, executor));
     }
 
     /** What was done before the restore has been withdrawn by now. */

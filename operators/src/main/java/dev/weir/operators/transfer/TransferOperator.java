@@ -21,6 +21,7 @@ import dev.weir.operators.KeyedWorkOperator;
 import dev.weir.operators.LabelledGauges;
 import dev.weir.operators.Metric;
 import dev.weir.operators.alarm.AlarmMonitor;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -47,6 +48,7 @@ public final class TransferOperator extends KeyedWorkOperator<OrderChange, Catal
     private final Videos videos;
     private final Mirror.Opener mirrors;
     private final DescriptionWriter.Opener describers;
+    private final Duration describing;
 
     private transient ListState<OrderChange.Growth> used;
     private transient TierRoom room;
@@ -55,17 +57,19 @@ public final class TransferOperator extends KeyedWorkOperator<OrderChange, Catal
     private transient LabelledGauges gauges;
     private transient LinkQueue queue;
 
-    /** {@code mirrors} is used if the workflow has a mirror. */
+    /** {@code mirrors} is used if the workflow has a mirror. {@code describing} is the time between a description's updates. */
     public TransferOperator(
             Workflow workflow,
             Stores stores,
             VisionFactory vision,
             Videos videos,
             Mirror.Opener mirrors,
-            DescriptionWriter.Opener describers) {
+            DescriptionWriter.Opener describers,
+            Duration describing) {
         super("Transfer", JobReading.ORDERS_OPEN);
         this.mirrors = mirrors;
         this.describers = describers;
+        this.describing = describing;
         this.vision = vision;
         this.videos = videos;
         this.workflow = workflow;
@@ -115,7 +119,7 @@ public final class TransferOperator extends KeyedWorkOperator<OrderChange, Catal
             LinkScheduler link = requireNonNull(schedulers.get(tier.link()));
             describers
                     .open(tier.name(), tiers.apply(tier.name()))
-                    .ifPresent(writer -> link.describe(tier.name(), closedWithOperator(writer)));
+                    .ifPresent(writer -> link.describe(tier.name(), closedWithOperator(writer), describing));
         }
     }
 

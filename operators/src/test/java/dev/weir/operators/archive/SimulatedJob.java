@@ -43,6 +43,7 @@ import dev.weir.operators.transfer.TransferOperator;
 import dev.weir.testing.ManualClock;
 import dev.weir.testing.Samples;
 import dev.weir.testing.TextVideos;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -120,7 +121,8 @@ final class SimulatedJob implements AutoCloseable {
                                 new TextVision(),
                                 new TextVideos(),
                                 () -> wire -> {},
-                                (tier, store) -> Optional.empty())
+                                (tier, store) -> Optional.empty(),
+                                Duration.ofSeconds(30))
                         .withWorkers(() -> workers),
                 OrderChange::link,
                 CatalogRow.class);

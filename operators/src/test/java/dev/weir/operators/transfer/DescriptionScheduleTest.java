@@ -20,7 +20,7 @@ class DescriptionScheduleTest {
             assertThat(updates).isEqualTo(4);
 
             failure = new IOException("read-only");
-            rig.runFor(DescriptionSchedule.INTERVAL);
+            rig.runFor(TransferRig.DESCRIBING);
             rig.order("a", "hot", 1, 0);
             rig.drain();
             assertThat(rig.stored()).containsExactly("a");
@@ -28,7 +28,7 @@ class DescriptionScheduleTest {
                     .isEqualTo("the description of the tier hot cannot be written: read-only");
 
             failure = null;
-            rig.runFor(DescriptionSchedule.INTERVAL);
+            rig.runFor(TransferRig.DESCRIBING);
             assertThat(rig.trouble()).isEmpty();
         }
     }

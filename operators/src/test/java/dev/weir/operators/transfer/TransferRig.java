@@ -39,6 +39,7 @@ import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
 /** The Transfers operator on one unlimited link. The test moves its time and does its workers' work. */
 final class TransferRig implements AutoCloseable {
     static final int SLOTS = 4;
+    static final Duration DESCRIBING = Duration.ofSeconds(30);
 
     final MemoryStores stores = new MemoryStores();
 
@@ -205,7 +206,7 @@ final class TransferRig implements AutoCloseable {
 
     private void start(OperatorSubtaskState state) throws Exception {
         var operator = new TransferOperator(
-                        workflow, stores, new TextVision(), new TextVideos(), () -> mirror, describers)
+                        workflow, stores, new TextVision(), new TextVideos(), () -> mirror, describers, DESCRIBING)
                 .withWorkers(() -> workers);
         harness = new KeyedOneInputStreamOperatorTestHarness<>(operator, OrderChange::link, Types.STRING);
         harness.setStateBackend(backend);
