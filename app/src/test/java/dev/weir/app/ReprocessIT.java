@@ -35,11 +35,13 @@ class ReprocessIT extends WithSite {
                 .json()
                 .get("operation_id")
                 .asText();
-        Site.Running killed = site.start("run", workflow(site, yolox), "--cores", "1");
+        Path pause = Files.createFile(site.root.resolve("pause"));
+        Site.Running killed = site.start("run", workflow(site, yolox, filtersThatPauseHalfway()), "--cores", "1");
         killed.until(() -> Folders.filesIn(site.home.resolve("tiers")).stream()
                 .anyMatch(file -> file.toString().contains(Reprocessing.ID_PREFIX)));
         killed.killDashNine();
-        assertThat(site.count("ledger WHERE event = 'reprocessed'")).isBetween(1L, 17L);
+        Files.delete(pause);
+        assertThat(site.count("ledger WHERE event = 'reprocessed'")).isBetween(1L, 9L);
         site.runOnce(workflow(site, yolox));
 
         try (Site fresh = new Site(other)) {
@@ -57,11 +59,36 @@ class ReprocessIT extends WithSite {
         assertThat(site.weir("reprocess", "--stale").out()).contains("Nothing is stale among 18 granules");
     }
 
+    /** The default filters, and one that holds the tenth granule while the file {@code pause} exists, so no kill is late. */
+    private String filtersThatPauseHalfway() throws IOException {
+        Files.writeString(site.root.resolve("halfway.py"), """
+            import itertools, os, time, weir
+            calls = itertools.count(1)
+
+            @weir.filter()
+            def halfway(granule, out):
+                if next(calls) == 10:
+                    while os.path.exists("pause"):
+                        time.sleep(0.05)
+            """);
+        return """
+            filters: [
+              {id: object_detector, uses: object_detector},
+              {id: human_detector, uses: human_detector, after: [object_detector]},
+              {id: thumbnail, uses: thumbnail, after: [object_detector]},
+              {id: halfway, python: "./halfway.py:halfway", interpreter: '%s', after: [thumbnail], timeout: 10m}]
+            """.formatted(Prerequisites.program("python"));
+    }
+
     private static String workflow(Site site, String model) throws IOException {
+        return workflow(site, model, "");
+    }
+
+    private static String workflow(Site site, String model, String filters) throws IOException {
         return Files.writeString(
                         site.root.resolve("weir.yaml"),
-                        "collections: [{name: gate, source: {folder: '%s'}, camera: {timezone: UTC, %s}}]"
-                                .formatted(Prerequisites.sampleData("cameras/frames"), model))
+                        "collections: [{name: gate, source: {folder: '%s'}, camera: {timezone: UTC, %s}, %s}]"
+                                .formatted(Prerequisites.sampleData("cameras/frames"), model, filters))
                 .toString();
     }
 }
