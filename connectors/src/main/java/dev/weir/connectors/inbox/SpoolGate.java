@@ -103,6 +103,8 @@ public final class SpoolGate {
         Instant now = clock.instant();
         if (framesInInbox > keys.size()) {
             cataloged.merge(now, framesInInbox - keys.size(), Integer::sum);
+            // Those frames have become blobs, which the last measurement may not have seen.
+            nothingToDrain = false;
         }
         cataloged.keySet().removeIf(time -> Duration.between(time, now).abs().compareTo(RUN_AHEAD) > 0);
         framesInInbox = keys.size();
