@@ -111,7 +111,7 @@ class CentreIT {
             Site.Result fetched = centre.weir(
                     "populate", stranded, "--to", root.resolve("fetched").toString());
             // The command gives up on a slow site; said again, it waits again and adds no hold.
-            Site.Result held = await().atMost(Duration.ofMinutes(2))
+            Site.Result held = await().atMost(Site.PATIENCE)
                     .pollInSameThread()
                     .until(
                             () -> centre.weir("hold", "--where", "site = 'south'"),

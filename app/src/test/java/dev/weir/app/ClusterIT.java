@@ -103,10 +103,7 @@ class ClusterIT extends WithSite {
         List<String> badRecords = sendBadRecords();
 
         String first = flink.run(environment, workflow, "-p", "2");
-        await().atMost(Duration.ofMinutes(3))
-                .pollInterval(LOOK)
-                .ignoreExceptions()
-                .until(() -> count("granules") > 0);
+        await().atMost(Site.PATIENCE).pollInterval(LOOK).ignoreExceptions().until(() -> count("granules") > 0);
         services.run("kill", "taskmanager");
         assertThat(count("live_granules WHERE state = 'stored'"))
                 .as("the kill came midway")
@@ -173,7 +170,7 @@ class ClusterIT extends WithSite {
         Map<String, Double> codes =
                 rejects.stream().collect(toMap(reject -> reject.substring(reject.indexOf(' ') + 1), reject -> 1.0));
 
-        await().atMost(Duration.ofMinutes(1)).pollInterval(LOOK).untilAsserted(() -> {
+        await().atMost(Site.PATIENCE).pollInterval(LOOK).untilAsserted(() -> {
             for (String name : Monitoring.metricNames()) {
                 assertThat(prometheus.query(name)).as(name).isNotEmpty();
             }
@@ -249,7 +246,7 @@ class ClusterIT extends WithSite {
     }
 
     private void awaitEachFrameStoredOnce() throws IOException {
-        await().atMost(Duration.ofMinutes(4))
+        await().atMost(Site.PATIENCE)
                 .pollInterval(LOOK)
                 .ignoreExceptions()
                 .until(() -> count("frames") >= sent.size()

@@ -29,7 +29,7 @@ class FlowIT extends WithSite {
                 site.startInProcess("run", site.workflow("spool: {capacity: " + capacity + " B}", ""), "--once");
         AtomicLong most = new AtomicLong();
 
-        await().atMost(Duration.ofMinutes(3))
+        await().atMost(Site.PATIENCE)
                 .pollInterval(Duration.ofMillis(20))
                 .ignoreExceptions()
                 .until(() -> {
@@ -94,7 +94,7 @@ class FlowIT extends WithSite {
         trying.until(() -> trying.err().contains("Is its disk mounted?")
                 && site.count("ledger WHERE event = 'spool_freed'") == 13
                 && site.count("ledger WHERE event = 'transfer_failed'") > 0);
-        await().atMost(Duration.ofMinutes(1)).until(() -> {
+        await().atMost(Site.PATIENCE).until(() -> {
             trying.skip(Duration.ofSeconds(20));
             return !trying.isRunning();
         });

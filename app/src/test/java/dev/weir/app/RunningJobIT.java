@@ -13,7 +13,6 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -91,7 +90,7 @@ class RunningJobIT extends WithSite {
                 .filter(name -> !name.endsWith("weir_rejects"))
                 .map(name -> "\n" + name + "{")
                 .toList();
-        await().atMost(Duration.ofMinutes(1))
+        await().atMost(Site.PATIENCE)
                 .untilAsserted(
                         () -> assertThat(call(endpoint, "GET", "/metrics").body())
                                 .contains(series)

@@ -40,6 +40,9 @@ import org.apache.logging.log4j.core.config.Configurator;
  * has run holds its catalog to {@link Audit}.
  */
 public final class Site implements AutoCloseable {
+    /** How long a test waits before it takes a command to hang. It is no measure of speed, and allows for a crowded machine. */
+    public static final Duration PATIENCE = Duration.ofMinutes(10);
+
     /** How a command ended. */
     public record Result(int exit, String out, String err) {
         public JsonNode json() throws IOException {
@@ -66,7 +69,7 @@ public final class Site implements AutoCloseable {
 
         public Result finish() throws IOException, InterruptedException {
             try {
-                return new Result(exit.get(3, TimeUnit.MINUTES), out(), err());
+                return new Result(exit.get(PATIENCE.toSeconds(), TimeUnit.SECONDS), out(), err());
             } catch (ExecutionException | TimeoutException e) {
                 throw new AssertionError("weir did not end; it said:\n" + err(), e);
             }
@@ -74,7 +77,7 @@ public final class Site implements AutoCloseable {
 
         /** Waits for something that the running command brings about. */
         public void until(Callable<Boolean> condition) {
-            await().atMost(Duration.ofMinutes(2))
+            await().atMost(PATIENCE)
                     .pollInterval(Duration.ofMillis(5))
                     .pollInSameThread()
                     .dontCatchUncaughtExceptions()

@@ -66,7 +66,7 @@ class StoredHomeIT extends WithStoredHome {
                             .get(0)
                             .toString()));
 
-            await().atMost(Duration.ofMinutes(2))
+            await().atMost(Site.PATIENCE)
                     .pollInterval(Duration.ofSeconds(1))
                     .untilAsserted(this::assertAllIsStoredOnce);
         }

@@ -32,7 +32,6 @@ import dev.weir.testing.Samples;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -122,7 +121,7 @@ class PopulateCommandTest extends WithSite {
 
         CompletableFuture<Site.Result> waiting =
                 CompletableFuture.supplyAsync(() -> site.weir("populate", "a", "b", "--to", folder.toString()));
-        await().atMost(Duration.ofMinutes(1)).until(() -> Files.exists(folder) || waiting.isDone());
+        await().atMost(Site.PATIENCE).until(() -> Files.exists(folder) || waiting.isDone());
         String id = site.column("SELECT lease_id FROM leases").get(0);
         Path hot = Path.of(deployment.workflow().firstTier().uri());
         FolderStore.create(hot);
@@ -136,7 +135,7 @@ class PopulateCommandTest extends WithSite {
                             LedgerEvent.ofGranule(REQUEST_FAILED, id, rain("b"), "weir", THEN, "no copy")));
         }
 
-        Site.Result result = waiting.get(1, TimeUnit.MINUTES);
+        Site.Result result = waiting.get(Site.PATIENCE.toSeconds(), TimeUnit.SECONDS);
         assertThat(result.exit()).isEqualTo(1);
         assertThat(result.out()).as(result.err()).contains(id, "Gave back 1 file");
         assertThat(result.err()).contains("1 of 2 granules in hot, 9 B of 12 B", "failed: b: no copy");

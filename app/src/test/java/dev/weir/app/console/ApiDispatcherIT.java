@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.weir.app.SatelliteRows;
+import dev.weir.app.Site;
 import dev.weir.app.WithSite;
 import dev.weir.model.catalog.CatalogRow;
 import dev.weir.model.ledger.EventType;
@@ -19,7 +20,6 @@ import dev.weir.testing.Scenes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -138,7 +138,7 @@ class ApiDispatcherIT extends WithSite {
         assertThat(site.column("SELECT DISTINCT actor FROM ledger WHERE event_time > now() - INTERVAL 1 HOUR"))
                 .containsExactly("ann");
         // An alarm's text holds a lag, which may grow between the two.
-        await().atMost(Duration.ofMinutes(1)).untilAsserted(() -> {
+        await().atMost(Site.PATIENCE).untilAsserted(() -> {
             JsonNode overview = api.read("api/overview").json();
             JsonNode status = ((ObjectNode) overview.get("status")).set("workflow", overview.get("agreement"));
             assertThat(status).isEqualTo(site.weir("status", "--json").json());
